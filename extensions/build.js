@@ -1,0 +1,27 @@
+// Assembles dist/<browser> from the shared source and that browser's platform folder.
+import { cp, readFile, rm, writeFile } from "node:fs/promises";
+import { build } from "esbuild";
+
+const { version } = JSON.parse(await readFile("src/generated/version.json", "utf8"));
+
+for (const browser of ["chrome"]) {
+  const outdir = `dist/${browser}`;
+  await rm(outdir, { recursive: true, force: true });
+  // Not minified: people are asked to trust this code, so they can read it.
+  await build({
+    entryPoints: {
+      background: `platform/${browser}/background.ts`,
+      runtime: `platform/${browser}/runtime.ts`,
+      popup: "src/ui/popup/main.ts",
+      approval: "src/ui/approval/main.ts",
+    },
+    outdir,
+    bundle: true,
+    format: "iife",
+    target: "es2023",
+    logLevel: "warning",
+  });
+  await cp("static", outdir, { recursive: true });
+  const manifest = JSON.parse(await readFile(`platform/${browser}/manifest.json`, "utf8"));
+  await writeFile(`${outdir}/manifest.json`, JSON.stringify({ ...manifest, version }, null, 2));
+}

@@ -1,0 +1,125 @@
+// What the popup and the approval window exchange with the background worker, each over a port of that name.
+
+export const popupPort = "popup";
+export const approvalPort = "approval";
+
+export interface Settings {
+  /** "Ask before write operations". */
+  askBeforeWrite: boolean;
+  /** "Allow JavaScript eval". */
+  allowEval: boolean;
+  /** "Trusted automation (AutoMode)": eval runs without --approve and without a window. */
+  autoMode: boolean;
+  /** "Share all tabs in this profile". */
+  allTabs: boolean;
+  /** The name by which agents tell this profile from another. */
+  label: string;
+}
+
+export type LinkState =
+  | "connected"
+  /** Nothing answers on the port. */
+  | "offline"
+  /** A packaged extension that has not been given a link code yet. */
+  | "unpaired"
+  /** Something answers on the port but cannot prove the link key. It is offered nothing. */
+  | "wrong_key"
+  | "update_extension"
+  | "update_gateway";
+
+export interface ShareView {
+  tabId: number;
+  /** Missing until a Gateway has named the share. */
+  ref?: string;
+  title: string;
+  origin: string;
+  accessMode: "manual" | "all_tabs";
+  readOnly: boolean;
+  /** When "Allow for 10 minutes" runs out, in epoch milliseconds. */
+  allowedUntil?: number;
+}
+
+export interface RecentOperation {
+  time: number;
+  op: string;
+  agent: string;
+  origin: string;
+  /** "ok" or an error code. */
+  outcome: string;
+}
+
+export interface ActiveTab {
+  tabId: number;
+  title: string;
+  origin: string;
+  /** "resumable": the tab left its origin, lost its share and has come back. "unshareable": not http or https. */
+  status: "shareable" | "shared" | "resumable" | "unshareable";
+  /** The ref that resuming brings back. */
+  ref?: string;
+}
+
+export interface PopupState {
+  link: LinkState;
+  port: number;
+  /** The last link code that was pasted was not one. */
+  linkCodeRejected: boolean;
+  /** An isolated profile that `abg launch` started. It holds `<all_urls>` from the start. */
+  sandbox: boolean;
+  settings: Settings;
+  activeTab?: ActiveTab;
+  shares: ShareView[];
+  /** Newest first. */
+  recent: RecentOperation[];
+}
+
+export type PopupAction =
+  /** Sent first: names the tab that the popup was opened on. The worker then sends a PopupState on every change. */
+  | { type: "watch"; tabId?: number }
+  /** Shares the tab, or resumes its share. */
+  | { type: "share"; tabId: number }
+  | { type: "stop"; tabId: number }
+  | { type: "stopAll" }
+  | { type: "readOnly"; tabId: number; readOnly: boolean }
+  | { type: "endAllowance"; tabId: number }
+  /**
+   * To switch `allTabs` on, send this and then request `<all_urls>` in the same click: the prompt may close the
+   * popup. The worker turns the mode on once the permission is there, and gives it back when the mode goes off.
+   */
+  | { type: "settings"; change: Partial<Settings> }
+  | { type: "linkCode"; code: string };
+
+export interface ElementView {
+  /** An ARIA role, or "generic". */
+  role: string;
+  name: string;
+  /** The selector or ref that the agent gave. */
+  locator: string;
+  /** Where the element leads, if it is a link. */
+  href?: string;
+  /** The text of the list or table row that the element is in. */
+  row?: string;
+  /** Set when the input would land in a frame of this other origin. */
+  frameOrigin?: string;
+}
+
+/** What a write will do. The worker builds it from the operation; no Gateway supplies any wording. */
+export type Intent =
+  | { op: "click"; element: ElementView; button: "left" | "right" | "middle"; modifiers: string[] }
+  /** For a secret field `text` is missing, and only `length` is known. */
+  | { op: "fill"; element: ElementView; text?: string; length: number }
+  | { op: "navigate"; url: string; endsShare: boolean }
+  | { op: "eval"; script: string };
+
+/** Sent once, when the window connects. Every string in it comes from a page or an agent. */
+export interface ApprovalView {
+  agent: string;
+  origin: string;
+  tabTitle: string;
+  intent: Intent;
+  /** Whether to offer "Allow for 10 minutes". */
+  offersAllowance: boolean;
+  expiresAt: number;
+}
+
+/** The worker closes the window after an answer. */
+export type ApprovalAction = { type: "allow" } | { type: "allowForAWhile" } | { type: "deny" } | { type: "showTab" };
