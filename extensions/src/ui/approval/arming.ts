@@ -1,0 +1,42 @@
+// The window appears while the user is busy elsewhere. Input that was meant for something else must not approve.
+
+const pauseMs = 500;
+
+/** Keeps the buttons disabled until the window has been in view, and left alone, for a moment. */
+export function armAfterPause(buttons: HTMLButtonElement[]): void {
+  let armed = false;
+  let pressedEarly = false;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function setArmed(value: boolean): void {
+    armed = value;
+    for (const button of buttons) button.disabled = !armed;
+  }
+
+  function restart(): void {
+    clearTimeout(timer);
+    setArmed(false);
+    // Focus is not required: a window may be in plain view and never get it.
+    if (!document.hidden) timer = setTimeout(() => setArmed(true), pauseMs);
+  }
+
+  function notePress(): void {
+    pressedEarly = !armed;
+    if (pressedEarly) restart();
+  }
+
+  addEventListener("focus", restart);
+  document.addEventListener("visibilitychange", restart);
+  addEventListener("keydown", (event) => (!armed || event.repeat || isTyping(event)) && restart(), { capture: true });
+  addEventListener("pointerdown", notePress, { capture: true });
+  // A press that began during the pause would still click if it were released after it.
+  addEventListener("pointerup", () => pressedEarly && restart(), { capture: true });
+  restart();
+  // Laying out a long script takes time, and that time is not time in view.
+  requestAnimationFrame(restart);
+}
+
+function isTyping({ key, target, isComposing }: KeyboardEvent): boolean {
+  if (key === " ") return !(target instanceof HTMLButtonElement);
+  return [...key].length === 1 || isComposing || key === "Process" || key === "Dead";
+}

@@ -1,0 +1,22 @@
+import type { Content } from "../common/dom";
+import type { MessageKey } from "../common/i18n";
+
+/** What an operation will do, in words, apart from how the window lays it out. */
+export interface Description {
+  summary: Content;
+  /** Shown first, so that nothing long can push them out of view. */
+  warnings?: Content[];
+  payload?: Payload;
+  facts?: Fact[];
+}
+
+/** What the agent wants typed, opened or run. It is shown whole. */
+export type Payload =
+  { kind: "text" | "code"; label: MessageKey; text: string } | { kind: "secret"; label: MessageKey; length: number };
+
+export interface Fact {
+  label: MessageKey;
+  /** From the page or the agent. A fact without it is left out. */
+  text: string | undefined;
+  isCode?: boolean;
+}

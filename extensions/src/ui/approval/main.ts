@@ -1,0 +1,27 @@
+import { type ApprovalAction, type ApprovalView, approvalPort } from "../../shared/ui-protocol";
+import { onPress } from "../common/controls";
+import { find } from "../common/dom";
+import { localisePage } from "../common/i18n";
+import { armAfterPause } from "./arming";
+import { showRequest } from "./request";
+
+localisePage();
+
+const port = chrome.runtime.connect({ name: approvalPort });
+const send = (action: ApprovalAction) => port.postMessage(action);
+const allow = find<HTMLButtonElement>("#allow");
+const allowForAWhile = find<HTMLButtonElement>("#allow-for-a-while");
+
+port.onMessage.addListener((view: ApprovalView) => {
+  showRequest(view);
+  armAfterPause([allow, allowForAWhile]);
+});
+port.onDisconnect.addListener(() => window.close());
+
+onPress(allow, () => send({ type: "allow" }));
+onPress(allowForAWhile, () => send({ type: "allowForAWhile" }));
+onPress(find("#deny"), () => send({ type: "deny" }));
+onPress(find("#show-tab"), () => send({ type: "showTab" }));
+addEventListener("keydown", (event) => {
+  if (event.isTrusted && event.key === "Escape") send({ type: "deny" });
+});

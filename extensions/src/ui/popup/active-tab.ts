@@ -1,0 +1,57 @@
+import type { ActiveTab } from "../../shared/ui-protocol";
+import { onPress } from "../common/controls";
+import { create, find, setContent } from "../common/dom";
+import { foreignLine, foreignOrigin } from "../common/foreign-text";
+import { message, phrase } from "../common/i18n";
+import type { Section } from "./section";
+
+export const activeTabSection: Section = (send) => {
+  const share = find("#share");
+  const stop = find("#stop");
+  let tabId: number | undefined;
+
+  onPress(share, () => tabId !== undefined && send({ type: "share", tabId }));
+  onPress(stop, () => tabId !== undefined && send({ type: "stop", tabId }));
+
+  return ({ activeTab, shares }) => {
+    tabId = activeTab?.tabId;
+    const status = activeTab?.status ?? "unshareable";
+    const ownShare = shares.find((candidate) => candidate.tabId === tabId);
+
+    find("#active-tab").dataset.status = status;
+    setContent(find("#tab-status"), statusLabel(status, activeTab?.ref ?? ownShare?.ref));
+    setContent(find("#tab-title"), activeTab?.title ? foreignLine(activeTab.title) : "");
+    // A page that cannot be shared may have the opaque origin "null".
+    setContent(find("#tab-origin"), activeTab && status !== "unshareable" ? foreignOrigin(activeTab.origin) : "");
+    setContent(find("#tab-note"), explanation(activeTab, ownShare?.readOnly ?? false));
+    setContent(share, message(status === "resumable" ? "resumeSharing" : "shareTab"));
+    share.hidden = status !== "shareable" && status !== "resumable";
+    stop.hidden = status !== "shared";
+  };
+};
+
+export async function showShortcut(): Promise<void> {
+  const commands = await chrome.commands.getAll();
+  const keys = commands.find((command) => command.name === "toggle-share")?.shortcut;
+  setContent(find("#shortcut"), keys ? phrase("shortcutHint", create("kbd", "", keys)) : message("shortcutUnset"));
+}
+
+function statusLabel(status: ActiveTab["status"], ref: string | undefined): Node {
+  if (status !== "shared") return phrase("tabNotShared");
+  return ref ? phrase("tabSharedAs", foreignLine(ref)) : phrase("tabShared");
+}
+
+function explanation(tab: ActiveTab | undefined, readOnly: boolean): Node {
+  switch (tab?.status) {
+    case "shareable":
+      return phrase("tabShareableNote");
+    case "shared":
+      return phrase(readOnly ? "tabReadOnlyNote" : "tabSharedNote");
+    case "resumable":
+      return tab.ref ? phrase("tabResumableAsNote", foreignLine(tab.ref)) : phrase("tabResumableNote");
+    case "unshareable":
+      return phrase("tabUnshareableNote");
+    case undefined:
+      return phrase("tabMissingNote");
+  }
+}

@@ -1,0 +1,34 @@
+import { localisePage } from "../common/i18n";
+import { activeTabSection, showShortcut } from "./active-tab";
+import { preservingFocus } from "./focus";
+import { linkSection } from "./link";
+import { recentSection } from "./recent";
+import { settingsSection } from "./settings";
+import { sharesSection } from "./shares";
+import { connectToWorker } from "./worker-port";
+
+async function main(): Promise<void> {
+  localisePage();
+  // Focus passes from "Stop sharing" to "Share this tab" and back, so a held Enter would keep toggling.
+  addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  });
+  // The folding sections are at the bottom, and would otherwise open out of view.
+  for (const fold of document.querySelectorAll("details")) {
+    fold.addEventListener("toggle", () => fold.open && fold.scrollIntoView({ block: "nearest" }));
+  }
+
+  const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+  const send = connectToWorker(tab?.id, (state) =>
+    preservingFocus(() => {
+      for (const render of sections) render(state);
+      document.body.removeAttribute("aria-busy");
+    }),
+  );
+  const sections = [linkSection, activeTabSection, sharesSection, recentSection, settingsSection].map((section) =>
+    section(send),
+  );
+  await showShortcut();
+}
+
+void main();

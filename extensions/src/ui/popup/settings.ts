@@ -1,0 +1,78 @@
+import type { Settings } from "../../shared/ui-protocol";
+import { onSwitch } from "../common/controls";
+import { create, find, setContent } from "../common/dom";
+import { type MessageKey, message } from "../common/i18n";
+import type { Section } from "./section";
+
+type Change = (change: Partial<Settings>) => void;
+
+const plainSwitches = [
+  ["askBeforeWrite", "#ask-before-write"],
+  ["allowEval", "#allow-eval"],
+  ["autoMode", "#auto-mode"],
+] as const;
+
+const typingPauseMs = 400;
+
+export const settingsSection: Section = (send) => {
+  const change: Change = (settings) => send({ type: "settings", change: settings });
+  for (const [name, selector] of plainSwitches) onSwitch(find(selector), (on) => change({ [name]: on }));
+  const renderAllTabs = allTabsSwitch(change);
+  const renderLabel = labelField(change);
+
+  return ({ settings }) => {
+    for (const [name, selector] of plainSwitches) find<HTMLInputElement>(selector).checked = settings[name];
+    renderAllTabs(settings.allTabs);
+    renderLabel(settings.label);
+    find("#auto-mode-idle").hidden = settings.allowEval;
+    setContent(find("#loosened"), ...loosened(settings).map((key) => create("span", "flag", message(key))));
+  };
+};
+
+function loosened({ askBeforeWrite, allowEval, autoMode, allTabs }: Settings): MessageKey[] {
+  const flags: MessageKey[] = [];
+  if (!askBeforeWrite) flags.push("flagWritesUnasked");
+  if (allowEval) flags.push(autoMode ? "flagEvalUnasked" : "flagEvalOn");
+  if (allTabs) flags.push("flagAllTabs");
+  return flags;
+}
+
+function allTabsSwitch(change: Change): (on: boolean) => void {
+  const input = find<HTMLInputElement>("#all-tabs");
+  onSwitch(input, async (on) => {
+    // Only the worker knows when the mode is really on, so the switch waits for it.
+    input.checked = !on;
+    change({ allTabs: on });
+    if (!on) return;
+    const granted = await chrome.permissions.request({ origins: ["<all_urls>"] }).catch(() => false);
+    if (!granted) change({ allTabs: false });
+  });
+  return (on) => {
+    input.checked = on;
+  };
+}
+
+function labelField(change: Change): (label: string) => void {
+  const input = find<HTMLInputElement>("#label");
+  let pendingSave: ReturnType<typeof setTimeout> | undefined;
+
+  function save(): void {
+    if (pendingSave === undefined) return;
+    clearTimeout(pendingSave);
+    pendingSave = undefined;
+    change({ label: input.value.trim() });
+  }
+
+  // A popup can close without a "change" event, so a pause in typing saves too.
+  input.addEventListener("input", (event) => {
+    if (!event.isTrusted) return;
+    clearTimeout(pendingSave);
+    pendingSave = setTimeout(save, typingPauseMs);
+  });
+  input.addEventListener("change", (event) => event.isTrusted && save());
+  addEventListener("pagehide", (event) => event.isTrusted && save());
+
+  return (label) => {
+    if (document.activeElement !== input) input.value = label;
+  };
+}

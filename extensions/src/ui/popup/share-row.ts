@@ -1,0 +1,52 @@
+import type { ShareView } from "../../shared/ui-protocol";
+import { onPress, onSwitch } from "../common/controls";
+import { timeLeft } from "../common/countdown";
+import { find, setContent } from "../common/dom";
+import { foreignLine, foreignOrigin } from "../common/foreign-text";
+import { localise, message } from "../common/i18n";
+import type { Send } from "./section";
+
+export interface ShareRow {
+  element: HTMLElement;
+  render(share: ShareView): void;
+  /** Updates the time that is left of "Allow for 10 minutes". */
+  tick(): void;
+}
+
+export function createShareRow(tabId: number, send: Send): ShareRow {
+  const element = find("li", document.importNode(find<HTMLTemplateElement>("#share-row").content, true));
+  localise(element);
+  element.dataset.tabId = String(tabId);
+
+  const title = find(".title", element);
+  const readOnly = find<HTMLInputElement>(".read-only", element);
+  const stop = find(".stop", element);
+  const endAllowance = find(".end-allowance", element);
+  let allowedUntil = 0;
+
+  // Every row has the same controls, so each says which tab it is for.
+  title.id = `share-title-${tabId}`;
+  for (const control of [readOnly, stop, endAllowance]) control.setAttribute("aria-describedby", title.id);
+
+  onSwitch(readOnly, (on) => send({ type: "readOnly", tabId, readOnly: on }));
+  onPress(stop, () => send({ type: "stop", tabId }));
+  onPress(endAllowance, () => send({ type: "endAllowance", tabId }));
+
+  function tick(): void {
+    const over = allowedUntil <= Date.now();
+    find(".allowance", element).hidden = over;
+    endAllowance.hidden = over;
+    setContent(find(".time-left", element), over ? "" : message("allowanceLeft", timeLeft(allowedUntil)));
+  }
+
+  function render(share: ShareView): void {
+    setContent(find(".ref", element), share.ref ? foreignLine(share.ref) : "");
+    setContent(title, share.title ? foreignLine(share.title) : message("untitledTab"));
+    setContent(find(".site", element), foreignOrigin(share.origin));
+    readOnly.checked = share.readOnly;
+    allowedUntil = share.allowedUntil ?? 0;
+    tick();
+  }
+
+  return { element, render, tick };
+}
