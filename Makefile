@@ -1,0 +1,69 @@
+# make demo     run the main job in an isolated browser
+# make test     run the tests; AREA=consent or RUN=TestName narrows them
+# make build    write bin/abg and bin/abgd
+# make lint     golangci-lint, Biome and tsc
+# make docs     write docs/commands.md from the declarations
+# make install  copy the programs to PREFIX/bin
+
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+AREA ?=
+RUN ?= .
+# RACE=1 builds the programs under test, and the tests, with Go's race detector.
+RACE ?=
+
+NODE_BIN := extensions/node_modules/.bin
+NODE_MODULES := extensions/node_modules/.package-lock.json
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+TEST_PACKAGES := $(if $(AREA),$(addprefix ./,$(wildcard testbed/$(AREA) $(AREA))/...),./...)
+
+.PHONY: build bundles generate demo test lint format docs install clean
+
+build: bundles
+	CGO_ENABLED=0 go build -trimpath -o bin/ ./cli/abg ./cli/abgd
+
+bundles: generate $(NODE_MODULES)
+	cd extensions && node build.js
+
+generate:
+	go run ./cli/internal/generate
+
+$(NODE_MODULES): extensions/package-lock.json
+	cd extensions && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
+
+$(GOLANGCI):
+	GOBIN="$(CURDIR)/$(dir $@)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+demo: build
+	sh testbed/need.sh browser
+	go run ./testbed/demo
+
+test: build
+	sh testbed/need.sh browser Xvfb xdotool $(if $(RACE),gcc)
+ifdef RACE
+	go build -race -o .cache/race/ ./cli/abg ./cli/abgd
+endif
+	ABG_TEST_BIN="$(CURDIR)/$(if $(RACE),.cache/race,bin)" \
+		go test $(if $(RACE),-race) -count=1 -p=1 -parallel=2 -timeout=30m -run='$(RUN)' $(TEST_PACKAGES)
+
+lint: generate $(NODE_MODULES) $(GOLANGCI)
+	$(GOLANGCI) run
+	GOOS=windows go vet ./cli/...
+	GOOS=darwin go vet ./cli/...
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc -p extensions
+
+format: $(NODE_MODULES) $(GOLANGCI)
+	$(GOLANGCI) fmt
+	$(NODE_BIN)/biome check --write
+
+docs:
+	go run ./cli/internal/generate reference > docs/commands.md
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/abg bin/abgd "$(DESTDIR)$(PREFIX)/bin"
+
+clean:
+	rm -rf bin .cache extensions/dist/*/ extensions/src/generated

@@ -1,0 +1,78 @@
+// Package adapters is what the Gateway knows of a browser: primitives, never commands.
+//
+// Nothing here assumes CDP or trusted input. What only some browsers have is an optional interface on Tab.
+package adapters
+
+import (
+	"context"
+	"time"
+)
+
+// AnswerGrace is the part of a context's deadline that is kept back from the browser, so that its own account of a
+// timeout arrives before the context ends.
+const AnswerGrace = 750 * time.Millisecond
+
+// Adapter is one connected browser profile.
+type Adapter interface {
+	Browser() Browser
+	// Watch reports the browser's shares, first as they are and then on every change, until the link breaks. A
+	// change is reported before the answer of the call that caused it. The observer returns each share's ref.
+	Watch(observe func(ShareUpdate) map[string]string) error
+	// Tab addresses one shared tab on behalf of one command.
+	Tab(Scope) Tab
+	Close()
+}
+
+// Scope names a share, and who is using it for what. The extension shows Agent and Op to the user.
+type Scope struct {
+	ShareID string `json:"share"`
+	Agent   string `json:"agent"`
+	Op      string `json:"op"`
+}
+
+// Tab is what every browser can do with a shared tab. Each write takes a ticket from Consent.
+type Tab interface {
+	Consent
+	// Call runs a named, read-only call of the page runtime. PageCall.On is its typed form.
+	Call(ctx context.Context, name string, args, result any) error
+	Pointer(ctx context.Context, ticket Ticket, events []PointerEvent) (Effects, error)
+	Keyboard(ctx context.Context, ticket Ticket, events []KeyEvent) (Effects, error)
+	// Edit has the page runtime make a change that no pointer or key can.
+	Edit(ctx context.Context, ticket Ticket, edit Edit) (Effects, error)
+	// Navigate returns after the page's load event.
+	Navigate(ctx context.Context, ticket Ticket, url string) (Effects, error)
+	Capture(ctx context.Context, options CaptureOptions) ([]byte, error)
+	Raise(ctx context.Context) error
+	Revoke(ctx context.Context) error
+}
+
+// Evaluator is a Tab that can run an approved script in the page's own world.
+type Evaluator interface {
+	// Evaluate runs script as the body of an async function, and returns its result as JSON.
+	Evaluate(ctx context.Context, ticket Ticket, script string) ([]byte, error)
+}
+
+// Capability names an optional interface.
+type Capability string
+
+// Eval stands for Evaluator.
+const Eval Capability = "eval"
+
+// In reports whether the tab has the interface that the capability stands for.
+func (c Capability) In(tab Tab) (has bool) {
+	if c == Eval {
+		_, has = tab.(Evaluator)
+	}
+	return has
+}
+
+// CaptureOptions describe a screenshot.
+type CaptureOptions struct {
+	// Format is "png" or "jpeg".
+	Format   string
+	Viewport Viewport
+	// Region is in CSS pixels of the viewport.
+	Region Box
+	// Scale is the number of image pixels for each CSS pixel.
+	Scale float64
+}

@@ -1,0 +1,200 @@
+package link
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"abg/adapters"
+	"abg/adapters/fault"
+)
+
+// writeTime is how long a browser may leave its socket unread before it counts as dead.
+const writeTime = 10 * time.Second
+
+// Conn is a proven link to one extension. It pairs answers with requests.
+type Conn struct {
+	socket  *websocket.Conn
+	browser adapters.Browser
+	outbox  chan []byte
+	broken  chan struct{}
+	close   func()
+
+	mu      sync.Mutex
+	lastID  uint64
+	waiting map[uint64]chan Report
+}
+
+func newConn(socket *websocket.Conn, browser adapters.Browser) *Conn {
+	c := &Conn{
+		socket: socket, browser: browser,
+		outbox: make(chan []byte, 256), broken: make(chan struct{}), waiting: map[uint64]chan Report{},
+	}
+	c.close = sync.OnceFunc(func() {
+		close(c.broken)
+		_ = socket.Close()
+	})
+	go c.write()
+	return c
+}
+
+// Browser is the profile at the other end.
+func (c *Conn) Browser() adapters.Browser { return c.browser }
+
+// Close breaks the link, which fails every call that waits on it.
+func (c *Conn) Close() { c.close() }
+
+// Watch reads from the extension until the link breaks.
+func (c *Conn) Watch(observe func(adapters.ShareUpdate) map[string]string) error {
+	defer c.Close()
+	var named map[string]string
+	for {
+		var report Report
+		if err := read(c.socket, &report); err != nil {
+			hangUp(c.socket, err)
+			return err
+		}
+		if report.Update != nil {
+			if refs := observe(*report.Update); !maps.Equal(refs, named) {
+				named = refs
+				c.notify(Command{Refs: refs})
+			}
+		}
+		if answer := c.take(report.ID); answer != nil {
+			answer <- report
+		}
+	}
+}
+
+// call sends a request and waits for its answer. sent reports whether the extension may have received it.
+func (c *Conn) call(ctx context.Context, request Request, result any) (sent bool, err error) {
+	if deadline, ok := ctx.Deadline(); ok {
+		request.TimeoutMs = max(1, (time.Until(deadline) - adapters.AnswerGrace).Milliseconds())
+	}
+	answer := make(chan Report, 1)
+	c.mu.Lock()
+	c.lastID++
+	request.ID = c.lastID
+	c.waiting[request.ID] = answer
+	c.mu.Unlock()
+	defer c.take(request.ID)
+
+	if err := c.send(ctx, Command{Request: &request}); err != nil {
+		return false, err
+	}
+	select {
+	case report := <-answer:
+		return true, report.into(result)
+	case <-ctx.Done():
+		c.notify(Command{Cancel: request.ID})
+		return true, ctx.Err()
+	case <-c.broken:
+		if len(answer) > 0 {
+			return true, (<-answer).into(result)
+		}
+		return true, disconnected()
+	}
+}
+
+func (r Report) into(result any) error {
+	if r.Error != nil {
+		return r.Error
+	}
+	return json.Unmarshal(r.Result, result)
+}
+
+func (c *Conn) take(id uint64) chan Report {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	answer := c.waiting[id]
+	delete(c.waiting, id)
+	return answer
+}
+
+func (c *Conn) send(ctx context.Context, command Command) error {
+	message, err := json.Marshal(command)
+	if err != nil {
+		return err
+	}
+	// Checked first because select picks at random, and "not sent" has to be certain.
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case <-c.broken:
+		return disconnected()
+	default:
+	}
+	select {
+	case c.outbox <- message:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-c.broken:
+		return disconnected()
+	}
+}
+
+// notify sends a command that has no answer. A browser too far behind to take it loses the link, which withdraws
+// everything, so that no cancellation is ever dropped.
+func (c *Conn) notify(command Command) {
+	ctx, cancel := context.WithTimeout(context.Background(), adapters.AnswerGrace)
+	defer cancel()
+	if c.send(ctx, command) != nil {
+		c.Close()
+	}
+}
+
+func (c *Conn) write() {
+	defer c.Close()
+	for {
+		select {
+		case message := <-c.outbox:
+			_ = c.socket.SetWriteDeadline(time.Now().Add(writeTime))
+			if c.socket.WriteMessage(websocket.TextMessage, message) != nil {
+				return
+			}
+		case <-c.broken:
+			return
+		}
+	}
+}
+
+func disconnected() error {
+	return fault.New(fault.BrowserDisconnected, "The link to the browser broke.")
+}
+
+func read(socket *websocket.Conn, message any) error {
+	_, reader, err := socket.NextReader()
+	var data []byte
+	if err == nil {
+		data, err = io.ReadAll(reader)
+	}
+	if errors.Is(err, websocket.ErrReadLimit) {
+		return fault.New(fault.TooLarge, "A message from the extension is over the size limit.")
+	}
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(data, message) != nil {
+		return fault.New(fault.InvalidArgument, "A message from the extension is malformed.").WithHint("Reload the extension.")
+	}
+	return nil
+}
+
+// hangUp closes the socket, and tells the other end why if the fault was its own.
+func hangUp(socket *websocket.Conn, cause error) {
+	if failure, ok := errors.AsType[*fault.Error](cause); ok {
+		const maxCloseText = 123
+		text := string(failure.Code) + ": " + failure.Hint
+		message := websocket.FormatCloseMessage(websocket.ClosePolicyViolation, text[:min(len(text), maxCloseText)])
+		_ = socket.WriteControl(websocket.CloseMessage, message, time.Now().Add(time.Second))
+	}
+	_ = socket.Close()
+}

@@ -1,0 +1,126 @@
+package adapters
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// PageCall is a named, read-only call of the page runtime. The runtime takes names and data, never code.
+type PageCall[Args, Result any] struct{ Name string }
+
+// On makes the call in a tab.
+func (c PageCall[Args, Result]) On(ctx context.Context, tab Tab, args Args) (Result, error) {
+	var result Result
+	err := tab.Call(ctx, c.Name, args, &result)
+	return result, err
+}
+
+// Signature describes the call, for generating the runtime's types.
+func (c PageCall[Args, Result]) Signature() Signature {
+	return Signature{c.Name, new(Args), new(Result)}
+}
+
+// Signature is a name with pointers to zero values of its argument and result types.
+type Signature struct {
+	Name         string
+	Args, Result any
+}
+
+// The page runtime's calls.
+var (
+	ReadPage     = PageCall[ReadArgs, Content]{"read"}
+	GetProperty  = PageCall[GetArgs, Property]{"get"}
+	TakeSnapshot = PageCall[SnapshotArgs, Content]{"snapshot"}
+	WaitFor      = PageCall[WaitArgs, struct{}]{"wait"}
+	Measure      = PageCall[Target, Measurement]{"measure"}
+)
+
+// PageCalls lists every call that the extension passes to the page runtime without a ticket.
+func PageCalls() []Signature {
+	return []Signature{
+		ReadPage.Signature(), GetProperty.Signature(), TakeSnapshot.Signature(), WaitFor.Signature(), Measure.Signature(),
+	}
+}
+
+// Target names an element. With neither field set, it is the whole page.
+type Target struct {
+	Selector string `json:"selector,omitempty"`
+	Ref      string `json:"ref,omitempty"`
+}
+
+// ElementRef identifies an element to an agent.
+type ElementRef struct {
+	Ref  string `json:"ref"`
+	Role string `json:"role"`
+	Name string `json:"name"`
+}
+
+// Box is in CSS pixels of the viewport.
+type Box struct {
+	Point
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// ReadArgs are the arguments of ReadPage.
+type ReadArgs struct {
+	Target
+	Format        string `json:"format"`
+	IncludeHidden bool   `json:"includeHidden"`
+}
+
+// SnapshotArgs are the arguments of TakeSnapshot.
+type SnapshotArgs struct {
+	Target
+	InteractiveOnly bool `json:"interactiveOnly"`
+	Compact         bool `json:"compact"`
+}
+
+// Content is a whole page or element, as Text or as Items.
+type Content struct {
+	URL   string            `json:"url"`
+	Title string            `json:"title"`
+	Text  string            `json:"text,omitempty"`
+	Items []json.RawMessage `json:"items,omitempty"`
+	// HiddenOmitted counts the pieces of text that were left out because no person can see them.
+	HiddenOmitted int `json:"hiddenOmitted"`
+	// Loading means that the document was still arriving.
+	Loading bool `json:"loading,omitempty"`
+}
+
+// GetArgs are the arguments of GetProperty.
+type GetArgs struct {
+	Target
+	Property string   `json:"property"`
+	Name     string   `json:"name,omitempty"`
+	Props    []string `json:"props,omitempty"`
+}
+
+// Property is one fact about an element or the page.
+type Property struct {
+	Value         json.RawMessage `json:"value"`
+	HiddenOmitted int             `json:"hiddenOmitted,omitempty"`
+}
+
+// WaitArgs are the arguments of WaitFor. All the conditions that are set must hold.
+type WaitArgs struct {
+	Target
+	Hidden bool   `json:"hidden,omitempty"`
+	Load   string `json:"load,omitempty"`
+}
+
+// Measurement is the geometry of a page.
+type Measurement struct {
+	Viewport Viewport `json:"viewport"`
+	// Box is the target's, or the whole document's when there is no target.
+	Box Box `json:"box"`
+}
+
+// Viewport is the part of the document that is in view.
+type Viewport struct {
+	// Box is in CSS pixels of the document.
+	Box
+	// PixelRatio is the number of device pixels for each CSS pixel, zoom included.
+	PixelRatio float64 `json:"pixelRatio"`
+	Zoom       float64 `json:"zoom"`
+}

@@ -1,0 +1,61 @@
+package adapters
+
+// Browser is a browser profile, as its extension describes it.
+type Browser struct {
+	// ID lasts as long as the profile.
+	ID string `json:"id"`
+	// Run lasts until the browser quits, and so do its shares and tab ids.
+	Run              string `json:"run"`
+	Kind             string `json:"kind"`
+	ExtensionVersion string `json:"extensionVersion"`
+	// Launched marks a browser that `abg launch` started, and gave its Run.
+	Launched bool `json:"launched"`
+}
+
+// AccessMode is how a tab came to be shared.
+type AccessMode string
+
+// Enum lists the modes.
+func (AccessMode) Enum() []AccessMode { return []AccessMode{"manual", "all_tabs"} }
+
+// Share is a tab that the user has shared.
+type Share struct {
+	// ID is random, and stays the same when the user resumes the share.
+	ID         string     `json:"id"`
+	TabID      int        `json:"tabId"`
+	Title      string     `json:"title"`
+	URL        string     `json:"url"`
+	Origin     string     `json:"origin"`
+	AccessMode AccessMode `json:"accessMode"`
+	ReadOnly   bool       `json:"readOnly"`
+	// SharedAt is in epoch milliseconds.
+	SharedAt int64 `json:"sharedAt"`
+}
+
+// EndReason is why a share ended.
+type EndReason string
+
+// The reasons that a share ends.
+const (
+	TabClosed          EndReason = "tab_closed"
+	OriginChanged      EndReason = "origin_changed"
+	Revoked            EndReason = "revoked"
+	RevokedByUser      EndReason = "revoked_by_user"
+	DebuggingCancelled EndReason = "debugging_cancelled"
+	AllTabsOff         EndReason = "all_tabs_off"
+	BrowserClosed      EndReason = "browser_closed"
+)
+
+// Enum lists the reasons.
+func (EndReason) Enum() []EndReason {
+	return []EndReason{TabClosed, OriginChanged, Revoked, RevokedByUser, DebuggingCancelled, AllTabsOff, BrowserClosed}
+}
+
+// ShareUpdate is everything that a browser shares now.
+type ShareUpdate struct {
+	// Label is the user's name for the profile.
+	Label  string  `json:"label"`
+	Shares []Share `json:"shares"`
+	// Ended has the reasons, by share id, of the shares that ended most recently.
+	Ended map[string]EndReason `json:"ended"`
+}

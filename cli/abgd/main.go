@@ -1,0 +1,45 @@
+// Command abgd is the Gateway. abg starts it when it is needed.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"abg/adapters/fault"
+	"abg/cli/internal/daemon"
+	"abg/gateway/local"
+)
+
+func main() {
+	announce := len(os.Args) == 2 && os.Args[1] == local.AnnounceFlag
+	if len(os.Args) > 1 && !announce {
+		fmt.Fprintln(os.Stderr, "abgd takes no arguments. It reads ABG_HOME and ABG_PORT; see `abg start --help`.")
+		os.Exit(2)
+	}
+	tell := func(reply local.Reply) {
+		if announce {
+			_ = json.NewEncoder(os.Stdout).Encode(reply)
+		}
+	}
+	if err := run(func() { tell(local.Reply{}) }); err != nil {
+		failure := fault.From(err)
+		tell(local.Reply{Error: failure})
+		_ = json.NewEncoder(os.Stderr).Encode(failure.Printed())
+		os.Exit(1)
+	}
+}
+
+func run(ready func()) error {
+	home, err := local.HomeFromEnv()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return daemon.Run(ctx, home, slog.New(slog.NewTextHandler(os.Stderr, nil)), ready)
+}

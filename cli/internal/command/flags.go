@@ -1,0 +1,134 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"abg/gateway/ops"
+)
+
+func newOpCommand(op *ops.Op, streams Streams) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: op.Usage(), Short: op.Summary, Long: op.Summary + ".\n\n" + op.Notes, Example: "  " + op.Example,
+		DisableFlagsInUseLine: true, Args: cobra.ArbitraryArgs,
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			return complete(positionals(op, cmd.Flags()), len(args)), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			params, err := parse(op, cmd.Flags(), args, streams.In)
+			if err != nil {
+				return err
+			}
+			raw, _ := cmd.Flags().GetBool("raw")
+			return run(op, params, raw, streams)
+		},
+	}
+	if op.Target != ops.None && !op.TargetArgument {
+		cmd.Long += "\n\nTARGET is --selector CSS or --ref REF."
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	for _, param := range op.AllParams() {
+		if param.Place != ops.Flag {
+			continue
+		}
+		addFlag(flags, param)
+		if param.Enum != nil {
+			_ = cmd.RegisterFlagCompletionFunc(param.FlagName(), cobra.FixedCompletions(param.Enum, cobra.ShellCompDirectiveNoFileComp))
+		}
+	}
+	flags.Bool("raw", false, "print only the main value, bare")
+	return cmd
+}
+
+func addFlag(flags *pflag.FlagSet, param ops.Param) {
+	help := param.Help
+	if param.Default != nil {
+		help += fmt.Sprintf(" (default %v)", param.Default)
+	}
+	flag := flags.VarPF(&flagValue{Param: param}, param.FlagName(), "", help)
+	if param.Kind == ops.Bool {
+		flag.NoOptDefVal = "true"
+	}
+	if param.FileFlag != "" {
+		flags.String(param.FileFlag, "", "a `FILE` that holds --"+flag.Name)
+		flags.Bool("stdin", false, "take --"+flag.Name+" from standard input")
+	}
+}
+
+// flagValue parses a flag as its declaration says.
+type flagValue struct {
+	ops.Param
+	value any
+}
+
+func (f *flagValue) String() string { return "" }
+
+func (f *flagValue) Type() string {
+	if f.Kind == ops.Bool {
+		return "bool"
+	}
+	return f.ValueName()
+}
+
+func (f *flagValue) Set(text string) (err error) {
+	switch f.Kind {
+	case ops.String:
+		f.value = text
+	case ops.Int, ops.Number:
+		f.value, err = strconv.ParseFloat(text, 64)
+	case ops.Bool:
+		f.value, err = strconv.ParseBool(text)
+	case ops.List:
+		list, _ := f.value.([]string)
+		f.value = append(list, strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })...)
+	}
+	return errors.Unwrap(err) // pflag already quotes the text.
+}
+
+// positionals lists the parameters that plain arguments fill, in order.
+func positionals(op *ops.Op, flags *pflag.FlagSet) (params []ops.Param) {
+	tabByFlag := flags.Changed("match-url") || flags.Changed("match-title")
+	for _, param := range op.AllParams() {
+		if param.Name == "selector" && op.TargetArgument && !flags.Changed("selector") {
+			param.Place = ops.AfterTab
+		}
+		if param.Place != ops.Flag && (param.Place != ops.AtTab || !tabByFlag) {
+			params = append(params, param)
+		}
+	}
+	slices.SortStableFunc(params, func(a, b ops.Param) int { return int(a.Place - b.Place) })
+	return params
+}
+
+func parse(op *ops.Op, flags *pflag.FlagSet, args []string, stdin Input) (ops.Params, error) {
+	params := ops.Params{}
+	slots := positionals(op, flags)
+	if len(args) > len(slots) {
+		return nil, usageError("There are too many arguments. Usage: abg %s", op.Usage())
+	}
+	for i, arg := range args {
+		if slots[i].Name == "selector" && strings.HasPrefix(arg, "@") {
+			params["ref"] = arg
+		} else {
+			params[slots[i].Name] = arg
+		}
+	}
+	for _, param := range op.AllParams() {
+		if name := param.FlagName(); param.Place == ops.Flag && flags.Changed(name) {
+			params[param.Name] = flags.Lookup(name).Value.(*flagValue).value
+		}
+		if param.FileFlag != "" {
+			if err := readLongText(param, flags, stdin, params); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return params, nil
+}

@@ -1,0 +1,58 @@
+package command
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"abg/gateway/ops"
+)
+
+// ifRunning makes a call that has its answer even when the Gateway is down.
+func (c call) ifRunning() (json.RawMessage, error) {
+	conn, err := c.home.Dial()
+	if err != nil {
+		return c.whenDown(), nil
+	}
+	defer conn.Close()
+	reply, err := c.sendOn(conn)
+	if err == nil && c.op.Name == "stop" {
+		conn.AwaitExit()
+	}
+	return reply.Result, err
+}
+
+func (c call) whenDown() json.RawMessage {
+	switch c.op.Name {
+	case "status":
+		return fmt.Appendf(nil, `{"running":false,"version":%q,"extensionCount":0,"permittedTabCount":0,"extensions":[]}`, ops.Version)
+	case "launch":
+		return []byte(`{"ok":true,"closed":0}`)
+	}
+	return []byte(`{"ok":true,"running":false}`)
+}
+
+func (c call) runInForeground() error {
+	if err := c.home.Create(); err != nil {
+		return err
+	}
+	daemon, err := c.home.Daemon()
+	if err != nil {
+		return err
+	}
+	return become(daemon)
+}
+
+func (c call) setup() (json.RawMessage, error) {
+	reply, err := c.send()
+	var result struct{ Extensions map[string]string }
+	if err == nil && json.Unmarshal(reply.Result, &result) == nil {
+		c.streams.notice(`To load the extension in Chrome:
+  1. Open chrome://extensions and switch on "Developer mode".
+  2. Press "Load unpacked" and choose ` + result.Extensions["chrome"] + `
+     (If it is already loaded, press its reload button instead.)
+  3. Pin "Agent Browser Gateway" to the toolbar.
+  4. On a tab that an agent may use, click the icon and press "Share this tab". Then run: abg tabs
+A packaged extension asks for the linkCode below instead. Keep that code to yourself.`)
+	}
+	return reply.Result, err
+}

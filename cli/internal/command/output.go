@@ -1,0 +1,96 @@
+package command
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+)
+
+// Input is where --stdin reads from.
+type Input = io.Reader
+
+// Output is a stream, and whether a person is looking at it.
+type Output struct {
+	io.Writer
+	Terminal bool
+}
+
+// Streams are a command's standard streams.
+type Streams struct {
+	In       Input
+	Out, Err Output
+}
+
+// SystemStreams returns this process's streams.
+func SystemStreams() Streams {
+	output := func(file *os.File) Output { return Output{file, term.IsTerminal(int(file.Fd()))} }
+	return Streams{os.Stdin, output(os.Stdout), output(os.Stderr)}
+}
+
+func (s Streams) notice(text string) {
+	if s.Err.Terminal {
+		s.Err.printText(text)
+	}
+}
+
+// printMain prints the first of the keys that the result has, or the whole result if it has none of them.
+func (s Streams) printMain(result json.RawMessage, keys []string) {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(result, &fields) // An array has no keys.
+	for _, key := range keys {
+		if value, ok := fields[key]; ok {
+			result = value
+			break
+		}
+	}
+	var text string
+	if result[0] == '"' && json.Unmarshal(result, &text) == nil {
+		s.Out.printText(text)
+	} else {
+		s.Out.printJSON(result)
+	}
+	// Also when piped: a reader that is not told would take a part for the whole.
+	if next, cut := fields["nextOffset"]; cut {
+		s.Err.printText(fmt.Sprintf("The output was cut. Go on with --offset %s, or lift the limit with --max-chars 0.", next))
+	}
+}
+
+func (o Output) printValue(value any) { o.printJSON(marshal(value)) }
+
+func (o Output) printJSON(value json.RawMessage) {
+	var indented bytes.Buffer
+	if o.Terminal && json.Indent(&indented, value, "", "  ") == nil {
+		value = indented.Bytes()
+	}
+	o.printText(string(value))
+}
+
+// printText keeps a page's text from acting on a terminal.
+func (o Output) printText(text string) {
+	if o.Terminal {
+		text = strings.Map(func(r rune) rune {
+			if unicode.IsControl(r) && r != '\n' && r != '\t' {
+				return unicode.ReplacementChar
+			}
+			return r
+		}, text)
+	}
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	_, _ = io.WriteString(o, text)
+}
+
+func marshal(value any) json.RawMessage {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // Only plain data is passed.
+	return bytes.TrimSpace(text.Bytes())
+}

@@ -1,0 +1,105 @@
+package command
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+
+	"abg/adapters/fault"
+	"abg/gateway/local"
+	"abg/gateway/ops"
+)
+
+// call is one operation on the caller's side.
+type call struct {
+	op      *ops.Op
+	params  ops.Params
+	home    local.Home
+	streams Streams
+}
+
+func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
+	home, err := local.HomeFromEnv()
+	if err != nil {
+		return err
+	}
+	c := call{op, given, home, streams}
+	valid, err := op.Validate(given)
+	if err != nil {
+		return c.logRefusal(err)
+	}
+	c.params = valid
+	result, err := c.answer()
+	if err != nil && op.Waits && errors.Is(err, fault.Timeout) {
+		return timedOut{fault.From(err)}
+	}
+	if err != nil {
+		return fault.From(err)
+	}
+	if raw {
+		streams.printMain(result, op.Main)
+	} else {
+		streams.Out.printJSON(result)
+	}
+	return nil
+}
+
+// logRefusal shows wrong usage to a Gateway that is running, so that the audit log has it. It starts none for that.
+func (c call) logRefusal(refusal error) error {
+	if conn, err := c.home.Dial(); err == nil {
+		defer conn.Close()
+		_, _ = conn.Call(c.request(c.params), func() {})
+	}
+	return refusal
+}
+
+func (c call) answer() (json.RawMessage, error) {
+	switch c.op.Name {
+	case "status", "stop":
+		return c.ifRunning()
+	case "start":
+		if c.params.Bool("foreground") {
+			return nil, c.runInForeground()
+		}
+	case "setup":
+		return c.setup()
+	case "launch":
+		if c.params.Bool("close") {
+			return c.ifRunning()
+		}
+	case "screenshot":
+		return c.screenshot()
+	}
+	reply, err := c.send()
+	return reply.Result, err
+}
+
+// send makes the call, and starts the Gateway if need be.
+func (c call) send() (local.Reply, error) {
+	conn, err := c.home.Connect()
+	if err != nil {
+		return local.Reply{}, err
+	}
+	defer conn.Close()
+	return c.sendOn(conn)
+}
+
+func (c call) sendOn(conn local.Conn) (local.Reply, error) {
+	for _, param := range c.op.Params {
+		if param.Client {
+			delete(c.params, param.Name)
+		}
+	}
+	return conn.Call(c.request(c.params), func() { c.streams.notice("Waiting for approval in the browser…") })
+}
+
+func (c call) request(params ops.Params) local.Request {
+	request := local.Request{Op: c.op.Name, Params: params, Agent: os.Getenv("ABG_AGENT")}
+	if c.op.Name == "launch" {
+		request.Display = map[string]string{}
+		for _, name := range local.DisplayVariables() {
+			request.Display[name] = os.Getenv(name)
+		}
+	}
+	return request
+}

@@ -1,0 +1,44 @@
+package command
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"abg/gateway/local"
+)
+
+// writablePath makes --out absolute, and fails before any work is done if nothing can be saved there.
+func writablePath(out string) (string, error) {
+	path, err := filepath.Abs(out)
+	if err != nil {
+		return "", err
+	}
+	_, absent := os.Lstat(path)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err == nil {
+		err = file.Close()
+	}
+	if err == nil && errors.Is(absent, os.ErrNotExist) {
+		err = os.Remove(path)
+	}
+	return path, unwritable(err)
+}
+
+// save writes the reply's file, and returns its result with the path added.
+func save(reply local.Reply, path string) (json.RawMessage, error) {
+	var result map[string]any
+	if err := json.Unmarshal(reply.Result, &result); err != nil {
+		return nil, err
+	}
+	result["ok"], result["path"], result["bytes"] = true, path, len(reply.File)
+	return marshal(result), unwritable(os.WriteFile(path, reply.File, 0o600))
+}
+
+func unwritable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return usageError("The file cannot be saved: %v.", err).WithHint("Give --out a file in a folder that exists and that you can write to.")
+}

@@ -1,0 +1,55 @@
+package command
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const latestName = "latest-screenshot"
+
+// screenshot saves on the caller's side, so the Gateway never writes where a request tells it to.
+func (c call) screenshot() (json.RawMessage, error) {
+	if c.params.Bool("latest") {
+		return c.latestScreenshot()
+	}
+	path, err := c.screenshotPath()
+	if err != nil {
+		return nil, err
+	}
+	reply, err := c.send()
+	if err != nil {
+		return nil, err
+	}
+	result, err := save(reply, path)
+	if err == nil {
+		_ = os.WriteFile(c.home.Path(latestName), []byte(path), 0o600) // A sandbox may forbid this, and the picture is saved.
+	}
+	return result, err
+}
+
+func (c call) screenshotPath() (string, error) {
+	if !c.params.Has("out") {
+		name := time.Now().Format("20060102-150405.000000.") + cmp.Or(c.params.String("format"), "png")
+		return c.home.Path("screenshots", name), os.MkdirAll(c.home.Path("screenshots"), 0o700)
+	}
+	out := c.params.String("out")
+	format := map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}[strings.ToLower(filepath.Ext(out))]
+	if format == "" || c.params.Has("format") && c.params.String("format") != format {
+		return "", usageError("--out must end in .png or .jpg, and agree with --format.")
+	}
+	c.params["format"] = format
+	return writablePath(out)
+}
+
+func (c call) latestScreenshot() (json.RawMessage, error) {
+	path, err := os.ReadFile(c.home.Path(latestName))
+	if _, statErr := os.Stat(string(path)); errors.Join(err, statErr) != nil {
+		return nil, usageError("There is no saved screenshot.").WithHint("Take one first.").WithNext("abg screenshot TAB")
+	}
+	return marshal(map[string]any{"ok": true, "path": string(path)}), nil
+}

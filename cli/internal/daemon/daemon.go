@@ -1,0 +1,104 @@
+// Package daemon wires the Gateway, its doors and the browsers' adapters together.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"abg/adapters"
+	"abg/adapters/chrome"
+	"abg/adapters/fault"
+	"abg/adapters/link"
+	"abg/gateway"
+	"abg/gateway/audit"
+	"abg/gateway/local"
+	"abg/gateway/server"
+)
+
+const (
+	// lockTime lets a Gateway that is stopping finish.
+	lockTime  = 3 * time.Second
+	drainTime = 3 * time.Second
+)
+
+func adapterFor(kind string, conn *link.Conn) adapters.Adapter {
+	if kind == "chrome" {
+		return chrome.Adapter{Conn: conn}
+	}
+	return nil
+}
+
+// host implements gateway.Host.
+type host struct {
+	home   local.Home
+	secret link.Secret
+	stop   context.CancelFunc
+	*launcher
+}
+
+func (h *host) Port() int { return h.home.Port }
+func (h *host) Stop()     { h.stop() }
+
+// Run serves until the context ends or `abg stop` is called. ready is called once it listens.
+func Run(ctx context.Context, home local.Home, log *slog.Logger, ready func()) error {
+	if err := home.Create(); err != nil {
+		return err
+	}
+	unlock, err := home.Lock("gateway.lock", lockTime)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	key, err := loadLinkKey(home)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	secret := link.Secret{Key: key, Port: home.Port}
+	sink := audit.NewFile(home.Dir, audit.DefaultRotateBytes)
+	gate, err := gateway.New(gateway.Config{
+		SharesPath: home.Path("shares.json"), Audit: sink, Log: log,
+		Kinds: map[string]adapters.Adapter{"chrome": adapterFor("chrome", nil)},
+		Host:  &host{home, secret, stop, newLauncher(home, secret)},
+	})
+	if err != nil {
+		return err
+	}
+	doors, err := server.Start(server.Config{
+		Home: home, Gateway: gate, Audit: sink, Log: log,
+		Extension: func(socket *websocket.Conn) {
+			// A socket that merely closes is no news, and a browser that redials would fill the log with it.
+			if failure, ok := errors.AsType[*fault.Error](serveExtension(gate, socket, secret)); ok {
+				log.Warn("a link was refused", "error", failure, "hint", failure.Hint)
+			}
+		},
+	})
+	if err != nil {
+		gate.Close()
+		return err
+	}
+	ready()
+	<-ctx.Done()
+	doors.Close()
+	gate.Close()
+	doors.Drain(drainTime)
+	return nil
+}
+
+func serveExtension(gate *gateway.Gateway, socket *websocket.Conn, secret link.Secret) error {
+	conn, err := link.Accept(socket, secret)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	adapter := adapterFor(conn.Browser().Kind, conn)
+	if adapter == nil {
+		return fault.New(fault.ProtocolMismatch, "This Gateway has no adapter for %.32q.", conn.Browser().Kind).WithHint("Update abg.")
+	}
+	return gate.Attach(adapter)
+}

@@ -1,0 +1,84 @@
+package daemon
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"abg/adapters/link"
+	"abg/extensions"
+)
+
+// extensionConfig is the config.json of a copy of the extension. No web page can fetch it.
+type extensionConfig struct {
+	Version int            `json:"v"`
+	Port    int            `json:"port"`
+	Key     string         `json:"key"`
+	Sandbox *sandboxConfig `json:"sandbox,omitempty"`
+}
+
+// sandboxConfig is in a file, not a message, so that no Gateway can turn a personal browser into a sandbox.
+type sandboxConfig struct {
+	Run       string `json:"run"`
+	Profile   string `json:"profile"`
+	AllowEval bool   `json:"allowEval"`
+}
+
+// Setup implements gateway.Host.
+func (h *host) Setup() (map[string]string, string, error) {
+	dir := h.home.Path("extensions", "chrome")
+	err := writeExtension(dir, h.secret, nil)
+	return map[string]string{"chrome": dir}, fmt.Sprintf("abg1-%d-%s", h.secret.Port, h.secret.Key), err
+}
+
+// writeExtension replaces dir with a copy of the extension. The old copy stays until the new one is whole.
+func writeExtension(dir string, secret link.Secret, sandbox *sandboxConfig) error {
+	bundle, err := extensions.Bundle("chrome")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(filepath.Dir(dir), ".staging-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(staging) }()
+	err = errors.Join(os.CopyFS(staging, bundle), writeJSON(filepath.Join(staging, "config.json"), extensionConfig{1, secret.Port, secret.Key, sandbox}))
+	if err == nil && sandbox != nil {
+		err = requireAllURLs(filepath.Join(staging, "manifest.json"))
+	}
+	if err == nil {
+		err = os.RemoveAll(dir)
+	}
+	if err != nil {
+		return err
+	}
+	return os.Rename(staging, dir)
+}
+
+// requireAllURLs spares a launched browser the permission prompt, which no one is there to answer.
+func requireAllURLs(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var manifest map[string]any
+	if err := json.Unmarshal(data, &manifest); err != nil {
+		return err
+	}
+	manifest["host_permissions"] = manifest["optional_host_permissions"]
+	delete(manifest, "optional_host_permissions")
+	return writeJSON(path, manifest)
+}
+
+func writeJSON(path string, value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600)
+}

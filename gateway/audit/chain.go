@@ -1,0 +1,65 @@
+package audit
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+)
+
+// A line is a row's JSON with `"hash":"…"` as its last key: the SHA-256 of all the bytes before that key's comma.
+// Hashing the bytes, not the meaning, lets any later version check a row whatever keys it has.
+const (
+	hashOpen  = `,"hash":"`
+	hashClose = `"}`
+	sealBytes = len(hashOpen) + 2*sha256.Size + len(hashClose)
+)
+
+// head is the end of the chain. It is also kept in a file of its own, or removing the newest rows would not show.
+type head struct {
+	Version int    `json:"v"`
+	Seq     int64  `json:"seq"`
+	Hash    string `json:"hash"`
+}
+
+// encode has a fixed length, so that one write replaces the file's whole content.
+func (h head) encode() []byte {
+	return fmt.Appendf(nil, `{"v":%d,"seq":%19d,"hash":%q}`+"\n", FormatVersion, h.Seq, h.Hash)
+}
+
+// seal links a row to the chain, and returns its line and the new head.
+func (h head) seal(row Row) ([]byte, head, error) {
+	row.Version, row.Seq, row.Prev = FormatVersion, h.Seq+1, h.Hash
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(row); err != nil {
+		return nil, h, err
+	}
+	line.Truncate(line.Len() - len("}\n"))
+	hash := digest(line.Bytes())
+	line.WriteString(hashOpen + hash + hashClose + "\n")
+	return line.Bytes(), head{FormatVersion, row.Seq, hash}, nil
+}
+
+// link is a stored row's place in the chain.
+type link struct {
+	Seq  int64  `json:"seq"`
+	Prev string `json:"prev"`
+	Hash string `json:"hash"`
+}
+
+// unseal reads a line without its line break. intact is whether it still has the content that it was hashed with.
+func unseal(line []byte) (stored link, intact bool) {
+	if len(line) < sealBytes || json.Unmarshal(line, &stored) != nil {
+		return stored, false
+	}
+	body, seal := line[:len(line)-sealBytes], line[len(line)-sealBytes:]
+	return stored, string(seal) == hashOpen+digest(body)+hashClose
+}
+
+func digest(body []byte) string {
+	sum := sha256.Sum256(body)
+	return hex.EncodeToString(sum[:])
+}

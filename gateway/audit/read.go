@@ -1,0 +1,189 @@
+package audit
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"abg/adapters/fault"
+)
+
+// view is the log as it was at one moment. Reading it holds up no writer.
+type view struct {
+	rotated    []string
+	current    *os.File
+	size       int64
+	head       head
+	unfinished map[int64]bool
+}
+
+func (f *File) view() (view, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	current, err := f.open()
+	if err != nil {
+		return view{}, unavailable(err)
+	}
+	v := view{current: current, size: f.size, unfinished: maps.Clone(f.unfinished)}
+	entries, listErr := os.ReadDir(f.dir)
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "audit-") && strings.HasSuffix(name, ".jsonl") {
+			v.rotated = append(v.rotated, f.path(name))
+		}
+	}
+	if v.head, err = f.loadHead(); err != nil || listErr != nil {
+		return view{}, unavailable(errors.Join(err, listErr, current.Close()))
+	}
+	return v, nil
+}
+
+// with lends the view's file of that index, counting from the oldest.
+func (v view) with(index int, use func(file *os.File, size int64) error) error {
+	if index == len(v.rotated) {
+		return use(v.current, v.size)
+	}
+	file, err := os.Open(v.rotated[index])
+	if err != nil {
+		return unavailable(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return unavailable(err)
+	}
+	return use(file, info.Size())
+}
+
+// Newest implements Sink. It reads from the end, so its cost does not grow with the log.
+func (f *File) Newest() iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		v, err := f.view()
+		if err != nil {
+			yield(Row{}, err)
+			return
+		}
+		defer v.current.Close()
+		completed, enough := map[int64]bool{}, errors.New("enough")
+		for index := len(v.rotated); index >= 0 && err == nil; index-- {
+			err = v.with(index, func(file *os.File, size int64) error {
+				for line, err := range linesBackward(file, size) {
+					if err != nil {
+						return unavailable(err)
+					}
+					if row, shown := v.merge(line, completed); shown && !yield(row, nil) {
+						return enough
+					}
+				}
+				return nil
+			})
+		}
+		if err != nil && !errors.Is(err, enough) {
+			yield(Row{}, err)
+		}
+	}
+}
+
+// merge hides a pending row whose outcome came later. A damaged line is for Verify to report.
+func (v view) merge(line []byte, completed map[int64]bool) (row Row, shown bool) {
+	row, err := decode(line)
+	if err != nil {
+		return row, false
+	}
+	if completed[row.Seq] {
+		delete(completed, row.Seq)
+		return row, false
+	}
+	if row.Completes != 0 {
+		completed[row.Completes] = true
+	}
+	if row.Outcome == Pending && !v.unfinished[row.Seq] {
+		row.Outcome = string(fault.OutcomeUnknown)
+	}
+	row.Prev, row.Completes = "", 0
+	return row, true
+}
+
+// Verify implements Sink.
+func (f *File) Verify() (int64, error) {
+	v, err := f.view()
+	if err != nil {
+		return 0, err
+	}
+	defer v.current.Close()
+	var seen head
+	for index := 0; index <= len(v.rotated) && err == nil; index++ {
+		err = v.with(index, func(file *os.File, size int64) error { return verifyFile(file, size, &seen) })
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case seen.Seq < v.head.Seq:
+		return 0, corrupt(seen.Seq+1, "was removed from the end of the log")
+	case seen.Seq > v.head.Seq:
+		return 0, corrupt(v.head.Seq+1, "is not vouched for by %s, which was changed or removed", headName)
+	case seen.Hash != v.head.Hash:
+		return 0, corrupt(seen.Seq, "was changed: it does not match %s", headName)
+	}
+	return seen.Seq, nil
+}
+
+func verifyFile(file *os.File, size int64, seen *head) error {
+	name := filepath.Base(file.Name())
+	reader := bufio.NewReaderSize(io.NewSectionReader(file, 0, size), chunkBytes)
+	for number := 1; ; number++ {
+		line, err := reader.ReadBytes('\n')
+		if len(line) == 0 && errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return unavailable(err)
+		}
+		stored, intact := unseal(bytes.TrimSuffix(line, []byte("\n")))
+		switch {
+		case !intact:
+			return corrupt(seen.Seq+1, "was changed (%s, line %d)", name, number)
+		case stored.Seq != seen.Seq+1:
+			return corrupt(seen.Seq+1, "was removed or moved (%s has row %d on line %d)", name, stored.Seq, number)
+		case stored.Prev != seen.Hash:
+			return corrupt(max(1, seen.Seq), "was changed: the next row (%s, line %d) does not follow from it", name, number)
+		}
+		seen.Seq, seen.Hash = stored.Seq, stored.Hash
+	}
+}
+
+func corrupt(seq int64, format string, args ...any) error {
+	return fault.New(fault.AuditCorrupt, "Audit row %d "+format+".", append([]any{seq}, args...)...)
+}
+
+const chunkBytes = 64 << 10
+
+// linesBackward yields what lies between line breaks, last first. The first is what follows the last break, which
+// is empty in a whole log.
+func linesBackward(file *os.File, size int64) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		var rest []byte
+		for size > 0 {
+			chunk := make([]byte, min(size, max(chunkBytes, int64(len(rest)))))
+			size -= int64(len(chunk))
+			if _, err := file.ReadAt(chunk, size); err != nil {
+				yield(nil, err)
+				return
+			}
+			rest = slices.Concat(chunk, rest)
+			for i := bytes.LastIndexByte(rest, '\n'); i >= 0; i = bytes.LastIndexByte(rest, '\n') {
+				if !yield(rest[i+1:], nil) {
+					return
+				}
+				rest = rest[:i]
+			}
+		}
+		yield(rest, nil)
+	}
+}

@@ -1,0 +1,164 @@
+package gateway
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"abg/adapters"
+	"abg/adapters/fault"
+	"abg/gateway/audit"
+	"abg/gateway/internal/shares"
+	"abg/gateway/ops"
+)
+
+// Call is one operation, with who asks and under what rules.
+type Call struct {
+	Op     string
+	Params ops.Params
+	Caller Caller
+	Policy Policy
+	Audit  audit.Sink
+}
+
+// Caller is who asks.
+type Caller struct {
+	// Agent is a label that the caller chose, not an identity.
+	Agent string
+	// Local is whether the caller is on this machine, and so may change the installation.
+	Local   bool
+	Display map[string]string
+	// Asking, if set, is told when the call starts and stops waiting for a person.
+	Asking func(waiting bool)
+}
+
+// Policy tightens what the user chose in the extension. Nothing in it can loosen that.
+type Policy struct {
+	ForceApproval bool
+	ReadOnly      bool
+}
+
+// Result is what an operation gives.
+type Result struct {
+	JSON json.RawMessage
+	// File is content for the caller to save on its own side.
+	File []byte
+}
+
+// invocation is a call on its way through the gate. A handler reaches a browser only through its tab.
+type invocation struct {
+	Call
+	op       *ops.Op
+	deadline time.Time
+	row      audit.Row
+	share    shares.Share
+	tab      adapters.Tab
+	ticket   adapters.Ticket
+	file     []byte
+}
+
+type handler func(ctx context.Context, in *invocation) (any, error)
+
+// Do is the gate. Every entry point calls it, and no path reaches an adapter around it. Its error is a *fault.Error.
+func (g *Gateway) Do(ctx context.Context, call Call) (Result, error) {
+	call.Caller.Agent = cmp.Or(clip(call.Caller.Agent, maxAgentRunes), "abg")
+	in := &invocation{Call: call, op: ops.Find(call.Op)}
+	in.row = audit.Row{Action: clip(call.Op, maxAgentRunes), Agent: call.Caller.Agent}
+	value, err := g.admit(ctx, in)
+	var result Result
+	if err == nil {
+		result, err = encode(value, in.file)
+	}
+	if err = g.record(in, result, err); err != nil {
+		return Result{}, fault.From(err)
+	}
+	return result, nil
+}
+
+func (g *Gateway) admit(ctx context.Context, in *invocation) (value any, err error) {
+	if in.op == nil {
+		return nil, fault.New(fault.InvalidArgument, "There is no operation %q.", in.row.Action)
+	}
+	if in.Params, err = in.op.Validate(in.Params); err != nil {
+		return nil, err
+	}
+	in.noteParams()
+	in.deadline = time.Now().Add(time.Duration(in.Params.Int("timeout")) * time.Millisecond)
+	if in.op.Local && !in.Caller.Local {
+		return nil, fault.New(fault.PermissionRequired, "`%s` works only on the Gateway's own machine.", in.op.Name).
+			WithHint("Ask the user to run it there.")
+	}
+	value, err = g.attempt(ctx, in)
+	// A link that broke is back within moments. Only what has changed nothing and asked no one is tried again.
+	if errors.Is(err, fault.BrowserDisconnected) && in.tab != nil && in.ticket.ID == "" {
+		g.shares.Drop(in.share.Adapter)
+		return g.attempt(ctx, in)
+	}
+	return value, err
+}
+
+func (g *Gateway) attempt(ctx context.Context, in *invocation) (any, error) {
+	if err := g.bindTab(ctx, in); err != nil {
+		return nil, err
+	}
+	if in.op.Class != ops.Read {
+		return g.write(ctx, in)
+	}
+	ctx, cancel := in.timed(ctx)
+	defer cancel()
+	return g.handlers[in.op.Name](ctx, in)
+}
+
+func (g *Gateway) bindTab(ctx context.Context, in *invocation) (err error) {
+	query := shares.Query{Tab: in.Params.String("tab"), URLGlob: in.Params.String("matchUrl"), TitlePart: in.Params.String("matchTitle")}
+	if query == (shares.Query{}) {
+		return nil
+	}
+	ctx, cancel := in.timed(ctx)
+	defer cancel()
+	if in.share, err = g.shares.Resolve(ctx, query); err != nil {
+		return err
+	}
+	in.tab = in.bind(in.share)
+	if failure := unsupported(in.op, in.share.Adapter.Browser().Kind, in.tab); failure != nil {
+		return failure
+	}
+	return nil
+}
+
+func (in *invocation) bind(share shares.Share) adapters.Tab {
+	in.row.Ref, in.row.TabID, in.row.Origin = share.Ref, share.TabID, share.Origin
+	return share.Adapter.Tab(adapters.Scope{ShareID: share.ID, Agent: in.Caller.Agent, Op: in.op.Name})
+}
+
+// unsupported is the one place where a missing optional interface becomes an error.
+func unsupported(op *ops.Op, kind string, tab adapters.Tab) *fault.Error {
+	if op.Needs == "" || op.Needs.In(tab) {
+		return nil
+	}
+	return fault.New(fault.Code("unsupported_on_"+kind), "`%s` needs %s, which an extension cannot have in %s.", op.Name, op.Needs, kind)
+}
+
+func (in *invocation) timed(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithDeadline(ctx, in.deadline.Add(adapters.AnswerGrace))
+}
+
+func (in *invocation) target() adapters.Target {
+	return adapters.Target{Selector: in.Params.String("selector"), Ref: in.Params.String("ref")}
+}
+
+func encode(value any, file []byte) (Result, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return Result{}, err
+	}
+	if text.Len()+len(file) > fault.MaxMessageBytes {
+		return Result{}, fault.OverLimit("result")
+	}
+	return Result{bytes.TrimSpace(text.Bytes()), file}, nil
+}

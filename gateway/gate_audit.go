@@ -1,0 +1,70 @@
+package gateway
+
+import (
+	"cmp"
+	"net/url"
+	"strconv"
+
+	"abg/adapters/fault"
+	"abg/gateway/audit"
+	"abg/gateway/ops"
+)
+
+const (
+	maxAgentRunes    = 64
+	maxSelectorRunes = 1000
+)
+
+// noteParams copies to the audit row what the declaration lets it keep.
+func (in *invocation) noteParams() {
+	in.row.Selector = clip(cmp.Or(in.Params.String("selector"), in.Params.String("ref")), maxSelectorRunes)
+	// Until the tab is found, the row says what was asked for.
+	if id, err := strconv.Atoi(in.Params.String("tab")); err == nil {
+		in.row.TabID = id
+	} else {
+		in.row.Ref = clip(in.Params.String("tab"), maxAgentRunes)
+	}
+	for _, param := range in.op.Params {
+		if !in.Params.Has(param.Name) {
+			continue
+		}
+		switch param.Keep {
+		case ops.KeepValue:
+			in.row.Note(param.Name, in.Params[param.Name])
+		case ops.KeepSize:
+			in.row.Note(param.Name+"Bytes", len(in.Params.String(param.Name)))
+		case ops.KeepAddress:
+			if address, err := url.Parse(in.Params.String(param.Name)); err == nil {
+				in.row.Note(param.Name, address.Scheme+"://"+address.Host+address.EscapedPath())
+			}
+		case ops.KeepNothing:
+		}
+	}
+}
+
+// record logs how the call ended, and returns the error that the caller gets.
+func (g *Gateway) record(in *invocation, result Result, err error) error {
+	if in.op != nil && in.op.Unlogged {
+		return err
+	}
+	in.row.Outcome, in.row.ResultBytes = audit.OK, len(result.JSON)+len(result.File)
+	if err != nil {
+		failure := fault.From(err)
+		in.row.Outcome, in.row.Reason = string(failure.Code), failure.Reason
+	}
+	_, logErr := in.Audit.Append(in.row)
+	if logErr == nil {
+		return err
+	}
+	g.config.Log.Error("an operation was not logged", "action", in.row.Action, "error", logErr)
+	// What has been done is reported as done. What was only read is withheld, since nothing may be read unlogged.
+	if err != nil || in.op.Class != ops.Read || in.op.Local || in.op.Name == "revoke" {
+		return err
+	}
+	return logErr
+}
+
+func clip(text string, most int) string {
+	head, _ := splitRunes(text, most)
+	return head
+}

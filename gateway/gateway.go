@@ -1,0 +1,95 @@
+// Package gateway runs operations on shared tabs, all through one gate: consent, approval, audit.
+package gateway
+
+import (
+	"context"
+	"log/slog"
+
+	"abg/adapters"
+	"abg/gateway/audit"
+	"abg/gateway/internal/shares"
+)
+
+// Config is what a Gateway is made of.
+type Config struct {
+	// SharesPath is the file that keeps refs across restarts.
+	SharesPath string
+	// Audit gets the shares that begin and end. Each call brings the sink for its own row.
+	Audit audit.Sink
+	// Kinds has an unconnected Adapter for each kind of browser, to say what it could do.
+	Kinds map[string]adapters.Adapter
+	Host  Host
+	Log   *slog.Logger
+}
+
+// Host is the installation that the Gateway runs in.
+type Host interface {
+	Port() int
+	// Setup writes the extensions, and returns their folders by browser and the code for a packaged one.
+	Setup() (folders map[string]string, linkCode string, err error)
+	// Launch starts an isolated browser whose extension will introduce itself with options.Run.
+	Launch(ctx context.Context, options LaunchOptions) (pid int, err error)
+	// CloseLaunched closes the launched browsers that are chosen, and returns their runs once they have quit.
+	CloseLaunched(chosen func(LaunchOptions) bool) (runs []string)
+	// Stop makes the Gateway quit once it has answered the calls that are running.
+	Stop()
+}
+
+// LaunchOptions describe an isolated browser.
+type LaunchOptions struct {
+	Run, Browser, URL, Profile string
+	Headless, AllowEval        bool
+	// Display is the caller's display variables, since the Gateway may have started without any.
+	Display map[string]string
+}
+
+// Gateway connects callers to the tabs that browsers share.
+type Gateway struct {
+	config   Config
+	shares   *shares.Registry
+	handlers map[string]handler
+}
+
+// New returns a Gateway with no browser connected.
+func New(config Config) (*Gateway, error) {
+	g := &Gateway{config: config}
+	g.handlers = g.allHandlers()
+	var err error
+	g.shares, err = shares.Open(config.SharesPath, g.logShare)
+	return g, err
+}
+
+// Attach makes a browser's shares available until its link breaks.
+func (g *Gateway) Attach(adapter adapters.Adapter) error { return g.shares.Serve(adapter) }
+
+// Close closes the launched browsers and breaks every link, which fails the calls that are running.
+func (g *Gateway) Close() {
+	g.closeLaunched(func(LaunchOptions) bool { return true })
+	g.shares.Close()
+}
+
+func (g *Gateway) logShare(change shares.Change) {
+	row := audit.Row{Action: "share", Ref: change.Ref, TabID: change.TabID, Origin: change.Origin, Outcome: audit.OK}
+	switch change.Ended {
+	case "":
+		row.Note("accessMode", change.AccessMode)
+	case adapters.Revoked:
+		return // The command has its own row.
+	default:
+		row.Action, row.Reason = "revoke", string(change.Ended)
+	}
+	if _, err := g.config.Audit.Append(row); err != nil {
+		g.config.Log.Error("a change of shares was not logged", "ref", change.Ref, "error", err)
+	}
+}
+
+func (g *Gateway) allHandlers() map[string]handler {
+	return map[string]handler{
+		"status": g.status, "start": g.status, "stop": g.stop, "setup": g.setup, "launch": g.launch,
+		"tabs": g.tabs, "inspect": g.inspect, "capabilities": g.capabilities, "raise": raise, "revoke": revoke,
+		"audit": newestRows, "audit verify": verifyAudit, "activity": activity,
+		"read": read, "get": get, "snapshot": snapshot, "screenshot": screenshot,
+		"click": click, "fill": fill, "navigate": navigate, "eval": evaluate,
+		"wait": wait,
+	}
+}

@@ -1,0 +1,166 @@
+package shares
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"abg/adapters"
+	"abg/adapters/fault"
+	"abg/gateway/internal/glob"
+)
+
+// Query picks a tab by one of its fields.
+type Query struct {
+	// Tab is a ref or a numeric tab id.
+	Tab, URLGlob, TitlePart string
+}
+
+// Summary is a tab as `tabs --compact` and `candidates` show it.
+type Summary struct {
+	Ref        string              `json:"ref"`
+	TabID      int                 `json:"tabId"`
+	Title      string              `json:"title"`
+	URL        string              `json:"url"`
+	AccessMode adapters.AccessMode `json:"accessMode"`
+}
+
+// Summary describes the share.
+func (s Share) Summary() Summary { return Summary{s.Ref, s.TabID, s.Title, s.URL, s.AccessMode} }
+
+// when calls use, under the lock, as soon as ready holds or the context ends.
+func (r *Registry) when(ctx context.Context, ready func() bool, use func() error) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for !ready() && ctx.Err() == nil && !r.closed {
+		changed := r.changed
+		r.mu.Unlock()
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+		r.mu.Lock()
+	}
+	// A ref that is not on disk could be given out again after a restart, so it is not shown.
+	if err := r.save(); err != nil {
+		return err
+	}
+	return use()
+}
+
+// patience ends early enough to leave the caller time for its answer.
+func patience(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		deadline = time.Now().Add(reconnectGrace + adapters.AnswerGrace)
+	}
+	return context.WithDeadline(ctx, deadline.Add(-adapters.AnswerGrace))
+}
+
+func (r *Registry) settled() bool { return len(r.awaited) == 0 }
+
+func (r *Registry) shares(matches func(Share) bool) (found []Share) {
+	for _, connection := range r.connected {
+		for _, share := range connection.Shares {
+			if matches(share) {
+				found = append(found, share)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b Share) int { return cmp.Or(len(a.Ref)-len(b.Ref), strings.Compare(a.Ref, b.Ref)) })
+	return found
+}
+
+// List returns the connected browsers and their shares, once those that are reconnecting have had their time.
+func (r *Registry) List(ctx context.Context) (browsers []Connection, shares []Share, err error) {
+	ctx, cancel := patience(ctx)
+	defer cancel()
+	err = r.when(ctx, r.settled, func() error {
+		for _, connection := range r.connected {
+			browsers = append(browsers, *connection)
+		}
+		slices.SortFunc(browsers, func(a, b Connection) int { return strings.Compare(a.ID, b.ID) })
+		shares = r.shares(func(Share) bool { return true })
+		return nil
+	})
+	return browsers, shares, err
+}
+
+// Launched waits for the first share of a browser that has just been started.
+func (r *Registry) Launched(ctx context.Context, run string) (share Share, err error) {
+	matches := func(s Share) bool { return s.Adapter.Browser().Run == run }
+	err = r.when(ctx, func() bool { return r.shares(matches) != nil }, func() error {
+		found := r.shares(matches)
+		if found == nil {
+			return fault.New(fault.LaunchFailed, "The browser started, but had no page to share in time.").
+				WithHint("Check the address, or try a longer --timeout.")
+		}
+		share = found[0]
+		return nil
+	})
+	return share, err
+}
+
+// Resolve returns the one shared tab that the query means.
+func (r *Registry) Resolve(ctx context.Context, query Query) (share Share, err error) {
+	ctx, cancel := patience(ctx)
+	defer cancel()
+	named := func(ref string, tabID int) bool { return ref == query.Tab || strconv.Itoa(tabID) == query.Tab }
+	matches := func(s Share) bool {
+		switch {
+		case query.URLGlob != "":
+			return glob.Match(query.URLGlob, s.URL)
+		case query.TitlePart != "":
+			return strings.Contains(strings.ToLower(s.Title), strings.ToLower(query.TitlePart))
+		}
+		return named(s.Ref, s.TabID)
+	}
+	// A ref waits only for its own browser. Anything else could also mean a tab of one that is about to be back.
+	ready := func() bool {
+		if r.settled() {
+			return true
+		}
+		known := r.newestRecord(func(record *record) bool { return record.Ref == query.Tab })
+		return known != nil && r.awaited[known.Run] == nil
+	}
+	err = r.when(ctx, ready, func() error {
+		found := r.shares(matches)
+		switch {
+		case len(found) == 1:
+			share = found[0]
+			return nil
+		case len(found) > 1:
+			return ambiguous(found)
+		case query.Tab == "":
+			return fault.New(fault.NoMatchingTab, "No shared tab matches.").WithNext("abg tabs")
+		}
+		return notShared(r.newestRecord(func(record *record) bool { return named(record.Ref, record.TabID) }))
+	})
+	return share, err
+}
+
+func ambiguous(found []Share) error {
+	summaries := make([]Summary, len(found))
+	for i, share := range found {
+		summaries[i] = share.Summary()
+	}
+	failure := fault.New(fault.AmbiguousTab, "%d shared tabs match.", len(found))
+	failure.Candidates, _ = json.Marshal(summaries)
+	return failure
+}
+
+// notShared says the same of a tab that exists and one that does not, unless it was shared once.
+func notShared(known *record) error {
+	switch {
+	case known == nil:
+		return fault.New(fault.TabNotShared, "That tab is not shared.").WithNext("abg tabs")
+	case known.Ended == "":
+		return fault.New(fault.BrowserDisconnected, "The browser that shared %s is not connected.", known.Ref)
+	}
+	return fault.New(fault.TabNotShared, "The share of %s has ended: %s.", known.Ref, strings.ReplaceAll(string(known.Ended), "_", " ")).
+		WithReason(string(known.Ended)).WithNext("abg tabs")
+}

@@ -1,0 +1,87 @@
+package shares
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/natefinch/atomic"
+
+	"abg/adapters"
+	"abg/adapters/fault"
+)
+
+const (
+	formatVersion = 1
+	// keptRecords bounds how many shares are remembered once they have ended or their browser has gone.
+	keptRecords = 500
+)
+
+// record is what outlasts a Gateway restart of a share. It has no title and no path.
+type record struct {
+	Ref     string `json:"ref"`
+	ShareID string `json:"share"`
+	Profile string `json:"profile"`
+	Run     string `json:"run"`
+	TabID   int    `json:"tabId"`
+	Origin  string `json:"origin"`
+	// Expected means that the browser was there when last seen, so a Gateway that starts should wait for it.
+	Expected bool               `json:"expected,omitempty"`
+	Ended    adapters.EndReason `json:"ended,omitempty"`
+}
+
+// store keeps the refs, so that none is ever given out twice.
+type store struct {
+	path  string
+	dirty bool
+
+	Version int       `json:"v"`
+	LastRef int       `json:"lastRef"`
+	Records []*record `json:"shares"`
+}
+
+func loadStore(path string) (*store, error) {
+	s := &store{path: path, Version: formatVersion}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return s, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, s)
+	}
+	if err == nil && (s.Version != formatVersion || slices.Contains(s.Records, nil)) {
+		err = errors.New("it is in a format that this version of abg does not know")
+	}
+	if err != nil {
+		return nil, fault.New(fault.GatewayNotRunning, "%s cannot be read: %v.", path, err).
+			WithHint("Update abg, or move that file away. Refs then start again from t1.")
+	}
+	return s, nil
+}
+
+// save writes the store if it has changed. inUse says which records must not be forgotten.
+func (s *store) save(inUse func(*record) bool) error {
+	if !s.dirty {
+		return nil
+	}
+	excess := len(s.Records) - keptRecords
+	s.Records = slices.DeleteFunc(s.Records, func(r *record) bool {
+		if excess <= 0 || inUse(r) {
+			return false
+		}
+		excess--
+		return true
+	})
+	data, err := json.Marshal(s)
+	if err == nil {
+		err = atomic.WriteFile(s.path, bytes.NewReader(data))
+	}
+	if err != nil {
+		return fault.New(fault.AuditUnavailable, "The list of shares cannot be saved: %v.", err)
+	}
+	s.dirty = false
+	return nil
+}

@@ -1,0 +1,86 @@
+package local
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"abg/adapters/fault"
+	"abg/gateway/ops"
+)
+
+const (
+	dialTime = 2 * time.Second
+	// slack is how much longer than its timeout a call is waited for: the Gateway's own answer should come first.
+	slack = 7 * time.Second
+	// askingTime is longer than the Gateway waits for a person.
+	askingTime = 70 * time.Second
+)
+
+// Conn carries one call.
+type Conn struct{ stream Stream }
+
+// Dial connects to a Gateway that is running.
+func (h Home) Dial() (Conn, error) {
+	if socket, err := h.dialSocket(dialTime); err == nil {
+		return Conn{socket}, nil
+	}
+	if stream, err := h.dialWebSocket(dialTime); err == nil {
+		return Conn{stream}, nil
+	}
+	return Conn{}, fault.New(fault.GatewayNotRunning, "The Gateway is not running.")
+}
+
+// Close withdraws the call, if it is still running.
+func (c Conn) Close() { _ = c.stream.Close() }
+
+// Call makes the request. asking is called when the Gateway starts to wait for a person.
+func (c Conn) Call(request Request, asking func()) (Reply, error) {
+	request.Protocol = Protocol
+	message, err := json.Marshal(request)
+	if err != nil {
+		return Reply{}, err
+	}
+	if len(message) >= fault.MaxMessageBytes {
+		return Reply{}, fault.OverLimit("request")
+	}
+	patience := time.Duration(cmp.Or(request.Params.Int("timeout"), ops.DefaultTimeoutMs))*time.Millisecond + slack
+	_ = c.stream.SetWriteDeadline(time.Now().Add(patience))
+	if _, err := c.stream.Write(append(message, '\n')); err != nil {
+		return Reply{}, fault.New(fault.GatewayNotRunning, "The Gateway did not take the request: %v.", err)
+	}
+	decoder := json.NewDecoder(c.stream)
+	for wait := patience; ; {
+		_ = c.stream.SetReadDeadline(time.Now().Add(wait))
+		var reply Reply
+		switch err := decoder.Decode(&reply); {
+		case err != nil:
+			return reply, unanswered(request.Op, err)
+		case reply.Error != nil:
+			return reply, reply.Error
+		case reply.Asking == nil:
+			return reply, nil
+		case *reply.Asking:
+			wait = askingTime
+			asking()
+		default:
+			wait = patience
+		}
+	}
+}
+
+// AwaitExit returns when the Gateway hangs up, which after `stop` it does only by exiting.
+func (c Conn) AwaitExit() { _, _ = io.Copy(io.Discard, c.stream) }
+
+func unanswered(name string, cause error) error {
+	if op := ops.Find(name); op != nil && op.Class != ops.Read {
+		return fault.New(fault.OutcomeUnknown, "The Gateway took the write, but gave no answer.").WithNext("abg audit --lines 5")
+	}
+	if errors.Is(cause, os.ErrDeadlineExceeded) {
+		return fault.New(fault.Timeout, "The Gateway did not answer in time.")
+	}
+	return fault.New(fault.GatewayNotRunning, "The Gateway stopped before it answered.").WithHint("Run the command again.")
+}

@@ -1,0 +1,109 @@
+package local
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"abg/adapters/fault"
+)
+
+const startTime = 15 * time.Second
+
+// Connect is Dial, after starting the Gateway if none is running.
+func (h Home) Connect() (Conn, error) {
+	if conn, err := h.Dial(); err == nil {
+		return conn, nil
+	}
+	if err := h.Create(); err != nil {
+		return Conn{}, err
+	}
+	// Of the commands that get here at once, one starts the Gateway and the others find it running.
+	unlock, err := h.Lock("start.lock", startTime)
+	if err != nil {
+		return Conn{}, err
+	}
+	defer unlock()
+	if conn, err := h.Dial(); err == nil {
+		return conn, nil
+	}
+	if err := h.spawn(); err != nil {
+		return Conn{}, err
+	}
+	return h.Dial()
+}
+
+// Lock takes a lock in the state folder. The system frees it if the process dies.
+func (h Home) Lock(name string, patience time.Duration) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	lock := flock.New(h.Path(name))
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		if ctx.Err() != nil {
+			return nil, fault.New(fault.GatewayNotRunning, "Another Gateway holds %s.", lock.Path()).
+				WithReason("already_running").WithHint("Run `abg stop`, or end the abgd process if it does not answer.")
+		}
+		return nil, fault.New(fault.GatewayNotRunning, "The state folder cannot be used: %v.", err).
+			WithHint("Start the Gateway outside the sandbox with `abg start`, or set ABG_HOME to a folder that you can write to.")
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Daemon returns the command that runs the Gateway: abgd, which is beside this program.
+func (h Home) Daemon(args ...string) (*exec.Cmd, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	if err == nil {
+		self, err = exec.LookPath(filepath.Join(filepath.Dir(self), "abgd"))
+	}
+	if err != nil {
+		return nil, fault.New(fault.GatewayNotRunning, "abgd is not beside abg: %v.", err).WithHint("Install both, with `make install`.")
+	}
+	cmd := exec.Command(self, args...)
+	cmd.Dir, cmd.Env = h.Dir, append(os.Environ(), "ABG_HOME="+h.Dir, "ABG_PORT="+strconv.Itoa(h.Port))
+	return cmd, nil
+}
+
+// AnnounceFlag makes abgd write a Reply to its stdout once it is listening, or has failed to.
+const AnnounceFlag = "--announce"
+
+func (h Home) spawn() error {
+	cmd, err := h.Daemon(AnnounceFlag)
+	if err != nil {
+		return err
+	}
+	failed := func(err error) error {
+		return fault.New(fault.GatewayNotRunning, "The Gateway did not start: %v.", err).WithHint("See " + h.Path("gateway.log") + ".")
+	}
+	log, err := os.Create(h.Path("gateway.log"))
+	if err != nil {
+		return failed(err)
+	}
+	defer log.Close()
+	cmd.Stderr, cmd.SysProcAttr = log, detached()
+	announcement, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return failed(err)
+	}
+	defer announcement.Close()
+	defer time.AfterFunc(startTime, func() { _ = cmd.Process.Kill() }).Stop()
+	var reply Reply
+	if err := json.NewDecoder(announcement).Decode(&reply); err != nil {
+		return failed(err)
+	}
+	if reply.Error != nil {
+		return reply.Error
+	}
+	return nil
+}

@@ -1,0 +1,32 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"abg/gateway/audit"
+)
+
+func newestRows(_ context.Context, in *invocation) (any, error) {
+	rows := []audit.Row{}
+	for row, err := range in.Audit.Newest() {
+		if err != nil {
+			return nil, err
+		}
+		if rows = append(rows, row); len(rows) == in.Params.Int("lines") {
+			break
+		}
+	}
+	slices.Reverse(rows)
+	return rows, nil
+}
+
+func verifyAudit(_ context.Context, in *invocation) (any, error) {
+	rows, err := in.Audit.Verify()
+	return map[string]any{"ok": true, "rows": rows}, err
+}
+
+func activity(_ context.Context, in *invocation) (any, error) {
+	return audit.Summarize(in.Audit, in.Params.String("period"), time.Now())
+}

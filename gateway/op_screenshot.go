@@ -1,0 +1,50 @@
+package gateway
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"image"
+	_ "image/jpeg" // For the size of a capture.
+	_ "image/png"
+	"math"
+
+	"abg/adapters"
+	"abg/adapters/fault"
+)
+
+// maxImageEdge is the largest texture that browsers draw. Past it, Chrome repeats the top of the page.
+const maxImageEdge = 16_384
+
+func screenshot(ctx context.Context, in *invocation) (any, error) {
+	if in.tab == nil {
+		return nil, fault.New(fault.InvalidArgument, "--latest is answered by the command line, which saves the files.")
+	}
+	page, err := adapters.Measure.On(ctx, in.tab, in.target())
+	if err != nil {
+		return nil, err
+	}
+	options := adapters.CaptureOptions{
+		Format: cmp.Or(in.Params.String("format"), "png"), Scale: in.Params.Number("scale"),
+		Viewport: page.Viewport, Region: adapters.Box{Width: page.Viewport.Width, Height: page.Viewport.Height},
+	}
+	if in.Params.Has("x") {
+		options.Region = adapters.Box{Point: in.point(), Width: in.Params.Number("width"), Height: in.Params.Number("height")}
+	} else if in.Params.Bool("fullPage") || in.target() != (adapters.Target{}) {
+		options.Region = page.Box
+	}
+	options.Region.Width, options.Region.Height = math.Ceil(options.Region.Width), math.Ceil(options.Region.Height)
+	if edge := max(options.Region.Width, options.Region.Height) * options.Scale; edge > maxImageEdge {
+		return nil, fault.New(fault.TooLarge, "The image would be %.0f pixels long; the limit is %d.", edge, maxImageEdge).
+			WithHint("Use a smaller --scale, or capture it in regions.")
+	}
+	if in.file, err = in.tab.Capture(ctx, options); err != nil {
+		return nil, err
+	}
+	size, format, err := image.DecodeConfig(bytes.NewReader(in.file))
+	return map[string]any{"width": size.Width, "height": size.Height, "format": format}, err
+}
+
+func (in *invocation) point() adapters.Point {
+	return adapters.Point{X: in.Params.Number("x"), Y: in.Params.Number("y")}
+}

@@ -1,0 +1,136 @@
+package gateway
+
+import (
+	"context"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"abg/adapters"
+	"abg/gateway/internal/shares"
+	"abg/gateway/ops"
+)
+
+type statusResult struct {
+	Running           bool            `json:"running"`
+	Version           string          `json:"version"`
+	PID               int             `json:"pid"`
+	Port              int             `json:"port"`
+	ExtensionCount    int             `json:"extensionCount"`
+	PermittedTabCount int             `json:"permittedTabCount"`
+	Extensions        []extensionInfo `json:"extensions"`
+}
+
+type extensionInfo struct {
+	ID       string `json:"id"`
+	Label    string `json:"label"`
+	Browser  string `json:"browser"`
+	Version  string `json:"version"`
+	Launched bool   `json:"launched"`
+	TabCount int    `json:"tabCount"`
+}
+
+type tabInfo struct {
+	shares.Summary
+	Origin    string    `json:"origin"`
+	ReadOnly  bool      `json:"readOnly"`
+	SharedAt  time.Time `json:"sharedAt"`
+	Browser   string    `json:"browser"`
+	Profile   string    `json:"profile"`
+	ProfileID string    `json:"profileId"`
+}
+
+func (g *Gateway) survey(ctx context.Context) (statusResult, []tabInfo, error) {
+	browsers, shared, err := g.shares.List(ctx)
+	status := statusResult{
+		Running: true, Version: ops.Version, PID: os.Getpid(), Port: g.config.Host.Port(),
+		ExtensionCount: len(browsers), PermittedTabCount: len(shared), Extensions: make([]extensionInfo, len(browsers)),
+	}
+	for i, b := range browsers {
+		status.Extensions[i] = extensionInfo{b.ID, b.Label, b.Kind, b.ExtensionVersion, b.Launched, len(b.Shares)}
+	}
+	tabs := make([]tabInfo, len(shared))
+	for i, s := range shared {
+		browser := s.Adapter.Browser()
+		tabs[i] = tabInfo{s.Summary(), s.Origin, s.ReadOnly, time.UnixMilli(s.SharedAt).UTC(), browser.Kind, s.Label, browser.ID}
+	}
+	return status, tabs, err
+}
+
+func (g *Gateway) status(ctx context.Context, _ *invocation) (any, error) {
+	status, _, err := g.survey(ctx)
+	return status, err
+}
+
+func (g *Gateway) tabs(ctx context.Context, in *invocation) (any, error) {
+	_, tabs, err := g.survey(ctx)
+	if !in.Params.Bool("compact") {
+		return tabs, err
+	}
+	summaries := make([]shares.Summary, len(tabs))
+	for i, tab := range tabs {
+		summaries[i] = tab.Summary
+	}
+	return summaries, err
+}
+
+func (g *Gateway) inspect(ctx context.Context, _ *invocation) (any, error) {
+	status, tabs, err := g.survey(ctx)
+	result := struct {
+		statusResult
+		Tabs []tabInfo `json:"tabs"`
+		Hint string    `json:"hint,omitempty"`
+	}{statusResult: status, Tabs: tabs}
+	if len(tabs) == 0 {
+		result.Hint = "No tab is shared. Ask the user to open the tab, click the Agent Browser Gateway icon and press " +
+			"\"Share this tab\". If they have no such icon, `abg setup` installs it. `abg launch URL` starts an isolated browser."
+	}
+	return result, err
+}
+
+type browserCapabilities struct {
+	Browser    string       `json:"browser"`
+	Operations []capability `json:"operations"`
+}
+
+type capability struct {
+	Name      string    `json:"name"`
+	Class     ops.Class `json:"class"`
+	Supported bool      `json:"supported"`
+	Reason    string    `json:"reason,omitempty"`
+}
+
+func (g *Gateway) capabilities(_ context.Context, in *invocation) (any, error) {
+	if in.tab != nil {
+		return capabilitiesOf(in.share.Adapter.Browser().Kind, in.tab), nil
+	}
+	var browsers []browserCapabilities
+	for _, kind := range slices.Sorted(maps.Keys(g.config.Kinds)) {
+		browsers = append(browsers, capabilitiesOf(kind, g.config.Kinds[kind].Tab(adapters.Scope{})))
+	}
+	return map[string]any{"browsers": browsers}, nil
+}
+
+func capabilitiesOf(kind string, tab adapters.Tab) browserCapabilities {
+	result := browserCapabilities{Browser: kind}
+	for _, op := range ops.All() {
+		if op.Tab == ops.None {
+			continue
+		}
+		entry := capability{Name: op.Name, Class: op.Class, Supported: true}
+		if failure := unsupported(op, kind, tab); failure != nil {
+			entry.Supported, entry.Reason = false, failure.Message
+		}
+		result.Operations = append(result.Operations, entry)
+	}
+	return result
+}
+
+func raise(ctx context.Context, in *invocation) (any, error) {
+	return actionResult{OK: true}, in.tab.Raise(ctx)
+}
+
+func revoke(ctx context.Context, in *invocation) (any, error) {
+	return actionResult{OK: true, SetOff: adapters.SetOff{ShareEnded: true}}, in.tab.Revoke(ctx)
+}

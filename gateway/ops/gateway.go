@@ -1,0 +1,104 @@
+package ops
+
+func gatewayOps() []Op {
+	return []Op{
+		{
+			Name: "status", Summary: "Say whether the Gateway runs and which browsers are connected", Class: Read, Unlogged: true,
+			Notes: "Gives `running`, `version`, `pid`, `port`, `extensionCount`, `permittedTabCount` and `extensions`. " +
+				"It starts nothing, and exits 0 with `running:false` when the Gateway is down.",
+			Example: "abg status",
+		},
+		{
+			Name: "start", Summary: "Start the Gateway", Class: Read, Unlogged: true, Local: true,
+			Notes:   "Gives what `status` gives. Every command that needs the Gateway starts it by itself.",
+			Params:  []Param{{Name: "foreground", Kind: Bool, Client: true, Help: "run until stopped, for a service manager"}},
+			Example: "abg start",
+		},
+		{
+			Name: "stop", Summary: "Stop the Gateway and the browsers that it launched", Class: Read, Local: true,
+			Notes:   "Tabs that are shared from your own browser stay shared, and come back under the same refs.",
+			Example: "abg stop",
+		},
+		{
+			Name: "setup", Summary: "Write the extension to the state folder, ready to load", Class: Read, Local: true,
+			Notes: "Gives the folder under `extensions.chrome`, set to this Gateway's port and link key, and the `linkCode` " +
+				"to paste into a packaged extension. On a terminal it walks through loading it. Run it again after an update.",
+			Example: "abg setup",
+		},
+		{
+			Name: "launch", Summary: "Start an isolated browser whose tabs are all shared", Class: Read, Local: true,
+			Notes: "The browser has a profile of its own, never a personal one, with write approval off. " +
+				"Gives `ref`, `tabId` and `pid` once the tab is usable. A named profile keeps its logins and the switches " +
+				"that were set in its popup.",
+			Params: []Param{
+				{Name: "url", Place: AfterTab, Keep: KeepAddress, Help: "the page to open; by default a blank one"},
+				{Name: "headless", Kind: Bool, Keep: KeepValue, Help: "show no window"},
+				{Name: "browser", Enum: []string{"chrome", "firefox"}, Default: "chrome", Keep: KeepValue, Help: "the browser to start"},
+				{Name: "profile", Placeholder: "NAME", Keep: KeepValue, Help: "keep the profile under this name"},
+				{Name: "allowEval", Kind: Bool, Keep: KeepValue, Help: "let eval run without approval in this browser"},
+				{Name: "close", Kind: Bool, Keep: KeepValue, Help: "close the launched browsers, or with --profile only that one"},
+			},
+			Check: checkLaunch, Main: []string{"ref"},
+			Example: "abg launch https://example.com/ --headless",
+		},
+		{
+			Name: "tabs", Summary: "List the shared tabs", Class: Read,
+			Notes: "Gives an array of `ref`, `tabId`, `title`, `url` and `accessMode`, and unless `--compact` also `origin`, " +
+				"`readOnly`, `sharedAt`, `browser` and `profile`. It asks no page, so a frozen tab cannot hold it up.",
+			Params:  []Param{{Name: "compact", Kind: Bool, Help: "leave out the browser and the share's details"}},
+			Example: "abg tabs --compact",
+		},
+		{
+			Name: "inspect", Summary: "Show the status and the shared tabs together", Class: Read,
+			Notes:   "Gives what `status` gives, and `tabs`. With no tabs, `hint` says how the user shares one.",
+			Example: "abg inspect",
+		},
+		{
+			Name: "capabilities", Summary: "Say which operations a browser supports", Class: Read, Tab: Optional,
+			Notes: "Gives `browser` and `operations`, each with `name`, `class`, `supported` and, if not, `reason`. " +
+				"Without a tab it gives that for each kind of browser, under `browsers`.",
+			Example: "abg capabilities t1",
+		},
+		{
+			Name: "raise", Summary: "Bring a tab to the front", Class: Read, Tab: Required,
+			Notes: "Needs no approval.", Example: "abg raise t1",
+		},
+		{
+			Name: "revoke", Summary: "End a tab's share", Class: Read, Tab: Required,
+			Notes: "Needs no approval. Only the user can share the tab again: no command shares a tab.", Example: "abg revoke t1",
+		},
+		{
+			Name: "audit", Summary: "Show the newest rows of the audit log", Class: Read, Unlogged: true,
+			Notes:   "Gives an array, oldest first. A write and its outcome are one row.",
+			Params:  []Param{{Name: "lines", Kind: Int, Default: 50, Min: 1, Max: 100_000, Help: "how many rows"}},
+			Example: "abg audit --lines 10",
+		},
+		{
+			Name: "audit verify", Summary: "Check the audit log's hash chain", Class: Read, Unlogged: true,
+			Notes:   "Gives `rows`, or fails with `audit_corrupt` and names the first row that was changed or removed.",
+			Example: "abg audit verify",
+		},
+		{
+			Name: "activity", Summary: "Count what was done lately", Class: Read, Unlogged: true,
+			Notes: "Gives `total` and counts `byAction`, `byTab`, `byOrigin`, `byOutcome`, `byApproval` and `byTime` " +
+				"(hours of a day, days of a week). It has no details, values or arguments.",
+			Params:  []Param{{Name: "period", Enum: []string{"day", "week"}, Default: "day", Help: "the last 24 hours or 7 days"}},
+			Example: "abg activity --period week",
+		},
+	}
+}
+
+func checkLaunch(p Params) error {
+	if p.Has("profile") {
+		if err := checkProfileName(p.String("profile")); err != nil {
+			return err
+		}
+	}
+	switch {
+	case !p.Has("url"):
+		return nil
+	case p.Bool("close"):
+		return invalid("--close takes no URL.")
+	}
+	return checkAddress(p.String("url"))
+}

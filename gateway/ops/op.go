@@ -1,0 +1,108 @@
+// Package ops declares every operation once. Flags, help, validation, the audit row, `capabilities`, the
+// extension's table of operations and the reference page all come from these declarations.
+package ops
+
+import (
+	"slices"
+	"sync"
+
+	"abg/adapters"
+)
+
+// Version is the version of abg and of its extensions.
+const Version = "0.1.0"
+
+// Class decides what consent an operation needs.
+type Class string
+
+// The classes. Every class but Read needs a ticket from the extension.
+const (
+	Read         Class = "read"
+	Write        Class = "write"
+	Eval         Class = "eval"
+	Record       Class = "record"
+	Sandbox      Class = "sandbox"
+	PersonalData Class = "personal_data"
+)
+
+// Primitive is a way of changing a page. A ticket permits only those of its operation.
+type Primitive string
+
+// The primitives.
+const (
+	Pointer    Primitive = "pointer"
+	Keyboard   Primitive = "keyboard"
+	Edit       Primitive = "edit"
+	Navigation Primitive = "navigation"
+	Script     Primitive = "script"
+)
+
+// Use says whether an operation takes a tab, or an element.
+type Use int
+
+// The uses.
+const (
+	None Use = iota
+	Optional
+	Required
+)
+
+// Op is the declaration of an operation.
+type Op struct {
+	// Name is the command, of one or two words.
+	Name    string
+	Summary string
+	// Notes describe the result and the details, in Markdown that also reads as plain text.
+	Notes   string
+	Example string
+	Class   Class
+	Tab     Use
+	Target  Use
+	// TargetArgument lets the selector also follow the tab as a plain argument.
+	TargetArgument bool
+	Params         []Param
+	// Check refuses combinations of parameters that are each valid.
+	Check      func(Params) error
+	Primitives []Primitive
+	// Needs is the optional interface that the browser must have.
+	Needs adapters.Capability
+	// Main lists the result keys of which --raw prints the first that is there.
+	Main []string
+	// Waits marks an operation whose timeout is an answer, not a failure.
+	Waits bool
+	// Local marks an operation that changes this installation, which only a caller on this machine may do.
+	Local bool
+	// Unlogged marks an operation that tells nothing of any tab and changes none.
+	Unlogged bool
+}
+
+// Group is a heading of the help and the reference.
+type Group struct {
+	Title string
+	Ops   []Op
+}
+
+// Groups returns every declaration.
+var Groups = sync.OnceValue(func() []Group {
+	return []Group{{"Gateway", gatewayOps()}, {"Reading", readingOps()}, {"Acting", actingOps()}, {"Waiting", waitingOps()}}
+})
+
+// All returns every declaration, in the order of the reference.
+func All() []*Op {
+	var all []*Op
+	for _, group := range Groups() {
+		for i := range group.Ops {
+			all = append(all, &group.Ops[i])
+		}
+	}
+	return all
+}
+
+// Find returns the operation of that name, or nil.
+func Find(name string) *Op {
+	all := All()
+	if i := slices.IndexFunc(all, func(op *Op) bool { return op.Name == name }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+package ops
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+)
+
+// Kind is the type of a parameter.
+type Kind int
+
+// The kinds. A List is strings; its flag may be repeated, or take several separated by commas.
+const (
+	String Kind = iota
+	Int
+	Number
+	Bool
+	List
+)
+
+// Place is where a parameter stands on the command line.
+type Place int
+
+// The places.
+const (
+	Flag Place = iota
+	BeforeTab
+	AtTab
+	AfterTab
+)
+
+// Keep is what the audit log may keep of a parameter.
+type Keep int
+
+// The default keeps nothing, so that a new parameter cannot leak by omission.
+const (
+	KeepNothing Keep = iota
+	KeepValue
+	// KeepSize keeps the number of bytes, as <name>Bytes.
+	KeepSize
+	// KeepAddress keeps a URL's origin and path.
+	KeepAddress
+)
+
+// Param is the declaration of a parameter.
+type Param struct {
+	// Name is in camelCase; the flag is its kebab-case.
+	Name string
+	Help string
+	Kind Kind
+	// Placeholder stands for the value in the usage line.
+	Placeholder string
+	Place       Place
+	Required    bool
+	Enum        []string
+	Default     any
+	// Min and Max bound a number, when Max is not zero.
+	Min, Max float64
+	// MaxBytes bounds a string. The default suits selectors and addresses.
+	MaxBytes int
+	// FileFlag makes this long text, which may also come from the file that this flag names, or from --stdin.
+	FileFlag string
+	// Client marks a parameter that the caller's side acts on, such as a path, and that is never sent.
+	Client bool
+	Keep   Keep
+}
+
+const (
+	defaultMaxBytes = 64 << 10
+	// DefaultTimeoutMs applies to every command.
+	DefaultTimeoutMs = 10_000
+	defaultMaxChars  = 50_000
+	maxCount         = 1 << 30
+)
+
+// FlagName is the parameter's name on the command line, without dashes in front.
+func (p Param) FlagName() string {
+	var name strings.Builder
+	for _, r := range p.Name {
+		if unicode.IsUpper(r) {
+			name.WriteByte('-')
+		}
+		name.WriteRune(unicode.ToLower(r))
+	}
+	return name.String()
+}
+
+// ValueName stands for the parameter's value in help.
+func (p Param) ValueName() string {
+	if p.Kind == Int || p.Kind == Number {
+		return cmp.Or(p.Placeholder, "N")
+	}
+	return cmp.Or(p.Placeholder, strings.Join(p.Enum, "|"), strings.ToUpper(p.FlagName()))
+}
+
+// Limit is the most bytes that a string may have.
+func (p Param) Limit() int { return cmp.Or(p.MaxBytes, defaultMaxBytes) }
+
+// AllParams returns the operation's own parameters together with those of the conventions.
+func (op *Op) AllParams() []Param {
+	var all []Param
+	if op.Tab != None {
+		all = append(all,
+			Param{Name: "tab", Place: AtTab, Help: "a ref such as t1, or the browser's numeric tab id"},
+			Param{Name: "matchUrl", Placeholder: "GLOB", Help: "in place of TAB: the shared tab whose whole URL matches"},
+			Param{Name: "matchTitle", Placeholder: "TEXT", Help: "in place of TAB: the shared tab whose title contains this"})
+	}
+	if op.Target != None {
+		all = append(all,
+			Param{Name: "selector", Placeholder: "CSS", Help: "the element, by a selector that reaches into shadow roots"},
+			Param{Name: "ref", Placeholder: "REF", Help: "the element, by a ref such as @e1 from a snapshot"})
+	}
+	all = append(all, op.Params...)
+	return append(all, Param{
+		Name: "timeout", Kind: Int, Placeholder: "MS", Default: DefaultTimeoutMs, Min: 1, Max: 3_600_000,
+		Help: "how long to try; waiting for an approval does not count",
+	})
+}
+
+// paging is the parameters of an operation whose output is capped.
+func paging() []Param {
+	return []Param{
+		{Name: "maxChars", Kind: Int, Default: defaultMaxChars, Max: maxCount, Help: "cut the output here; 0 lifts the limit"},
+		{Name: "offset", Kind: Int, Max: maxCount, Help: "go on from an earlier result's nextOffset"},
+	}
+}
+
+// Params are the values of one call, as JSON decodes them.
+type Params map[string]any
+
+// Has reports whether the parameter was given or has a default.
+func (p Params) Has(name string) bool { return p[name] != nil }
+
+// String returns a String parameter, or "".
+func (p Params) String(name string) string {
+	value, _ := p[name].(string)
+	return value
+}
+
+// Number returns a Number parameter, or 0.
+func (p Params) Number(name string) float64 {
+	value, _ := p[name].(float64)
+	return value
+}
+
+// Int returns an Int parameter, or 0.
+func (p Params) Int(name string) int { return int(p.Number(name)) }
+
+// Bool returns a Bool parameter, or false.
+func (p Params) Bool(name string) bool { return p[name] == true }
+
+// List returns a List parameter, or nil.
+func (p Params) List(name string) []string {
+	value, _ := p[name].([]string)
+	return value
+}

@@ -1,0 +1,110 @@
+package ops
+
+import "slices"
+
+func readingOps() []Op {
+	return []Op{
+		{
+			Name: "read", Summary: "Read a page or an element", Class: Read, Tab: Required, Target: Optional,
+			Notes: "Gives `url`, `title` and a key named after the format; `json` is an array of blocks. Text that no person " +
+				"can see is left out and counted in `hiddenOmitted`, except from `html`. Output that was cut has `truncated` " +
+				"and `nextOffset`.",
+			Params: append([]Param{
+				{Name: "format", Enum: []string{"markdown", "text", "html", "json"}, Default: "markdown", Keep: KeepValue, Help: "the form of the result"},
+				{Name: "includeHidden", Kind: Bool, Keep: KeepValue, Help: "keep text that no person can see"},
+				{Name: "editableValue", Kind: Bool, Keep: KeepValue, Help: "give the `value` of a field or an editor"},
+			}, paging()...),
+			Check: func(p Params) error {
+				if p.Bool("editableValue") && p.count("selector", "ref") == 0 {
+					return invalid("--editable-value needs --selector or --ref.")
+				}
+				return nil
+			},
+			Main:    []string{"markdown", "text", "html", "json", "value"},
+			Example: "abg read t1 --selector main --raw",
+		},
+		{
+			Name: "get", Summary: "Get one fact about a page or an element", Class: Read, Tab: Required,
+			Target: Optional, TargetArgument: true,
+			Notes: "Gives `value`. `title` and `url` take no element. `text` is as rendered, `html` is the element's own, and a " +
+				"field's `value` is exact. A secret field's value is `secret_field`, and a card number's is its last four digits.",
+			Params: []Param{
+				{
+					Name: "property", Place: BeforeTab, Required: true, Keep: KeepValue, Help: "what to get",
+					Enum: []string{"text", "html", "value", "editable-value", "count", "box", "attr", "styles", "title", "url"},
+				},
+				{Name: "name", Keep: KeepValue, Help: "the attribute, for attr"},
+				{Name: "props", Kind: List, Placeholder: "A,B", Help: "the CSS properties, for styles"},
+			},
+			Check: checkGet, Main: []string{"value"},
+			Example: "abg get text t1 h1",
+		},
+		{
+			Name: "snapshot", Summary: "Outline a page, with a ref for each thing that can be operated", Class: Read,
+			Tab: Required, Target: Optional,
+			Notes: "Gives `elements` (`ref`, `role`, `name`, state, `box`), or with `--compact` a `snapshot` with a line for " +
+				"each node, such as `button \"Save\" @e7`. An element keeps its ref across snapshots.",
+			Params: append([]Param{
+				{Name: "interactiveOnly", Kind: Bool, Help: "only what can be operated"},
+				{Name: "compact", Kind: Bool, Help: "an indented outline in place of JSON elements"},
+			}, paging()...),
+			Main:    []string{"snapshot", "elements"},
+			Example: "abg snapshot t1 --compact --raw",
+		},
+		{
+			Name: "screenshot", Summary: "Save a picture of a tab", Class: Read, Tab: Optional, Target: Optional,
+			Notes: "Gives `path`, `width` and `height`. A pixel is a CSS pixel unless `--scale` says otherwise. It works on a " +
+				"tab in the background, and secret fields are masked.",
+			Params: slices.Concat([]Param{
+				{Name: "out", Placeholder: "FILE", Client: true, Help: "a .png or .jpg file; by default one in the state folder"},
+				{Name: "format", Enum: []string{"png", "jpeg"}, Help: "by default that of --out, or png"},
+				{Name: "fullPage", Kind: Bool, Keep: KeepValue, Help: "the whole document, not only what is in view"},
+				{Name: "scale", Kind: Number, Default: 1, Min: 0.1, Max: 4, Help: "image pixels for each CSS pixel"},
+				{Name: "latest", Kind: Bool, Client: true, Help: "give the path of the last screenshot, and take none"},
+			}, point("the region's top left corner"), []Param{
+				{Name: "width", Kind: Number, Min: 1, Max: maxCoordinate, Help: "of the region"},
+				{Name: "height", Kind: Number, Min: 1, Max: maxCoordinate, Help: "of the region"},
+			}),
+			Check: checkScreenshot, Main: []string{"path"},
+			Example: "abg screenshot t1 --out page.png",
+		},
+	}
+}
+
+const maxCoordinate = 1_000_000
+
+func point(what string) []Param {
+	return []Param{
+		{Name: "x", Kind: Number, Max: maxCoordinate, Keep: KeepValue, Help: what + ", in CSS pixels from the left of the viewport"},
+		{Name: "y", Kind: Number, Max: maxCoordinate, Keep: KeepValue, Help: what + ", in CSS pixels from the top of the viewport"},
+	}
+}
+
+func checkGet(p Params) error {
+	property := p.String("property")
+	ofPage := property == "title" || property == "url"
+	switch hasTarget := p.count("selector", "ref") > 0; {
+	case ofPage && hasTarget:
+		return invalid("`get %s` takes no element.", property)
+	case !ofPage && !hasTarget:
+		return invalid("`get %s` needs a selector or --ref.", property)
+	case (property == "attr") != p.Has("name"):
+		return invalid("`get attr` and --name go together.")
+	case (property == "styles") != p.Has("props"):
+		return invalid("`get styles` and --props go together.")
+	}
+	return nil
+}
+
+func checkScreenshot(p Params) error {
+	region := p.count("x", "y", "width", "height")
+	switch {
+	case p.Bool("latest") == (p.count("tab", "matchUrl", "matchTitle") > 0):
+		return invalid("`screenshot` needs either a tab or --latest.")
+	case region != 0 && region != 4:
+		return invalid("A region needs all of --x, --y, --width and --height.")
+	case p.count("selector", "ref", "x", "fullPage") > 1:
+		return invalid("Choose one of an element, a region and --full-page.")
+	}
+	return nil
+}

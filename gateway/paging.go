@@ -1,0 +1,77 @@
+package gateway
+
+import (
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+
+	"abg/adapters"
+	"abg/gateway/ops"
+)
+
+// paged is a page's content under key, cut as --offset and --max-chars ask. The offset counts characters of a text
+// and items of a list.
+func paged(content adapters.Content, key string, params ops.Params, cut cutter) map[string]any {
+	result := map[string]any{"url": content.URL, "title": content.Title}
+	var next int
+	result[key], next = cut(content, params.Int("offset"), params.Int("maxChars"))
+	if next > 0 {
+		result["truncated"], result["nextOffset"] = true, next
+	}
+	if content.HiddenOmitted > 0 {
+		result["hiddenOmitted"] = content.HiddenOmitted
+	}
+	if content.Loading {
+		result["loading"] = true
+	}
+	return result
+}
+
+// A cutter returns a part of the content, and the offset of the rest or 0.
+type cutter func(content adapters.Content, offset, maxChars int) (part any, next int)
+
+func cutText(content adapters.Content, offset, maxChars int) (any, int) {
+	_, text := splitRunes(content.Text, offset)
+	if part, rest := splitRunes(text, maxChars); maxChars > 0 && rest != "" {
+		return part, offset + maxChars
+	}
+	return text, 0
+}
+
+// cutLines keeps lines whole, since half a ref is another element's ref.
+func cutLines(content adapters.Content, offset, maxChars int) (any, int) {
+	_, text := splitRunes(content.Text, offset)
+	part, rest := splitRunes(text, maxChars)
+	if maxChars == 0 || rest == "" {
+		return text, 0
+	}
+	end := strings.LastIndexByte(part, '\n') + 1
+	if end == 0 {
+		end = strings.IndexByte(text, '\n') + 1
+	}
+	if end == 0 || end == len(text) {
+		return text, 0
+	}
+	return text[:end], offset + utf8.RuneCountInString(text[:end])
+}
+
+func cutItems(content adapters.Content, offset, maxChars int) (any, int) {
+	items := append([]json.RawMessage{}, content.Items[min(offset, len(content.Items)):]...)
+	chars := len("[")
+	for i, item := range items {
+		if chars += utf8.RuneCount(item) + len(","); maxChars > 0 && chars > maxChars && i > 0 {
+			return items[:i], offset + i
+		}
+	}
+	return items, 0
+}
+
+func splitRunes(text string, n int) (head, rest string) {
+	for i := range text {
+		if n == 0 {
+			return text[:i], text[i:]
+		}
+		n--
+	}
+	return text, ""
+}

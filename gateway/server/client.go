@@ -1,0 +1,81 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"runtime/debug"
+	"time"
+
+	"abg/adapters/fault"
+	"abg/gateway"
+	"abg/gateway/local"
+)
+
+// requestTime is how long a client has to send its request, and to take a reply.
+const requestTime = 10 * time.Second
+
+func (s *Server) serveClient(stream local.Stream) {
+	request, err := readRequest(stream)
+	s.calls.RLock()
+	defer s.calls.RUnlock()
+	var result gateway.Result
+	if err == nil {
+		result, err = s.call(stream, request)
+	}
+	if err != nil {
+		reply(stream, local.Reply{Error: fault.From(err)})
+	} else {
+		reply(stream, local.Reply{Result: result.JSON, File: result.File})
+	}
+	if err == nil && request.Op == "stop" {
+		s.stoppers.Store(stream, nil)
+		return
+	}
+	_ = stream.Close()
+}
+
+func readRequest(stream local.Stream) (request local.Request, err error) {
+	_ = stream.SetReadDeadline(time.Now().Add(requestTime))
+	limited := &io.LimitedReader{R: stream, N: fault.MaxMessageBytes}
+	switch err := json.NewDecoder(limited).Decode(&request); {
+	case err != nil && limited.N == 0:
+		return request, fault.OverLimit("request")
+	case err != nil:
+		return request, fault.New(fault.InvalidArgument, "The request is malformed: %v.", err).WithHint("Use the abg command.")
+	// Any version may stop any other, since that is the cure for a mismatch.
+	case request.Protocol != local.Protocol && request.Op != "stop":
+		return request, fault.New(fault.ProtocolMismatch, "abg speaks protocol %d, and the running Gateway %d.", request.Protocol, local.Protocol)
+	}
+	return request, stream.SetReadDeadline(time.Time{})
+}
+
+func (s *Server) call(stream local.Stream, request local.Request) (result gateway.Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.Log.Error("a call panicked", "op", request.Op, "cause", cause, "stack", string(debug.Stack()))
+			err = fault.New(fault.Internal, "The Gateway failed while running `%s`.", request.Op)
+		}
+	}()
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		_, _ = io.Copy(io.Discard, stream)
+		cancel()
+	}()
+	return s.Gateway.Do(ctx, gateway.Call{
+		Op: request.Op, Params: request.Params, Audit: s.Audit,
+		Caller: gateway.Caller{
+			Agent: request.Agent, Local: true, Display: request.Display,
+			Asking: func(waiting bool) { reply(stream, local.Reply{Asking: &waiting}) },
+		},
+	})
+}
+
+// reply has no one to report a failure to: a client that has gone is noticed by the reader.
+func reply(stream local.Stream, message local.Reply) {
+	_ = stream.SetWriteDeadline(time.Now().Add(requestTime))
+	encoder := json.NewEncoder(stream)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(message)
+}
