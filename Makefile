@@ -41,6 +41,7 @@ demo: build
 
 test: build
 	sh testbed/need.sh browser Xvfb xdotool $(if $(RACE),gcc)
+	sh testbed/need.sh japanese
 ifdef RACE
 	go build -race -o .cache/race/ ./cli/abg ./cli/abgd
 endif

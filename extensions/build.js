@@ -11,7 +11,7 @@ for (const browser of ["chrome"]) {
   await build({
     entryPoints: {
       background: `platform/${browser}/background.ts`,
-      runtime: `platform/${browser}/runtime.ts`,
+      runtime: "src/runtime/main.ts",
       popup: "src/ui/popup/main.ts",
       approval: "src/ui/approval/main.ts",
     },

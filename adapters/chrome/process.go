@@ -88,13 +88,14 @@ func closeAll(files ...*os.File) {
 func flags(options StartOptions) []string {
 	flags := []string{
 		"--user-data-dir=" + options.ProfileDir, "--remote-debugging-pipe", "--enable-unsafe-extension-debugging",
-		"--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble", "--window-size=1280,800",
+		"--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync",
 		// The user's keychain stays out of an isolated profile.
 		"--password-store=basic", "--use-mock-keychain",
 	}
 	if options.Headless {
-		flags = append(flags, "--headless")
+		// Not --window-size, which would also be the size of every approval window.
+		flags = append(flags, "--headless", "--screen-info={1280x800}", "--start-maximized")
 	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox") // Chrome does not start as root otherwise.

@@ -44,7 +44,7 @@ func typeScript() string {
 	signatures("PageCalls", adapters.PageCalls())
 	signatures("Methods", link.Methods())
 	signatures("ChromeMethods", chrome.Methods())
-	for _, message := range []any{link.Hello{}, link.Challenge{}, link.Introduction{}, link.Command{}, link.Report{}} {
+	for _, message := range []any{link.Hello{}, link.Challenge{}, link.Introduction{}, link.Command{}, link.Report{}, adapters.SetOff{}} {
 		types.of(reflect.TypeOf(message))
 	}
 	for _, name := range slices.Sorted(maps.Keys(types)) {

@@ -1,0 +1,29 @@
+version: "2"
+linters:
+  default: standard
+  enable: [depguard, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam]
+  settings:
+    misspell:
+      mode: restricted
+    # The layout's import rules. See docs/architecture.md.
+    depguard:
+      rules:
+        adapters:
+          files: ["**/adapters/**"]
+          deny:
+            - { pkg: abg/gateway, desc: adapters import nothing of ours }
+            - { pkg: abg/cli, desc: adapters import nothing of ours }
+            - { pkg: abg/extensions, desc: adapters import nothing of ours }
+        gateway:
+          files: ["**/gateway/**"]
+          deny:
+            - { pkg: abg/adapters/chrome, desc: the Gateway knows only the Adapter interface }
+            - { pkg: abg/adapters/link, desc: the Gateway knows only the Adapter interface }
+            - { pkg: abg/cli, desc: only cli wires the parts together }
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [abg]

@@ -1,0 +1,129 @@
+import type { Core } from "../../src/background/core";
+import type { Share } from "../../src/background/shares";
+import type { Dialog } from "../../src/generated/protocol";
+import { messageOf, Refusal } from "../../src/shared/refusal";
+
+interface Attachment {
+  ready: Promise<void>;
+  focusEmulated?: Promise<unknown>;
+}
+
+/**
+ * The debugger, on shared tabs only. Chrome would attach it to any tab and keep it there across origins, so holding it
+ * to the shares is done here.
+ */
+export class Debugger {
+  readonly #core: Core;
+  readonly #attachments = new Map<number, Attachment>();
+
+  constructor(core: Core) {
+    this.#core = core;
+    // From the start, since a dialog is reported only to a debugger that was there when it opened.
+    core.shares.began.on((share) => this.#attach(share));
+    core.shares.ended.on(({ tabId }) => {
+      this.#attachments.delete(tabId);
+      chrome.debugger.detach({ tabId }).catch(() => {});
+    });
+    for (const share of core.shares.all) this.#attach(share);
+  }
+
+  /** Fails, naming the cause, where the debugger cannot attach. */
+  async require(share: Share): Promise<void> {
+    await this.#attach(share).ready;
+  }
+
+  /** Sends at once, so that commands can be pipelined. */
+  async send<Result>(share: Share, method: string, params: object = {}): Promise<Result> {
+    this.#core.shares.ending(share).throwIfAborted();
+    return chrome.debugger.sendCommand({ tabId: share.tabId }, method, { ...params }) as Promise<Result>;
+  }
+
+  /** A command whose answer does not matter. */
+  tell(share: Share, method: string, params?: object): void {
+    this.send(share, method, params).catch(() => {});
+  }
+
+  async prepareInput(share: Share): Promise<boolean> {
+    const attachment = this.#attach(share);
+    try {
+      await attachment.ready;
+      // Without this, a tab in the background takes seconds over a mouse move, or loses the input altogether.
+      attachment.focusEmulated ??= this.send(share, "Emulation.setFocusEmulationEnabled", { enabled: true });
+      await attachment.focusEmulated;
+      return true;
+    } catch {
+      this.#forget(share.tabId, attachment);
+      return false;
+    }
+  }
+
+  heard(tabId: number, method: string, params: object | undefined): void {
+    const { shares, events } = this.#core;
+    const share = shares.ofTab(tabId);
+    if (!share) return;
+    if (method === "Page.javascriptDialogOpening") {
+      const { type, message, url } = params as Dialog & { url: string };
+      // A frame of another origin is closed to the agent, and so is what it has to say.
+      const dialog = {
+        type,
+        message: URL.parse(url)?.origin === share.origin || url === "about:srcdoc" ? message : "",
+      };
+      shares.remember(share, { dialog });
+      events.emit({ tabId, type: "dialog", dialog });
+    } else if (method === "Page.javascriptDialogClosed") {
+      shares.remember(share, { dialog: undefined });
+    } else if (method === "Page.windowOpen") {
+      events.emit({ tabId, type: "openedTab" });
+    }
+  }
+
+  detached(tabId: number, reason: string): void {
+    const { shares } = this.#core;
+    const share = shares.ofTab(tabId);
+    this.#attachments.delete(tabId);
+    if (share?.dialog) shares.remember(share, { dialog: undefined }); // No one would tell us that it has closed.
+    if (share && reason === "canceled_by_user") shares.end(share, "debugging_cancelled");
+  }
+
+  #attach(share: Share): Attachment {
+    const { tabId } = share;
+    const known = this.#attachments.get(tabId);
+    if (known) return known;
+    const attach = async (): Promise<void> => {
+      try {
+        this.#core.shares.ending(share).throwIfAborted();
+        // It stays attached while the worker is stopped.
+        await chrome.debugger
+          .attach({ tabId }, "1.3")
+          .catch((cause) => /already attached/.test(messageOf(cause)) || Promise.reject(cause));
+        // The page's part of the answer cannot come while a dialog is open.
+        await (share.dialog ? this.tell(share, "Page.enable") : this.send(share, "Page.enable"));
+      } catch (cause) {
+        this.#forget(tabId, attachment);
+        if (!this.#core.shares.ofTab(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
+        throw cause instanceof Refusal ? cause : unavailable(cause);
+      }
+    };
+    const attachment: Attachment = { ready: Promise.resolve().then(attach) };
+    attachment.ready.catch(() => {});
+    this.#attachments.set(tabId, attachment);
+    return attachment;
+  }
+
+  #forget(tabId: number, attachment: Attachment): void {
+    if (this.#attachments.get(tabId) === attachment) this.#attachments.delete(tabId);
+  }
+}
+
+export function unavailable(cause: unknown): Refusal {
+  const why = /different extension/.test(messageOf(cause))
+    ? "another extension, such as a password manager, has put its own frame in the page"
+    : messageOf(cause);
+  return new Refusal("debugger_unavailable", `This needs the debugger, which the browser refuses: ${why}.`);
+}
+
+export function notRelayed(): Refusal {
+  return new Refusal("permission_required", "The extension does not relay that CDP command.", {
+    hint: "Use a command of abg.",
+  });
+}

@@ -1,0 +1,53 @@
+import type { Core } from "../../src/background/core";
+import type { Job } from "../../src/background/job";
+import type { CdpCommand, Effects, KeyStep, PointerStep } from "../../src/generated/protocol";
+import type { Input } from "../../src/shared/runtime-protocol";
+import { type Debugger, notRelayed } from "./debugger";
+
+const pointerActions = new Map<unknown, PointerStep["action"]>([
+  ["mouseMoved", "move"],
+  ["mousePressed", "press"],
+  ["mouseReleased", "release"],
+]);
+const keyActions = new Map<unknown, KeyStep["action"]>([
+  ["keyDown", "keydown"],
+  ["keyUp", "keyup"],
+]);
+
+/** Relays input commands, if they are exactly the input that the ticket permits. */
+export function relayInput(job: Job, commands: CdpCommand[], { input }: Core, cdp: Debugger): Promise<Effects> {
+  // Pipelined: awaited one by one, each would wait for a frame.
+  const send = (): Promise<unknown> =>
+    Promise.all(commands.map(({ method, params }) => cdp.send(job.share, method, params as object)));
+  return input.run(job, inputOf(commands), send);
+}
+
+function inputOf(commands: CdpCommand[]): Input {
+  return commands[0]?.method === "Input.dispatchMouseEvent"
+    ? { primitive: "pointer", steps: commands.map(pointerStep) }
+    : { primitive: "keyboard", steps: commands.map(keyStep) };
+}
+
+// Every parameter is either compared with the ticket or refused.
+
+function pointerStep({ method, params }: CdpCommand): PointerStep {
+  const { type, x, y, button = "", clickCount = 0, modifiers = 0, ...others } = params as Record<string, unknown>;
+  const action = pointerActions.get(type);
+  if (method !== "Input.dispatchMouseEvent" || !action || Object.keys(others).length > 0) throw notRelayed();
+  return { action, x, y, button, clicks: clickCount, modifiers } as PointerStep;
+}
+
+function keyStep({ method, params }: CdpCommand): KeyStep {
+  const {
+    type,
+    key = "",
+    code = "",
+    windowsVirtualKeyCode = 0,
+    text = "",
+    modifiers = 0,
+    ...others
+  } = params as Record<string, unknown>;
+  const action = method === "Input.insertText" ? "insert" : method === "Input.dispatchKeyEvent" && keyActions.get(type);
+  if (!action || Object.keys(others).length > 0) throw notRelayed();
+  return { action, key, code, keyCode: windowsVirtualKeyCode, text, modifiers } as KeyStep;
+}

@@ -1,0 +1,17 @@
+import type { Share } from "./shares";
+
+/** One request from a Gateway, on a tab that is shared. */
+export interface Job {
+  share: Share;
+  op: string;
+  agent: string;
+  ticket: string;
+  /** In epoch milliseconds. */
+  deadline: number;
+  /** Aborts with a refusal when the caller goes away, or a little after the deadline. */
+  patience: AbortSignal;
+  /** Also aborts when the share ends. Everything but input that is already on its way gives up then. */
+  signal: AbortSignal;
+  /** Stops the clock, while the user is asked. */
+  pause(): void;
+}

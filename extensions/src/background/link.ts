@@ -1,0 +1,143 @@
+import { type Browser, type LinkCommand, type LinkReport, maxMessageBytes } from "../generated/protocol";
+import type { LinkState } from "../shared/ui-protocol";
+import type { Core } from "./core";
+import { coalesced, Emitter } from "./emitter";
+import { dial, NoLink } from "./handshake";
+import type { Requests } from "./requests";
+
+/** The browser stops a worker after 30 s without a message or an API call. */
+const keepAliveMs = 20_000;
+const redialMs = { withShares: 400, without: 2000 };
+
+/** The connection to the Gateway. It will break; the shares stay, and are offered again. */
+export class Link {
+  readonly changed = new Emitter();
+  state: LinkState = "offline";
+  readonly #core: Core;
+  readonly #requests: Requests;
+  readonly #browser: Browser;
+  #socket: WebSocket | undefined;
+  #dialling = false;
+  #redial: ReturnType<typeof setTimeout> | undefined;
+  #lastUpdate = "";
+  #stale = false;
+
+  constructor(core: Core, requests: Requests, kind: string) {
+    const { profile, shares } = core;
+    this.#core = core;
+    this.#requests = requests;
+    const launched = profile.config.sandbox !== undefined;
+    this.#browser = {
+      id: profile.id,
+      run: shares.run,
+      kind,
+      extensionVersion: chrome.runtime.getManifest().version,
+      launched,
+    };
+    const flushSoon = coalesced(() => this.#flush());
+    for (const source of [shares.changed, profile.changed]) {
+      source.on(() => {
+        this.#stale = true;
+        flushSoon();
+      });
+    }
+    shares.began.on(() => void this.connect());
+    setInterval(() => this.#keepAlive(), keepAliveMs);
+  }
+
+  /** Dials now, unless there is a link. */
+  async connect(): Promise<void> {
+    if (this.#socket || this.#dialling) return;
+    clearTimeout(this.#redial);
+    const { port, key } = this.#core.profile.pairing;
+    if (!key) return this.#become("unpaired");
+    this.#dialling = true;
+    try {
+      const socket = await dial(port, key, this.#browser);
+      const now = this.#core.profile.pairing;
+      if (now.port === port && now.key === key) return this.#adopt(socket);
+      socket.close();
+      this.#lost("offline");
+    } catch (cause) {
+      this.#lost(cause instanceof NoLink ? cause.state : "offline");
+    } finally {
+      this.#dialling = false;
+    }
+  }
+
+  /** Drops the link, for a new code. */
+  reconnect(): Promise<void> {
+    this.#lost("offline");
+    return this.connect();
+  }
+
+  #adopt(socket: WebSocket): void {
+    this.#socket = socket;
+    socket.onclose = () => this.#socket === socket && this.#lost("offline");
+    socket.onmessage = ({ data }) => {
+      try {
+        if (this.#socket === socket) this.#receive(socket, data);
+      } catch {
+        this.#lost("offline"); // A malformed message ends the link, and nothing else.
+      }
+    };
+    this.#lastUpdate = "";
+    this.#stale = true;
+    this.#flush();
+    this.#become("connected");
+  }
+
+  #lost(state: LinkState): void {
+    this.#socket?.close();
+    this.#socket = undefined;
+    this.#requests.cancelAll();
+    this.#core.tickets.releaseAll();
+    this.#become(state);
+    clearTimeout(this.#redial);
+    const eager = this.#core.shares.all.length > 0 && state === "offline";
+    this.#redial = setTimeout(() => void this.connect(), eager ? redialMs.withShares : redialMs.without);
+  }
+
+  #receive(socket: WebSocket, data: string): void {
+    const { request, cancel, release, refs }: LinkCommand = JSON.parse(data);
+    const { shares, tickets } = this.#core;
+    if (request) void this.#requests.run(request).then((report) => this.#socket === socket && this.#answer(report));
+    if (cancel) this.#requests.cancel(cancel);
+    if (release) tickets.release(release);
+    for (const share of refs ? shares.all : []) {
+      const ref = String(refs?.[share.id]);
+      if (/^t\d{1,9}$/.test(ref) && ref !== share.ref) shares.update(share, { ref });
+    }
+  }
+
+  #answer(report: LinkReport): void {
+    this.#flush(); // What a command did to the shares is known before the command returns.
+    let text = JSON.stringify(report);
+    if (text.length * 3 > maxMessageBytes && new Blob([text]).size > maxMessageBytes) {
+      const message = `The result is over the limit of ${maxMessageBytes >> 20} MiB.`;
+      text = JSON.stringify({ id: report.id, error: { error: "too_large", message } } satisfies LinkReport);
+    }
+    this.#socket?.send(text);
+  }
+
+  #flush(): void {
+    if (!this.#socket || !this.#stale) return;
+    this.#stale = false;
+    const { shares, profile } = this.#core;
+    const update = JSON.stringify({ update: shares.report(profile.settings.label) } satisfies LinkReport);
+    if (update !== this.#lastUpdate) this.#socket.send(update);
+    this.#lastUpdate = update;
+  }
+
+  /** With no link and no share the worker may stop; an alarm has it look for a Gateway now and then. */
+  #keepAlive(): void {
+    this.#socket?.send("{}");
+    if (this.#socket || this.#core.shares.all.length > 0) void chrome.runtime.getPlatformInfo();
+  }
+
+  #become(state: LinkState): void {
+    if (state === this.state) return;
+    this.state = state;
+    this.changed.emit();
+  }
+}

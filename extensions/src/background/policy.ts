@@ -1,0 +1,35 @@
+import { type ApprovalMode, operations } from "../generated/protocol";
+import { Refusal } from "../shared/refusal";
+import type { Settings } from "../shared/ui-protocol";
+import type { Share } from "./shares";
+import type { WriteName } from "./writes";
+
+export interface Question {
+  op: WriteName;
+  allowable: boolean;
+  /** The agent gave --approve. */
+  willAsk: boolean;
+  forced: boolean;
+}
+
+/** How a write may be consented to right now. It is asked when a ticket is issued, and again when it is used. */
+export function approvalMode(
+  { op, allowable, willAsk, forced }: Question,
+  share: Share,
+  settings: Settings,
+): ApprovalMode {
+  if (share.readOnly) {
+    throw new Refusal("permission_required", "The user has made this share read-only.", {
+      hint: 'Ask the user to switch off "Read-only" for this tab in the popup.',
+    });
+  }
+  if (operations[op].class === "eval") {
+    if (!settings.allowEval) throw new Refusal("eval_disabled", "JavaScript eval is switched off in this browser.");
+    if (settings.autoMode) return forced ? "asked" : "auto";
+    if (!willAsk) throw new Refusal("approval_required", "Each eval needs the user's approval.");
+    return "asked";
+  }
+  if (forced) return "asked";
+  if (!settings.askBeforeWrite) return "off";
+  return allowable && Date.now() < (share.allowedUntil ?? 0) ? "allowance" : "asked";
+}

@@ -1,0 +1,84 @@
+import type { ActiveTab, PopupAction, PopupState } from "../shared/ui-protocol";
+import type { Core } from "./core";
+import { coalesced } from "./emitter";
+import type { Link } from "./link";
+import { type Shares, webOrigin } from "./shares";
+
+/**
+ * Serves one open popup. With the shortcut, this is the only place where a tab is shared or a setting changes.
+ * `early` is what the popup sent while the worker was starting.
+ */
+export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, early: PopupAction[]): void {
+  const { shares, profile, recent, watcher } = core;
+  let tabId: number | undefined;
+  let linkCodeRejected = false;
+  let open = true;
+
+  const state = (tab: chrome.tabs.Tab | undefined): PopupState => ({
+    link: link.state,
+    port: profile.pairing.port,
+    linkCodeRejected,
+    sandbox: profile.config.sandbox !== undefined,
+    settings: profile.settings,
+    activeTab: tab && describe(tab, shares),
+    shares: shares.all.map(({ tabId, ref, title, origin, accessMode, readOnly, allowedUntil }) => {
+      return { tabId, ref, title, origin, accessMode, readOnly, allowedUntil };
+    }),
+    recent: recent.operations,
+  });
+  const render = coalesced(async () => {
+    const tab = tabId === undefined ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
+    if (open) port.postMessage(state(tab));
+  });
+
+  const perform = async (action: PopupAction): Promise<void> => {
+    const share = "tabId" in action ? shares.ofTab(action.tabId ?? -1) : undefined;
+    switch (action.type) {
+      case "watch":
+        tabId = action.tabId;
+        return void link.connect();
+      case "share":
+        return shares.begin(await chrome.tabs.get(action.tabId), "manual");
+      case "stop":
+        return share && shares.end(share, "revoked_by_user");
+      case "stopAll":
+        for (const each of shares.all) shares.end(each, "revoked_by_user");
+        // Or the next tab that opens would be shared again.
+        return profile.settings.allTabs ? watcher.wantAllTabs(false) : undefined;
+      case "readOnly":
+        return share && shares.update(share, { readOnly: action.readOnly });
+      case "endAllowance":
+        return share && shares.update(share, { allowedUntil: undefined });
+      case "settings": {
+        const { allTabs, ...others } = action.change;
+        return allTabs === undefined ? profile.choose(others) : watcher.wantAllTabs(allTabs);
+      }
+      case "linkCode":
+        linkCodeRejected = !(await profile.pair(action.code));
+        return linkCodeRejected ? undefined : link.reconnect();
+    }
+  };
+
+  const stops = [shares.changed, profile.changed, recent.changed, link.changed].map((source) => source.on(render));
+  const receive = (action: PopupAction): void => void perform(action).finally(render);
+  for (const action of early) receive(action);
+  port.onMessage.addListener(receive);
+  port.onDisconnect.addListener(() => {
+    open = false;
+    for (const stop of stops) stop();
+  });
+}
+
+function describe({ id: tabId = -1, title = "", url }: chrome.tabs.Tab, shares: Shares): ActiveTab {
+  const origin = webOrigin(url);
+  if (!origin) return { tabId, title, origin: "", status: "unshareable" };
+  const share = shares.ofTab(tabId);
+  const earlier = shares.resumable(tabId, origin);
+  return {
+    tabId,
+    title,
+    origin,
+    status: share ? "shared" : earlier ? "resumable" : "shareable",
+    ref: (share ?? earlier)?.ref,
+  };
+}

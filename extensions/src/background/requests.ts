@@ -1,0 +1,87 @@
+import type { Failure, LinkReport, LinkRequest } from "../generated/protocol";
+import { failureOf, Refusal } from "../shared/refusal";
+import type { Job } from "./job";
+import type { Handler } from "./platform";
+import type { Recent } from "./recent";
+import { type Share, type Shares, scrub } from "./shares";
+
+/** The runtime's own account of a timeout is the better one, so it gets this long to arrive. */
+const runtimeGraceMs = 250;
+const longestName = 64;
+const longestTimeoutMs = 3_600_000;
+/** These lead up to a write. Only their failures are worth a line in the popup. */
+const preliminary = new Set(["authorize", "await", "aim"]);
+
+const unresponsive = new Refusal("timeout", "The page does not respond.", {
+  reason: "unresponsive",
+  hint: "It may be busy or stuck. Wait, or ask the user to look at the tab.",
+});
+
+/** Runs a Gateway's requests, each on a shared tab and within its time. */
+export class Requests {
+  readonly #shares: Shares;
+  readonly #recent: Recent;
+  readonly #handlers: Map<string, Handler>;
+  readonly #running = new Map<number, AbortController>();
+
+  constructor(shares: Shares, recent: Recent, handlers: Record<string, Handler>) {
+    this.#shares = shares;
+    this.#recent = recent;
+    this.#handlers = new Map(Object.entries(handlers));
+  }
+
+  async run(request: LinkRequest): Promise<LinkReport> {
+    const { id, method } = request;
+    const timeoutMs = Math.min(Number(request.timeoutMs) || 0, longestTimeoutMs);
+    const patience = new AbortController();
+    const clock = setTimeout(() => patience.abort(unresponsive), timeoutMs + runtimeGraceMs);
+    this.#running.set(id, patience);
+    let job: Job | undefined;
+    let report: LinkReport;
+    try {
+      const handler = this.#handlers.get(method);
+      if (!handler) throw new Refusal("invalid_argument", "The extension has no such method.");
+      const share = this.#shares.require(request.share);
+      job = {
+        share,
+        op: String(request.op).slice(0, longestName),
+        agent: [...String(request.agent)].slice(0, longestName).join(""),
+        ticket: request.ticket ?? "",
+        deadline: Date.now() + timeoutMs,
+        patience: patience.signal,
+        signal: AbortSignal.any([patience.signal, this.#shares.ending(share)]),
+        pause: () => clearTimeout(clock),
+      };
+      report = { id, result: await handler(job, request.params as never) };
+    } catch (cause) {
+      const error = job && cause === unresponsive ? await explainSilence(job.share) : failureOf(cause);
+      report = { id, error: job ? scrub(job.share, error) : error };
+    } finally {
+      clearTimeout(clock);
+      if (this.#running.get(id) === patience) this.#running.delete(id);
+    }
+    const isStep = preliminary.has(method) || (request.params as { call?: string } | null)?.call === "measure";
+    if (job && (report.error || !isStep)) this.#recent.add(job, report.error?.error ?? "ok");
+    return report;
+  }
+
+  cancel(id: number): void {
+    this.#running.get(id)?.abort(new Refusal("cancelled", "The caller went away."));
+  }
+
+  cancelAll(): void {
+    for (const id of this.#running.keys()) this.cancel(id);
+  }
+}
+
+async function explainSilence({ tabId }: Share): Promise<Failure> {
+  const tab = await chrome.tabs.get(tabId).catch(() => undefined);
+  const reason = tab?.discarded ? "discarded" : tab?.frozen ? "frozen" : undefined;
+  if (!reason) return unresponsive.failure;
+  return {
+    error: "timeout",
+    reason,
+    message: `The browser has ${reason} the tab to save power.`,
+    hint: "`abg raise` wakes it.",
+  };
+}

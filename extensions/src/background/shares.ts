@@ -1,0 +1,196 @@
+import type { AccessMode, Dialog, EndReason, ShareUpdate, Share as WireShare } from "../generated/protocol";
+import { Refusal } from "../shared/refusal";
+import { Scrubber } from "../shared/scrubber";
+import { coalesced, Emitter } from "./emitter";
+
+export interface Share extends WireShare {
+  ref?: string;
+  /** When "Allow for 10 minutes" runs out. */
+  allowedUntil?: number;
+  dialog?: Dialog;
+  /** These two outlast a document: the last element ref, and the values of secret fields. */
+  lastRef: number;
+  secrets: string[];
+}
+
+export interface EndedShare extends Share {
+  reason: EndReason;
+}
+
+interface Stored {
+  run: string;
+  live: Share[];
+  ended: EndedShare[];
+  /** Tabs that someone has unshared. All-tabs mode leaves them alone. */
+  revoked: number[];
+}
+
+const keptEnded = 200;
+const longestTitle = 1000;
+const longestUrl = 16_384;
+
+/** The origin of a page that can be shared. The extension's own pages cannot, or an agent could answer its approvals. */
+export function webOrigin(url: string | undefined): string | undefined {
+  const parsed = URL.parse(url ?? "");
+  return parsed?.protocol === "http:" || parsed?.protocol === "https:" ? parsed.origin : undefined;
+}
+
+export function endedRefusal(reason?: EndReason): Refusal {
+  if (!reason) return new Refusal("tab_not_shared", "That tab is not shared.");
+  return new Refusal("tab_not_shared", `The share has ended: ${reason.replaceAll("_", " ")}.`, { reason });
+}
+
+/** The tabs that the user has shared. They are kept in memory that outlasts the worker, but not the browser. */
+export class Shares {
+  readonly began = new Emitter<Share>();
+  readonly ended = new Emitter<EndedShare>();
+  readonly changed = new Emitter();
+  readonly #stored: Stored;
+  readonly #endings = new WeakMap<Share, AbortController>();
+  readonly #saveSoon = coalesced(() => void this.saved());
+
+  private constructor(stored: Stored) {
+    this.#stored = stored;
+  }
+
+  static async load(run: string = crypto.randomUUID()): Promise<Shares> {
+    const { shares } = await chrome.storage.session.get<{ shares?: Stored }>("shares");
+    const loaded = new Shares(shares ?? { run, live: [], ended: [], revoked: [] });
+    if (!shares) await loaded.saved();
+    return loaded;
+  }
+
+  get run(): string {
+    return this.#stored.run;
+  }
+
+  get all(): Share[] {
+    return [...this.#stored.live];
+  }
+
+  ofTab(tabId: number): Share | undefined {
+    return this.#stored.live.find((share) => share.tabId === tabId);
+  }
+
+  /** A Gateway can name a tab only by its share's random id, so it cannot even ask about any other. */
+  require(id: string): Share {
+    const share = this.#stored.live.find((candidate) => candidate.id === id);
+    if (!share) throw endedRefusal(this.#stored.ended.find((candidate) => candidate.id === id)?.reason);
+    return share;
+  }
+
+  /** Aborts, with the refusal, when the share ends. */
+  ending(share: Share): AbortSignal {
+    const ending = this.#endings.get(share) ?? new AbortController();
+    this.#endings.set(share, ending);
+    return ending.signal;
+  }
+
+  isRevoked(tabId: number): boolean {
+    return this.#stored.revoked.includes(tabId);
+  }
+
+  /** The share that this tab lost by leaving, if it may have it back. */
+  resumable(tabId: number, origin: string, accessMode: AccessMode = "manual"): EndedShare | undefined {
+    const lost = (ended: EndedShare): boolean =>
+      ended.tabId === tabId &&
+      ended.accessMode === accessMode &&
+      (accessMode === "all_tabs" || ended.origin === origin);
+    const newest = this.#stored.ended.findLast(lost);
+    return newest?.reason === "origin_changed" ? newest : undefined;
+  }
+
+  begin(tab: chrome.tabs.Tab, accessMode: AccessMode): void {
+    const { id: tabId, url = "", title = "" } = tab;
+    const origin = webOrigin(url);
+    if (tabId === undefined || !origin || this.ofTab(tabId)) return;
+    const earlier = this.resumable(tabId, origin, accessMode);
+    // Refs and secrets go on from the tab's earlier shares, whatever ended them.
+    const before = this.#stored.ended.filter((ended) => ended.tabId === tabId);
+    const share: Share = {
+      id: earlier?.id ?? crypto.randomUUID(),
+      ref: earlier?.ref,
+      readOnly: earlier?.readOnly ?? false,
+      lastRef: before.at(-1)?.lastRef ?? 0,
+      secrets: before.findLast((ended) => ended.origin === origin)?.secrets ?? [],
+      sharedAt: Date.now(),
+      ...{ tabId, url, title, origin, accessMode },
+    };
+    this.#stored.ended = this.#stored.ended.filter((ended) => ended !== earlier);
+    this.#stored.revoked = this.#stored.revoked.filter((id) => id !== tabId);
+    this.#stored.live.push(share);
+    this.began.emit(share);
+    this.#publish();
+  }
+
+  end(share: Share, reason: EndReason): void {
+    if (!this.#stored.live.includes(share)) return;
+    const ended: EndedShare = { ...share, reason, title: "", url: "", dialog: undefined, allowedUntil: undefined };
+    this.#stored.live = this.#stored.live.filter((other) => other !== share);
+    this.#stored.ended = [...this.#stored.ended.slice(1 - keptEnded), ended];
+    if (reason === "revoked" || reason === "revoked_by_user" || reason === "debugging_cancelled") {
+      this.#stored.revoked.push(share.tabId);
+    }
+    this.ending(share);
+    this.#endings.get(share)?.abort(endedRefusal(reason));
+    this.ended.emit(ended);
+    this.#publish();
+  }
+
+  /** Takes note of where a tab now is. No address at all means that we may not see it any more. */
+  moved(share: Share, url: string | undefined, title?: string): void {
+    const origin = webOrigin(url);
+    if (!url || !origin || (origin !== share.origin && share.accessMode === "manual")) {
+      this.end(share, "origin_changed");
+    } else if (origin !== share.origin) {
+      this.update(share, { url, origin, title: title ?? "", allowedUntil: undefined });
+    } else if (url !== share.url || (title ?? share.title) !== share.title) {
+      this.update(share, { url, title: title ?? share.title });
+    }
+  }
+
+  update(share: Share, change: Partial<Share>): void {
+    Object.assign(share, change);
+    this.#publish();
+  }
+
+  /** A change that no one has to be told of. */
+  remember(share: Share, change: Pick<Partial<Share>, "lastRef" | "dialog">): void {
+    Object.assign(share, change);
+    this.#saveSoon();
+  }
+
+  /** Forgets what was kept of a tab that has closed. */
+  forgetTab(tabId: number): void {
+    for (const ended of this.#stored.ended) if (ended.tabId === tabId) ended.secrets = [];
+    this.#stored.revoked = this.#stored.revoked.filter((id) => id !== tabId);
+    this.#saveSoon();
+  }
+
+  saved(): Promise<void> {
+    return chrome.storage.session.set({ shares: this.#stored });
+  }
+
+  /** All that a Gateway is told. */
+  report(label: string): ShareUpdate {
+    const shares = this.#stored.live.map((share): WireShare => {
+      const { id, tabId, origin, accessMode, readOnly, sharedAt } = share;
+      const [title, url] = [
+        scrub(share, share.title).slice(0, longestTitle),
+        scrub(share, share.url).slice(0, longestUrl),
+      ];
+      return { id, tabId, origin, accessMode, readOnly, sharedAt, title, url };
+    });
+    return { label, shares, ended: Object.fromEntries(this.#stored.ended.map(({ id, reason }) => [id, reason])) };
+  }
+
+  #publish(): void {
+    this.#saveSoon();
+    this.changed.emit();
+  }
+}
+
+/** For a page's text that reaches the worker without passing the runtime. */
+export function scrub<T>(share: Share, value: T): T {
+  return share.secrets.length === 0 ? value : new Scrubber(share.secrets).data(value);
+}

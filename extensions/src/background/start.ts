@@ -1,0 +1,55 @@
+import { approvalPort, type PopupAction, popupPort } from "../shared/ui-protocol";
+import { type Core, loadCore } from "./core";
+import { Link } from "./link";
+import { commonMethods } from "./methods";
+import type { Platform } from "./platform";
+import { servePopup } from "./popup";
+import { Requests } from "./requests";
+import { listenToTabs } from "./tab-watcher";
+import { showSharesOnToolbar } from "./toolbar";
+
+/** Starts the worker. It adds every listener before it first waits, since the browser wakes it only for those. */
+export function start<Own extends Platform>(kind: string, createPlatform: (core: Core) => Own): Promise<Own> {
+  let platform: Own;
+  const ready = loadCore(() => platform).then((core) => {
+    platform = createPlatform(core);
+    showSharesOnToolbar(core.shares, core.events);
+    const requests = new Requests(core.shares, core.recent, { ...commonMethods(core), ...platform.methods });
+    const link = new Link(core, requests, kind);
+    void link.connect();
+    return { core, link };
+  });
+
+  listenToTabs(ready.then(({ core }) => core.watcher));
+  chrome.windows.onRemoved.addListener(
+    (windowId) => void ready.then(({ core }) => core.approvals.windowClosed(windowId)),
+  );
+  chrome.commands.onCommand.addListener(
+    (_command, tab) => void ready.then(({ core }) => tab && toggleShare(core, tab)),
+  );
+  chrome.runtime.onConnect.addListener((port) => {
+    // A content script can connect too, and a page that had broken into one must not pass for the user.
+    const [page, id = ""] = port.sender?.url?.split("#") ?? [];
+    if (page !== chrome.runtime.getURL(`${port.name}.html`)) return port.disconnect();
+    const early: PopupAction[] = [];
+    const keep = (message: PopupAction): void => void early.push(message);
+    port.onMessage.addListener(keep);
+    void ready.then(({ core, link }) => {
+      port.onMessage.removeListener(keep);
+      if (port.name === popupPort) servePopup(port, core, link, early);
+      else if (port.name === approvalPort) core.approvals.serve(port, id);
+    });
+  });
+
+  // These only start a worker that has been stopped.
+  for (const event of [chrome.runtime.onStartup, chrome.runtime.onMessage, chrome.alarms.onAlarm])
+    event.addListener(() => {});
+  void chrome.alarms.create("look for the Gateway", { periodInMinutes: 0.5 });
+  return ready.then(() => platform);
+}
+
+function toggleShare({ shares }: Core, tab: chrome.tabs.Tab): void {
+  const share = shares.ofTab(tab.id ?? -1);
+  if (share) shares.end(share, "revoked_by_user");
+  else shares.begin(tab, "manual");
+}

@@ -1,0 +1,117 @@
+import type { Profile } from "./profile";
+import type { Shares } from "./shares";
+import type { TabEvent, TabEvents } from "./tab-events";
+
+const allUrls = { origins: ["<all_urls>"] };
+/** How long after the user flips the switch a granted permission counts as the answer to it. */
+const promptTimeMs = 5 * 60_000;
+
+interface FrameEvent {
+  tabId: number;
+  frameId: number;
+  url: string;
+  frameType?: string;
+  documentLifecycle?: string;
+}
+
+/** A prerendered page is not the tab's document until it is shown, when it is reported again. */
+function isTop({ frameId, frameType, documentLifecycle }: FrameEvent): boolean {
+  return frameType ? frameType === "outermost_frame" && documentLifecycle !== "prerender" : frameId === 0;
+}
+
+/** Listeners have to be added before the worker's first await, or the events that woke it are lost. */
+export function listenToTabs(ready: Promise<TabWatcher>): void {
+  const { tabs, webNavigation, permissions } = chrome;
+  const top =
+    <Details extends FrameEvent>(react: (watcher: TabWatcher, details: Details) => void) =>
+    (details: Details): void => {
+      if (isTop(details)) void ready.then((watcher) => react(watcher, details));
+    };
+  tabs.onUpdated.addListener((_id, _change, tab) => void ready.then((watcher) => watcher.updated(tab)));
+  tabs.onRemoved.addListener((tabId) => void ready.then((watcher) => watcher.closed(tabId)));
+  tabs.onReplaced.addListener((_added, tabId) => void ready.then((watcher) => watcher.closed(tabId)));
+  webNavigation.onBeforeNavigate.addListener(top((watcher, { tabId }) => watcher.emit({ tabId, type: "navigating" })));
+  webNavigation.onCommitted.addListener(
+    top((watcher, { tabId, url, documentId }) => watcher.navigated(url, { tabId, type: "committed", documentId })),
+  );
+  for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
+    event.addListener(top((watcher, { tabId, url }) => watcher.navigated(url, { tabId, type: "movedWithin" })));
+  }
+  webNavigation.onCompleted.addListener(top((watcher, { tabId }) => watcher.emit({ tabId, type: "loaded" })));
+  webNavigation.onErrorOccurred.addListener(
+    top((watcher, { tabId, error }) => watcher.emit({ tabId, type: "failed", error })),
+  );
+  webNavigation.onCreatedNavigationTarget.addListener(
+    ({ sourceTabId }) => void ready.then((watcher) => watcher.emit({ tabId: sourceTabId, type: "openedTab" })),
+  );
+  for (const event of [permissions.onAdded, permissions.onRemoved]) {
+    event.addListener(() => void ready.then((watcher) => watcher.followPermission()));
+  }
+}
+
+/** Keeps the shares true to the tabs: ends them when a tab closes or leaves, and begins them in all-tabs mode. */
+export class TabWatcher {
+  readonly #shares: Shares;
+  readonly #profile: Profile;
+  readonly #events: TabEvents;
+  #askedForAllTabsAt = Number.NEGATIVE_INFINITY;
+
+  constructor(shares: Shares, profile: Profile, events: TabEvents) {
+    this.#shares = shares;
+    this.#profile = profile;
+    this.#events = events;
+  }
+
+  /** After the worker has been stopped, nothing is offered before it has been checked against the tabs. */
+  async catchUp(): Promise<void> {
+    const tabs = await chrome.tabs.query({});
+    for (const { tabId } of this.#shares.all) if (!tabs.some((tab) => tab.id === tabId)) this.closed(tabId);
+    for (const tab of tabs) this.updated(tab);
+    await this.followPermission();
+  }
+
+  updated(tab: chrome.tabs.Tab): void {
+    if (tab.id === undefined) return;
+    const share = this.#shares.ofTab(tab.id);
+    if (share) this.#shares.moved(share, tab.url, tab.title);
+    if (this.#profile.settings.allTabs && !this.#shares.isRevoked(tab.id)) this.#shares.begin(tab, "all_tabs");
+  }
+
+  navigated(url: string, event: TabEvent): void {
+    const share = this.#shares.ofTab(event.tabId);
+    if (share) this.#shares.moved(share, url);
+    if (share?.dialog && event.type === "committed") this.#shares.remember(share, { dialog: undefined });
+    this.emit(event);
+  }
+
+  closed(tabId: number): void {
+    const share = this.#shares.ofTab(tabId);
+    if (share) this.#shares.end(share, "tab_closed");
+    this.#shares.forgetTab(tabId);
+    this.emit({ tabId, type: "closed" });
+  }
+
+  emit(event: TabEvent): void {
+    this.#events.emit(event);
+  }
+
+  /** The popup asks for the permission, and the mode begins once it is there. */
+  async wantAllTabs(wanted: boolean): Promise<void> {
+    this.#askedForAllTabsAt = wanted ? Date.now() : Number.NEGATIVE_INFINITY;
+    if (wanted) return this.followPermission();
+    const saved = this.#profile.choose({ allTabs: false });
+    for (const share of this.#shares.all) if (share.accessMode === "all_tabs") this.#shares.end(share, "all_tabs_off");
+    await saved;
+    // A launched browser's copy requires the permission, and cannot give it back.
+    if (!this.#profile.config.sandbox) await chrome.permissions.remove(allUrls);
+  }
+
+  async followPermission(): Promise<void> {
+    const granted = await chrome.permissions.contains(allUrls);
+    if (!granted && this.#profile.settings.allTabs) return this.wantAllTabs(false);
+    if (!granted || Date.now() - this.#askedForAllTabsAt > promptTimeMs) return;
+    this.#askedForAllTabsAt = Number.NEGATIVE_INFINITY;
+    await this.#profile.choose({ allTabs: true });
+    for (const tab of await chrome.tabs.query({})) this.updated(tab);
+  }
+}

@@ -1,0 +1,136 @@
+// Finds the point at which a person would hit an element, or says what is in the way.
+import type { Point } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
+import { elementAt, outward, rectsOf } from "../dom/geometry";
+import { isControl } from "../dom/roles";
+import { closest, frameOf, is, lineage, windowOf, within } from "../dom/tree";
+import type { Page } from "../page";
+import { NotYet } from "../until";
+
+export interface Reach {
+  /** In the viewport of the element's own document. */
+  point: Point;
+  /** The control that a click there operates: the element, or one around or inside it. */
+  receiver: Element;
+}
+
+const fractions = [0.5, 0.15, 0.85];
+
+export function reach(page: Page, element: Element): Reach {
+  let result = tryPoints(element);
+  // A sticky bar may cover one position and not another.
+  for (const block of ["center", "end", "start"] as const) {
+    if ("point" in result) break;
+    element.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    result = tryPoints(element);
+  }
+  if ("point" in result) return result;
+  const message = result.cover
+    ? `${page.mention(element)} is covered by ${page.mention(outermostCover(result.cover, element))}.`
+    : `${page.mention(element)} cannot be scrolled into view.`;
+  throw new NotYet(new Refusal("element_obscured", message));
+}
+
+/** What a click at the point would operate, if the point is on the element. */
+export function receiverAt(element: Element, point: Point): Element | undefined {
+  const hit = elementAt(element.ownerDocument, point);
+  const label = closest(hit, (candidate) => is(candidate, "label") && candidate.control === element);
+  if (!label && !within(element, hit)) return undefined;
+  const control = closest(
+    hit,
+    (candidate) => candidate === label || (isControl(candidate) && !isBackdrop(candidate, element)),
+  );
+  if (label) return control === label || control === element ? element : undefined;
+  return control ?? element;
+}
+
+/** A focusable region around the element is not what the click is for. */
+function isBackdrop(control: Element, element: Element): boolean {
+  return (
+    control !== element && within(control, element) && !control.matches("a[href], button, summary, [role], [onclick]")
+  );
+}
+
+function tryPoints(element: Element): Reach | { cover?: Element } {
+  let cover: Element | undefined;
+  let second: Reach | undefined;
+  for (const point of pointsOn(element)) {
+    const receiver = receiverAt(element, point);
+    const frameCover = [...outward(element, point)].find(
+      (around) => elementAt(around.frame.ownerDocument, around.point) !== around.frame,
+    );
+    if (!receiver || frameCover) {
+      const root = frameCover?.frame.ownerDocument ?? element.ownerDocument;
+      cover ??= elementAt(root, frameCover?.point ?? point) ?? undefined;
+    } else if (within(receiver, element)) {
+      return { point, receiver };
+    } else {
+      second ??= { point, receiver }; // A control inside the element. A point beside it is better.
+    }
+  }
+  // A wrapper that is no control itself stands for the control at its centre.
+  return second ?? { cover };
+}
+
+function* pointsOn(element: Element): Generator<Point> {
+  const { innerWidth, innerHeight } = windowOf(element);
+  for (const rect of rectsOf(element).slice(0, 4)) {
+    const left = Math.max(rect.left, 0);
+    const top = Math.max(rect.top, 0);
+    const width = Math.min(rect.right, innerWidth) - left;
+    const height = Math.min(rect.bottom, innerHeight) - top;
+    if (width < 1 || height < 1) continue;
+    for (const down of fractions) {
+      // Whole pixels, since mouse events round their coordinates.
+      for (const across of fractions)
+        yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+    }
+  }
+}
+
+/** The banner or dialog, not the paragraph in it that happened to be hit. */
+function outermostCover(hit: Element, element: Element): Element {
+  const floats = (candidate: Element): boolean =>
+    /^(fixed|sticky|absolute)$/.test(getComputedStyle(candidate).position);
+  return [...lineage(hit)].findLast((candidate) => floats(candidate) && !within(candidate, element)) ?? hit;
+}
+
+/** Whether an animation is moving the element. Movement by script is caught as the input lands. */
+export function isAnimated(element: Element): boolean {
+  const moves = (animation: Animation): boolean =>
+    animation.playState === "running" && !(animation.effect as KeyframeEffect | null)?.pseudoElement;
+  return closest(element, (candidate) => candidate.getAnimations().some(moves)) !== undefined;
+}
+
+/** Whether the element stays where it is for two frames. */
+export async function staysStill(element: Element): Promise<boolean> {
+  const place = (): string => JSON.stringify(element.getBoundingClientRect());
+  const before = place();
+  for (let frame = 0; frame < 2; frame++) {
+    // A tab in the background may draw no frames at all.
+    await new Promise((resume) => {
+      requestAnimationFrame(resume);
+      setTimeout(resume, 100);
+    });
+  }
+  return place() === before;
+}
+
+/** Returns a function that scrolls back to where things are now, unless someone has scrolled since `settle`. */
+export function rememberScroll(element: Element): { settle(): void; restore(): void } {
+  const around: Element[] = [];
+  for (let inner: Element | null = element; inner; inner = frameOf(inner)) around.push(...lineage(inner));
+  const positions = (): ScrollToOptions[] =>
+    around.map(({ scrollLeft, scrollTop }) => ({ left: scrollLeft, top: scrollTop }));
+  const before = positions();
+  let after = "";
+  return {
+    settle() {
+      after = JSON.stringify(positions());
+    },
+    restore() {
+      if (after !== JSON.stringify(positions()) || after === JSON.stringify(before)) return;
+      for (const [i, scroller] of around.entries()) scroller.scrollTo({ ...before[i], behavior: "instant" });
+    },
+  };
+}

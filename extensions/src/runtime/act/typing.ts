@@ -1,0 +1,87 @@
+// What filling needs before the text is typed, and what it finds afterwards.
+import type { Field, FieldKind } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
+import { fieldKindOf, isEditable, isEditingHost, isReadOnly, isTextControl } from "../dom/fields";
+import { closest, focusedIn, is, windowOf } from "../dom/tree";
+import { collapse, shorten } from "../names";
+import type { Page } from "../page";
+import { valueIn } from "../read/getters";
+
+const formats: Record<string, string> = {
+  number: "a number, such as 12.5",
+  range: "a number, such as 12.5",
+  date: "a date, such as 2030-01-31",
+  time: "a time, such as 14:30",
+  "datetime-local": "a date and time, such as 2030-01-31T14:30",
+  month: "a month, such as 2030-01",
+  week: "a week, such as 2030-W05",
+  color: "a colour, such as #ff8800",
+};
+
+export function textFor(kind: FieldKind, text: string): string {
+  return kind === "lines" ? text : text.replace(/[\r\n]+$/, "");
+}
+
+/** Refuses before anything is erased, if the field cannot take the text. */
+export function checkField(page: Page, field: Element, wanted: string): FieldKind {
+  const kind = fieldKindOf(field);
+  if (!kind) throw new Refusal("element_not_editable", `${page.mention(field)} takes no text.`);
+  if (isReadOnly(field)) throw new Refusal("element_not_editable", `${page.mention(field)} is read-only.`);
+  const text = textFor(kind, wanted);
+  if (kind !== "lines" && /[\r\n]/.test(text)) {
+    throw new Refusal("invalid_argument", `${page.mention(field)} takes one line, and the text has several.`);
+  }
+  if (is(field, "input") && formats[field.type] && !fits(field.type, text)) {
+    throw new Refusal("invalid_argument", `${page.mention(field)} takes ${formats[field.type]}.`);
+  }
+  return kind;
+}
+
+function fits(type: string, text: string): boolean {
+  if (type === "color") return /^#[0-9a-f]{6}$/i.test(text);
+  const probe = document.createElement("input");
+  probe.type = type === "range" ? "number" : type;
+  probe.value = text;
+  return probe.value !== "" || (text === "" && type !== "range");
+}
+
+function focusHolder(field: Element): Element {
+  return isTextControl(field) ? field : (closest(field, isEditingHost) ?? field);
+}
+
+export function hasFocus(field: Element): boolean {
+  return focusedIn(field.ownerDocument) === focusHolder(field);
+}
+
+/** Focuses the field and selects its content, so that typing replaces it. */
+export function selectContent(field: Element): void {
+  (focusHolder(field) as HTMLElement).focus({ preventScroll: true });
+  if (!hasFocus(field)) return;
+  if (isTextControl(field)) field.select();
+  else windowOf(field).getSelection()?.selectAllChildren(field);
+}
+
+/** The value with no regard for secrets. It is for comparing, and never leaves the runtime. */
+export function rawValue(page: Page, field: Element): string {
+  return isTextControl(field) ? field.value : valueIn(page, field);
+}
+
+export function readBack(page: Page, field: Element, text: string, before: string): Field {
+  const wanted = text.replace(/\r\n?/g, "\n");
+  const now = rawValue(page, field);
+  const rich = !isTextControl(field) && isEditable(field);
+  // An editor's text has been through the scrubber, and its white space through the editor.
+  if (rich ? collapse(now) === collapse(page.secrets.scrubber.text(wanted)) : now === wanted) return {};
+  const essence = (value: string): string => value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+  const reformatted =
+    essence(now) === essence(wanted) ||
+    (is(field, "input") && field.maxLength > 0 && now !== "" && wanted.startsWith(now));
+  if (!reformatted && (now === before || (rich && essence(before) !== "" && now.includes(before.trim())))) {
+    throw new Refusal("action_failed", `${page.mention(field)} received the text, but the page kept the old content.`);
+  }
+  page.secrets.refresh();
+  return {
+    valueChanged: true,
+    value: page.secrets.kindOf(field) ? undefined : shorten(page.secrets.scrubber.text(now), 2000),
+  };
+}

@@ -1,0 +1,48 @@
+import type { FieldKind } from "../../generated/protocol";
+import { closest, is, type Scope } from "./tree";
+
+const pickers = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
+const valueless = new Set(["checkbox", "radio", "file", "submit", "reset", "button", "image", "hidden"]);
+
+export type TextControl = HTMLInputElement | HTMLTextAreaElement;
+
+export function isTextControl(element: Element): element is TextControl {
+  return is(element, "textarea") || (is(element, "input") && !valueless.has(element.type));
+}
+
+export function isEditable(element: Element): element is HTMLElement {
+  return (element as HTMLElement).isContentEditable === true;
+}
+
+export function isEditingHost(element: Element): boolean {
+  return element.hasAttribute("contenteditable") && isEditable(element) && !element.parentElement?.isContentEditable;
+}
+
+/** How the element takes a value, or undefined if it takes none. */
+export function fieldKindOf(element: Element): FieldKind | undefined {
+  if (is(element, "input")) return pickers.has(element.type) ? "picker" : isTextControl(element) ? "line" : undefined;
+  return is(element, "textarea") || isEditable(element) ? "lines" : undefined;
+}
+
+export function isDisabled(element: Element): boolean {
+  return closest(element, (e) => e.matches(':disabled:not(fieldset), [aria-disabled="true"]')) !== undefined;
+}
+
+export function isReadOnly(element: Element): boolean {
+  return (isTextControl(element) && element.readOnly) || element.getAttribute("aria-readonly") === "true";
+}
+
+/** Finds labels with one pass over each scope. Asking each field for its `labels` takes a pass for every field. */
+export class Labels {
+  readonly #byScope = new Map<Node, Map<Element | null, HTMLLabelElement[]>>();
+
+  of(control: Element): HTMLLabelElement[] {
+    const scope = control.getRootNode() as Scope;
+    let labels = this.#byScope.get(scope);
+    if (!labels) {
+      labels = Map.groupBy(scope.querySelectorAll("label"), (label) => label.control);
+      this.#byScope.set(scope, labels);
+    }
+    return labels.get(control) ?? [];
+  }
+}

@@ -1,0 +1,103 @@
+// The page as it is drawn: shadow roots, slots and same-origin frames included. Elements of a frame belong to another
+// realm, so nothing in the runtime uses instanceof on a node.
+
+export type Scope = Document | ShadowRoot;
+
+const builtInHosts = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+export function isElement(node: Node): node is Element {
+  return node.nodeType === Node.ELEMENT_NODE;
+}
+
+export function isText(node: Node): node is Text {
+  return node.nodeType === Node.TEXT_NODE;
+}
+
+export function is<Tag extends keyof HTMLElementTagNameMap>(
+  element: Element,
+  tag: Tag,
+): element is HTMLElementTagNameMap[Tag] {
+  return element.localName === tag;
+}
+
+export function isFrame(element: Element): element is HTMLIFrameElement {
+  return element.localName === "iframe" || element.localName === "frame";
+}
+
+/** The element's shadow root, a closed one too. */
+export function shadowOf(element: Element): ShadowRoot | null {
+  const name = element.localName;
+  if (!builtInHosts.has(name) && !name.includes("-")) return null;
+  if (element.shadowRoot || !("offsetParent" in element)) return element.shadowRoot;
+  return chrome.dom.openOrClosedShadowRoot(element as HTMLElement) ?? null;
+}
+
+export function hostOf(node: Node): Element | null {
+  return node.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? ((node as ShadowRoot).host ?? null) : null;
+}
+
+export function windowOf(node: Node): Window & typeof globalThis {
+  return (node.ownerDocument ?? (node as Document)).defaultView ?? window;
+}
+
+/** The element that holds the frame this node is in. */
+export function frameOf(node: Node): Element | null {
+  const view = windowOf(node);
+  return view === window ? null : view.frameElement;
+}
+
+/** The parent as drawn, within one document. */
+export function parentOf(node: Node): Element | null {
+  const parent = node.parentNode;
+  if (!parent) return null;
+  if (!isElement(parent)) return hostOf(parent);
+  const shadow = shadowOf(parent);
+  if (!shadow) return parent;
+  // assignedSlot is null for a slot in a closed root.
+  const assigned = (node as Element).assignedSlot;
+  return assigned ?? [...shadow.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/** The element and its ancestors, nearest first. */
+export function* lineage(element: Element | null): Generator<Element> {
+  for (let next = element; next; next = parentOf(next)) yield next;
+}
+
+export function closest(element: Element | null, matches: (candidate: Element) => boolean): Element | undefined {
+  for (const candidate of lineage(element)) if (matches(candidate)) return candidate;
+  return undefined;
+}
+
+export function within(ancestor: Element, element: Element | null): boolean {
+  return closest(element, (candidate) => candidate === ancestor) !== undefined;
+}
+
+/** Whether the element is in a document that is still shown. */
+export function isLive(element: Element): boolean {
+  return element.isConnected && element.ownerDocument.defaultView !== null;
+}
+
+export function focusedIn(scope: Scope): Element | null {
+  let focused = scope.activeElement;
+  for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
+  return focused;
+}
+
+/** The shadow roots at and below a node, and with `frames` the documents of same-origin frames too. */
+export function scopesBelow(start: Scope | Element, frames: boolean): Scope[] {
+  const found: Scope[] = [];
+  const look = (element: Element): void => {
+    const inner = isFrame(element) ? frames && element.contentDocument : shadowOf(element);
+    if (inner) found.push(inner);
+  };
+  const lookInside = (parent: ParentNode): void => {
+    const elements = parent.querySelectorAll("*");
+    for (let i = 0, count = elements.length; i < count; i++) look(elements[i] as Element);
+  };
+  if (isElement(start)) look(start);
+  lookInside(start);
+  for (const scope of found) lookInside(scope);
+  return found;
+}

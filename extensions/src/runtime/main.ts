@@ -1,0 +1,53 @@
+// The page runtime. It runs in the extension's own world of a shared document, where the page can neither see it nor
+// change the built-ins that it uses.
+import { runtimePort, type ToRuntime } from "../shared/runtime-protocol";
+import { Page } from "./page";
+import { Refs } from "./refs";
+import { Secrets } from "./secrets";
+import { Session } from "./session";
+
+function serve(): void {
+  const refs = new Refs();
+  let secrets: Secrets | undefined;
+  let session: Session | undefined;
+
+  chrome.runtime.onConnect.addListener((port) => {
+    if (port.name !== runtimePort) return;
+    session?.close();
+    session = undefined;
+    secrets ??= new Secrets((known) => session?.send({ type: "secrets", secrets: known }));
+    const page = new Page(refs, secrets);
+    const own = new Session(port, page);
+    session = own;
+    port.onMessage.addListener((message: ToRuntime) => {
+      if (message.type === "call") {
+        void own.answer(message);
+      } else if (message.type === "cancel") {
+        own.cancel(message.id);
+      } else if (message.type === "hello") {
+        refs.last = Math.max(refs.last, message.lastRef);
+        for (const secret of message.secrets) page.secrets.scrubber.add(secret);
+        own.send({ type: "secrets", secrets: page.secrets.scrubber.secrets });
+      } else {
+        own.close();
+        page.secrets.stop();
+        secrets = session = undefined;
+      }
+    });
+    port.onDisconnect.addListener(() => {
+      void chrome.runtime.lastError;
+      own.close();
+      // The browser has stopped the worker of a tab that is still shared. Any message starts it again.
+      if (session === own && chrome.runtime?.id) chrome.runtime.sendMessage("wake").catch(() => {});
+    });
+  });
+}
+
+// The worker injects this file whenever it has no port, also into a document that already has it.
+const served = Symbol.for("abg.runtime");
+const world = globalThis as { [served]?: () => boolean };
+if (!world[served]?.()) {
+  const { runtime } = chrome;
+  world[served] = () => runtime.id !== undefined;
+  serve();
+}

@@ -1,0 +1,135 @@
+// Accessible names, by the W3C's rules with two departures: a secret field adds nothing to a name, and text that no
+// person can see is used only when nothing else names the element.
+import { isTextControl, Labels } from "./dom/fields";
+import { isControl, namedByContent, roleOf } from "./dom/roles";
+import { Sight } from "./dom/sight";
+import { is, isFrame, type Scope } from "./dom/tree";
+import { walk } from "./dom/walk";
+import type { Secrets } from "./secrets";
+
+export const longestName = 200;
+const longestUnseenName = 80;
+/** Bounds the work for one name, so that controls inside controls cost linear time. */
+const mostNodes = 500;
+
+const captions: Record<string, string> = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
+const defaultLabels: Record<string, string> = {
+  submit: "Submit",
+  image: "Submit",
+  reset: "Reset",
+  file: "Choose file",
+};
+
+export function collapse(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export function shorten(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
+}
+
+/** Like Sight, it is good for one pass over a page that stands still. */
+export class Names {
+  readonly #labels = new Labels();
+  readonly #secrets: Secrets;
+  readonly sight: Sight;
+
+  constructor(secrets: Secrets, sight = new Sight()) {
+    this.#secrets = secrets;
+    this.sight = sight;
+  }
+
+  of(element: Element, role = roleOf(element), fromContent = namedByContent.has(role) || role === "generic"): string {
+    const name =
+      this.given(element) ||
+      (fromContent && this.content(element)) ||
+      ["title", "placeholder", "aria-placeholder"].map((key) => element.getAttribute(key)).find(Boolean);
+    return this.#finish(name || "");
+  }
+
+  /** The name that the markup gives, apart from the element's content. */
+  given(element: Element): string {
+    const ids = element.getAttribute("aria-labelledby")?.trim().split(/\s+/) ?? [];
+    const labellers = ids.flatMap((id) => (element.getRootNode() as Scope).getElementById(id) ?? []);
+    const labelled = labellers.map((labeller) => this.#standIn(labeller) ?? this.content(labeller, element)).join(" ");
+    return this.#finish(labelled.trim() || element.getAttribute("aria-label")?.trim() || this.#native(element));
+  }
+
+  /** The text of the element's content, leaving out the control that it labels. */
+  content(root: Element, labelled?: Element): string {
+    const { sight } = this;
+    const wholeIsAbsent = sight.look(root).absent;
+    let seen = "";
+    let unseen = "";
+    let nodes = 0;
+    const add = (text: string, visible: boolean): void => {
+      if (visible) seen += text;
+      unseen += text;
+    };
+    const spacing = (element: Element): string => (/^(inline|contents)$/.test(sight.look(element).display) ? "" : " ");
+    walk(root, {
+      done: () => ++nodes > mostNodes || seen.length > 4 * longestName,
+      enter: (element, parent) => {
+        const look = sight.look(element, parent);
+        if (element === root) return true;
+        if (element === labelled || isFrame(element) || element.ariaHidden === "true") return false;
+        if (look.absent && !wholeIsAbsent) return false;
+        const standIn = is(element, "br") ? " " : this.#standIn(element);
+        if (standIn === undefined) add(spacing(element), true);
+        else add(` ${standIn} `, is(element, "br") || sight.seesBox(look));
+        return standIn === undefined;
+      },
+      leave: (element) => add(spacing(element), true),
+      text: (node, parent) => {
+        const text = this.#secrets.scrubber.text(node.data).replace(/\s+/g, " ");
+        add(text, text === " " || sight.seesText(node, sight.look(parent)));
+      },
+    });
+    const name = collapse(seen) || shorten(collapse(unseen), longestUnseenName) || generatedText(root);
+    return nodes > mostNodes ? `${name}…` : name;
+  }
+
+  /** What stands for an element inside another's name, if not its content. */
+  #standIn(element: Element): string | undefined {
+    if (this.#secrets.kindOf(element)) return "";
+    if (isTextControl(element)) return element.value;
+    if (is(element, "select")) return element.selectedOptions[0]?.label ?? "";
+    const label = element.getAttribute("aria-label")?.trim();
+    if (label) return label;
+    if (is(element, "input")) return isControl(element) ? buttonLabel(element) : "";
+    if (is(element, "img")) return element.alt || element.title;
+    return element.localName === "svg" ? (element.querySelector("title")?.textContent ?? undefined) : undefined;
+  }
+
+  #native(element: Element): string {
+    if ("labels" in element) {
+      const labels = this.#labels.of(element).map((label) => this.content(label, element));
+      return labels.join(" ").trim() || (is(element, "input") ? buttonLabel(element) : "");
+    }
+    if (is(element, "img") || is(element, "area")) return element.alt;
+    const tag = captions[element.localName];
+    const caption = typeof tag === "string" && element.querySelector(`:scope > ${tag}`);
+    return !caption ? "" : tag === "title" ? caption.textContent : this.content(caption);
+  }
+
+  /** Scrubbed before it is cut, since the scrubber would not know half a secret. */
+  #finish(name: string): string {
+    return name && shorten(collapse(this.#secrets.scrubber.text(name)), longestName);
+  }
+}
+
+function buttonLabel({ type, value, alt }: HTMLInputElement): string {
+  const own = type === "image" ? alt : /^(submit|reset|button)$/.test(type) ? value : "";
+  return own || (defaultLabels[type] ?? "");
+}
+
+/** The text of ::before and ::after, which is all that some buttons have. Icon fonts' private glyphs say nothing. */
+function generatedText(element: Element): string {
+  const contents = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo).content);
+  return collapse(
+    contents
+      .map((content) => /"([^"]*)"$/.exec(content)?.[1] ?? "")
+      .join(" ")
+      .replace(/\p{Co}/gu, ""),
+  );
+}

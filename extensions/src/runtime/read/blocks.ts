@@ -1,0 +1,209 @@
+import type { Look } from "../dom/sight";
+import { is, isFrame } from "../dom/tree";
+import type { Names } from "../names";
+import { controlInMarkdown } from "./controls";
+import { Inline, type Mark } from "./inline";
+import { isBlock, keepsLineBreaks, type Reader, type View } from "./seen";
+
+interface Placement {
+  /** What stands before the block's first line in Markdown, and before its other lines. */
+  lead: string;
+  indent: string;
+}
+
+export type BlockContent =
+  | { type: "heading"; level: number; text: string }
+  | { type: "paragraph"; text: string }
+  | { type: "listItem"; depth: number; text: string }
+  | { type: "code"; language: string; text: string }
+  | { type: "table"; rows: string[][] }
+  | { type: "rule" };
+
+export interface Block extends Placement {
+  content: BlockContent;
+}
+
+/** Deeper nesting is shown at this depth, or the indentation alone would grow with its square. */
+const deepestIndent = 12;
+
+const marks = new Map<string, Mark>([
+  ...["strong", "b"].map((tag): [string, Mark] => [tag, { kind: "strong" }]),
+  ...["em", "i"].map((tag): [string, Mark] => [tag, { kind: "emphasis" }]),
+  ...["del", "s"].map((tag): [string, Mark] => [tag, { kind: "struck" }]),
+  ...["code", "kbd", "samp"].map((tag): [string, Mark] => [tag, { kind: "code" }]),
+]);
+
+/** Turns what a person sees into headings, paragraphs, list items, code and tables, with inline Markdown in them. */
+export class BlockReader implements Reader {
+  readonly #blocks: Block[] = [];
+  readonly #inline = new Inline();
+  /** For each open element, what to do when it closes. */
+  readonly #closers: ((() => void) | undefined)[] = [];
+  /** The open list items and quotations. An item's marker is used up by its first block. */
+  readonly #nesting: { marker: string; indent: string; isItem: boolean }[] = [];
+  readonly #counters: { next: number | undefined }[] = [];
+  readonly #view: View;
+  readonly #names: Names;
+  /** Inside a heading or a cell, which are one line whatever they hold. */
+  #oneLine = false;
+  #code: string[] | undefined;
+  #rows: string[][] | undefined;
+
+  constructor(view: View, names: Names) {
+    this.#view = view;
+    this.#names = names;
+  }
+
+  get result(): Block[] {
+    this.#endParagraph();
+    return this.#blocks;
+  }
+
+  enter(element: Element, look: Look): boolean {
+    if (this.#code) {
+      if (is(element, "br") || (isBlock(look) && this.#code.at(-1)?.endsWith("\n") === false)) this.#code.push("\n");
+      this.#closers.push(undefined);
+      return true;
+    }
+    if (isBlock(look)) this.#endParagraph();
+    const leaf = this.#leaf(element, look);
+    if (leaf !== undefined) {
+      this.#inline.markup(leaf);
+      return false;
+    }
+    this.#closers.push(this.#open(element, look));
+    return true;
+  }
+
+  leave(_element: Element, look: Look): void {
+    this.#closers.pop()?.();
+    if (!this.#code && isBlock(look)) this.#endParagraph();
+  }
+
+  text(text: string, look: Look): void {
+    if (this.#code) this.#code.push(text);
+    else this.#inline.text(text, !this.#oneLine && text.includes("\n") && keepsLineBreaks(look));
+  }
+
+  /** The Markdown of an element that has no text of its own to read. */
+  #leaf(element: Element, look: Look): string | undefined {
+    if (is(element, "br")) return this.#oneLine ? " " : "\n";
+    const seen = (): boolean => this.#view.includeHidden || this.#view.sight.seesBox(look, is(element, "input"));
+    if (is(element, "hr")) {
+      if (!this.#oneLine && seen()) this.#push({ type: "rule" });
+      return "";
+    }
+    if (is(element, "img"))
+      return element.alt.trim() && seen() ? Inline.image(this.#names.of(element), element.src) : "";
+    if (isFrame(element) && !element.contentDocument) return seen() ? " [frame of another origin] " : "";
+    if (!/^(input|textarea|select)$/.test(element.localName)) return undefined;
+    return seen() ? ` ${controlInMarkdown(element, this.#names, this.#view.secrets)} ` : "";
+  }
+
+  #open(element: Element, look: Look): (() => void) | undefined {
+    const tag = element.localName;
+    const mark = is(element, "a")
+      ? linkMark(element)
+      : is(element, "button")
+        ? { kind: "button" as const }
+        : marks.get(tag);
+    if (mark) return this.#inline.open(mark);
+    if (this.#oneLine) return undefined;
+    const role = element.getAttribute("role");
+    if (/^h[1-6]$/.test(tag) || role === "heading") {
+      const level = Math.min(6, Number(element.ariaLevel ?? tag[1]) || 2);
+      return this.#line((text) => text && this.#push({ type: "heading", level, text }));
+    }
+    if (this.#rows && (tag === "tr" || role === "row")) this.#rows.push([]);
+    if (this.#rows && (tag === "td" || tag === "th" || /cell$|header$/.test(role ?? ""))) return this.#cell(element);
+    if (is(element, "pre")) return this.#codeBlock(element);
+    if (isDataTable(element, role)) return this.#table();
+    if (is(element, "ul") || is(element, "ol")) {
+      this.#counters.push({ next: is(element, "ol") ? element.start : undefined });
+      return () => this.#counters.pop();
+    }
+    if (is(element, "blockquote")) return this.#nest("> ", "> ", false);
+    if (is(element, "li") || role === "listitem") {
+      const counter = this.#counters.at(-1);
+      const marker = counter?.next === undefined || look.absent ? "- " : `${counter.next++}. `;
+      return this.#nest(marker, " ".repeat(marker.length), true);
+    }
+    return undefined;
+  }
+
+  #line(use: (text: string) => void): () => void {
+    this.#endParagraph();
+    this.#oneLine = true;
+    return () => {
+      this.#oneLine = false;
+      use(this.#inline.take());
+    };
+  }
+
+  #cell(element: Element): () => void {
+    const spanned = Math.min(50, (element as HTMLTableCellElement).colSpan ?? 1) - 1;
+    return this.#line((text) => this.#rows?.at(-1)?.push(text, ...Array<string>(spanned).fill("")));
+  }
+
+  #table(): () => void {
+    const outer = this.#rows;
+    const rows: string[][] = [];
+    this.#rows = rows;
+    return () => {
+      this.#rows = outer;
+      const filled = rows.filter((row) => row.some(Boolean));
+      if (filled.length > 0) this.#push({ type: "table", rows: filled });
+    };
+  }
+
+  #codeBlock(element: Element): () => void {
+    const classes = `${element.className} ${element.firstElementChild?.className}`;
+    const language = /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] ?? "";
+    const parts: string[] = [];
+    this.#endParagraph();
+    this.#code = parts;
+    return () => {
+      this.#code = undefined;
+      const text = parts.join("").trimEnd();
+      if (text) this.#push({ type: "code", language, text });
+    };
+  }
+
+  #nest(marker: string, indent: string, isItem: boolean): () => void {
+    this.#endParagraph();
+    this.#nesting.push({ marker, indent, isItem });
+    return () => {
+      this.#endParagraph();
+      this.#nesting.pop();
+    };
+  }
+
+  #endParagraph(): void {
+    if (this.#oneLine) {
+      this.#inline.markup(" ");
+      return;
+    }
+    const text = this.#inline.take();
+    if (!text) return;
+    const inner = this.#nesting.at(-1);
+    const startsItem = inner?.isItem && inner.marker !== inner.indent;
+    this.#push(startsItem ? { type: "listItem", depth: this.#counters.length, text } : { type: "paragraph", text });
+  }
+
+  #push(content: BlockContent): void {
+    const levels = this.#nesting.slice(-deepestIndent);
+    const lead = levels.map((level) => level.marker).join("");
+    for (const level of levels) level.marker = level.indent;
+    this.#blocks.push({ content, lead, indent: levels.map((level) => level.indent).join("") });
+  }
+}
+
+function linkMark({ href }: HTMLAnchorElement): Mark | undefined {
+  return typeof href === "string" && /^(https?|mailto|tel):/.test(href) ? { kind: "link", href } : undefined;
+}
+
+/** A table that holds other tables, or has one cell to a row, is there for layout. */
+function isDataTable(element: Element, role: string | null): boolean {
+  if (role) return role === "table" || role === "grid" || role === "treegrid";
+  return is(element, "table") && !element.querySelector("table") && element.querySelector("th, td + td") !== null;
+}

@@ -1,0 +1,81 @@
+import type { GetArgs, Measurement, Property, Target } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
+import { isEditable } from "../dom/fields";
+import { boxOf, isVisible } from "../dom/geometry";
+import { is, shadowOf } from "../dom/tree";
+import { locatorOf, type Page } from "../page";
+import { viewOf } from "./content";
+import { htmlOf } from "./html";
+import { readSeen } from "./seen";
+import { TextReader } from "./text";
+
+export function get(page: Page, args: GetArgs): Property {
+  if (args.property === "title") return { value: document.title };
+  if (args.property === "url") return { value: location.href };
+  if (args.property === "count") return { value: page.all(args).length };
+  const element = page.one(args);
+  switch (args.property) {
+    case "text": {
+      const reader = new TextReader();
+      const hiddenOmitted = readSeen(element, viewOf(page), reader);
+      return { value: reader.result, hiddenOmitted };
+    }
+    case "html":
+      return { value: htmlOf(element, page.secrets) };
+    case "value":
+    case "editable-value":
+      return { value: valueIn(page, fieldAt(element)) };
+    case "box":
+      return { value: boxOf(element) };
+    case "attr":
+      return { value: attributeOf(page, element, args.name ?? "") };
+    case "styles": {
+      const style = getComputedStyle(element);
+      const dashed = (name: string): string =>
+        name.startsWith("--") ? name : name.replace(/[A-Z]/g, "-$&").toLowerCase();
+      return {
+        value: Object.fromEntries((args.props ?? []).map((name) => [name, style.getPropertyValue(dashed(name))])),
+      };
+    }
+    default:
+      throw new Refusal("invalid_argument", "There is no such property.");
+  }
+}
+
+/** A label stands for its control, and a web component for the one field inside it. */
+export function fieldAt(element: Element): Element {
+  if (is(element, "label")) return element.control ?? element;
+  const inner = shadowOf(element)?.querySelectorAll('input:not([type="hidden"]), textarea, select, [contenteditable]');
+  return inner?.length === 1 && inner[0] ? inner[0] : element;
+}
+
+export function valueIn(page: Page, field: Element): string {
+  if (is(field, "input") || is(field, "textarea")) return page.secrets.valueOf(field);
+  if (is(field, "select") || is(field, "option") || is(field, "button") || is(field, "output")) return field.value;
+  if (!isEditable(field) && !field.hasAttribute("contenteditable")) {
+    throw new Refusal("element_not_editable", `${page.mention(field)} has no value.`, { hint: "Use `abg get text`." });
+  }
+  const reader = new TextReader(1);
+  readSeen(field, viewOf(page), reader);
+  // Editors keep spaces from collapsing by making some of them non-breaking.
+  return reader.result.replaceAll("\u00a0", " ").replaceAll("\ufeff", "");
+}
+
+function attributeOf({ secrets }: Page, element: Element, name: string): string | null {
+  const attribute = element.getAttributeNode(name);
+  const isValue = name.toLowerCase() === "value" && secrets.kindOf(element) !== undefined;
+  if (isValue || (attribute && secrets.leaks(element, attribute))) return secrets.valueOf(element as HTMLInputElement);
+  return attribute?.value ?? null;
+}
+
+/** The zoom is the worker's to fill in: a page cannot tell it from the pixel ratio. */
+export function measure(page: Page, target: Target, reveal: (element: Element) => void): Measurement {
+  const element = target.selector === undefined && target.ref === undefined ? undefined : page.one(target);
+  if (element && !isVisible(element)) throw new Refusal("element_not_found", `${locatorOf(target)} is not visible.`);
+  if (element) reveal(element);
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  return {
+    viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio, zoom: 1 },
+    box: element ? boxOf(element) : { x: -scrollX, y: -scrollY, width: scrollWidth, height: scrollHeight },
+  };
+}

@@ -1,0 +1,81 @@
+export type Mark = { kind: "strong" | "emphasis" | "struck" | "code" | "button" } | { kind: "link"; href: string };
+
+const fences = { strong: "**", emphasis: "*", struck: "~~" };
+
+/** One paragraph of Markdown as it is being read. A mark that spans paragraphs is closed and opened again in each. */
+export class Inline {
+  #pieces: string[] = [];
+  readonly #open: { mark: Mark; start: number }[] = [];
+
+  static image(alt: string, source: string): string {
+    return `![${escapeBrackets(alt)}](${source.startsWith("http") ? address(source) : ""})`;
+  }
+
+  /** The page's text, which must not turn into a link or break out of one. */
+  text(raw: string, keepBreaks: boolean): void {
+    const text = raw.replace(keepBreaks ? /[^\S\n]+/g : /\s+/g, " ");
+    if (this.#inside("code")) this.markup(text);
+    else this.markup(this.#inside("link") ? escapeBrackets(text) : text.replaceAll("](", "\\]("));
+  }
+
+  markup(piece: string): void {
+    if (piece !== "" && (piece !== " " || this.#pieces.length > 0)) this.#pieces.push(piece);
+  }
+
+  /** Returns the function that closes the mark. */
+  open(mark: Mark): (() => void) | undefined {
+    if (this.#inside(mark.kind) || this.#inside("code")) return undefined;
+    const entry = { mark, start: this.#pieces.length };
+    this.#open.push(entry);
+    return () => {
+      this.#open.pop();
+      this.#wrap(entry.mark, entry.start);
+    };
+  }
+
+  take(): string {
+    if (this.#pieces.length === 0) return "";
+    for (const entry of this.#open.toReversed()) {
+      this.#wrap(entry.mark, entry.start);
+      entry.start = 0;
+    }
+    const text = this.#pieces.join("");
+    this.#pieces = [];
+    return text
+      .replace(/ {2,}/g, " ")
+      .replace(/ ?\n ?/g, "\n")
+      .trim();
+  }
+
+  #inside(kind: Mark["kind"]): boolean {
+    return this.#open.some((entry) => entry.mark.kind === kind);
+  }
+
+  #wrap(mark: Mark, start: number): void {
+    const whole = this.#pieces.splice(start).join("");
+    const text = whole.trim();
+    if (text === "") this.markup(whole);
+    else this.markup((/^\s/.test(whole) ? " " : "") + marked(mark, text) + (/\s/.test(whole.at(-1) ?? "") ? " " : ""));
+  }
+}
+
+function marked(mark: Mark, text: string): string {
+  if (mark.kind === "link") return `[${text.replaceAll("\n", " ")}](${address(mark.href)})`;
+  if (mark.kind === "button") return ` [button: ${text}] `;
+  if (mark.kind !== "code") return fences[mark.kind] + text + fences[mark.kind];
+  const fence = backticksAround(text, 1);
+  return fence.length > 1 ? `${fence} ${text} ${fence}` : fence + text + fence;
+}
+
+/** A fence that the text cannot close. */
+export function backticksAround(text: string, least: number): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
+}
+
+function escapeBrackets(text: string): string {
+  return text.replace(/[[\]\\]/g, "\\$&");
+}
+
+function address(url: string): string {
+  return url.replaceAll("(", "%28").replaceAll(")", "%29").replaceAll(" ", "%20");
+}

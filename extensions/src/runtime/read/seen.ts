@@ -1,0 +1,52 @@
+import type { Look, Sight } from "../dom/sight";
+import { walk } from "../dom/walk";
+import type { Secrets } from "../secrets";
+
+export interface Reader {
+  /** Returns false to skip the element's content. */
+  enter(element: Element, look: Look): boolean;
+  leave(element: Element, look: Look): void;
+  /** Scrubbed, with its white space as the page has it. */
+  text(text: string, look: Look): void;
+}
+
+export interface View {
+  sight: Sight;
+  secrets: Secrets;
+  includeHidden: boolean;
+}
+
+/** Walks what a person can see, and returns how many pieces of text it left out. */
+export function readSeen(root: Element, { sight, secrets, includeHidden }: View, reader: Reader): number {
+  let omitted = 0;
+  walk(root, {
+    enter(element, parent) {
+      const look = sight.look(element, parent);
+      if (includeHidden || !look.absent) return reader.enter(element, look);
+      if (/\S/.test(element.textContent)) omitted++;
+      return false;
+    },
+    leave: (element) => reader.leave(element, sight.look(element)),
+    text(node, parent) {
+      const look = sight.look(parent);
+      const { data } = node;
+      if (includeHidden || !/\S/.test(data) || sight.seesText(node, look)) {
+        reader.text(secrets.scrubber.text(data).replace(smuggled, ""), look);
+      } else {
+        omitted++;
+      }
+    },
+  });
+  return omitted;
+}
+
+/** Unicode tag characters spell out ASCII that no font draws. Flags use them too, after a black flag. */
+const smuggled = /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0000}-\u{E007F}]+/gu;
+
+export function isBlock({ display }: Look): boolean {
+  return !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby") && display !== "math";
+}
+
+export function keepsLineBreaks({ style }: Look): boolean {
+  return style.whiteSpaceCollapse !== "collapse";
+}

@@ -1,0 +1,69 @@
+import { maxMessageBytes } from "../generated/protocol";
+import { failureOf, Refusal } from "../shared/refusal";
+import type { FromRuntime, ToRuntime } from "../shared/runtime-protocol";
+import { Holds } from "./act/holds";
+import { type Calls, callsOn } from "./calls";
+import type { Page } from "./page";
+import type { Patience } from "./until";
+
+type Call = Extract<ToRuntime, { type: "call" }>;
+
+/** One connection from the worker. Whatever it has put on the page goes when it does. */
+export class Session {
+  readonly #port: chrome.runtime.Port;
+  readonly #page: Page;
+  readonly #holds: Holds;
+  readonly #calls: Calls;
+  readonly #masks = new Map<string, () => void>();
+  readonly #running = new Map<number, AbortController>();
+  #open = true;
+
+  constructor(port: chrome.runtime.Port, page: Page) {
+    this.#port = port;
+    this.#page = page;
+    this.#holds = new Holds(page, (ticket) => this.send({ type: "landed", ticket }));
+    this.#calls = callsOn(page, this.#holds, this.#masks);
+  }
+
+  send(message: FromRuntime): void {
+    if (this.#open) this.#port.postMessage(message);
+  }
+
+  cancel(id: number): void {
+    this.#running.get(id)?.abort();
+  }
+
+  close(): void {
+    this.#open = false;
+    for (const call of this.#running.values()) call.abort();
+    for (const unmask of this.#masks.values()) unmask();
+    this.#holds.releaseAll();
+  }
+
+  /** The one way out of the page for a result, and so where every result is scrubbed. */
+  async answer({ id, name, args, origin, timeoutMs }: Call): Promise<void> {
+    const { secrets, refs } = this.#page;
+    const cancelled = new AbortController();
+    this.#running.set(id, cancelled);
+    try {
+      if (location.origin !== origin) throw new Refusal("tab_not_shared", "The tab has left the shared origin.");
+      const call = this.#calls[name] as (args: unknown, patience: Patience) => unknown;
+      const result = (await call(args, { deadline: performance.now() + timeoutMs, signal: cancelled.signal })) ?? {};
+      secrets.refresh();
+      this.#sendResult({ type: "answer", id, result: secrets.scrubber.data(result), lastRef: refs.last });
+    } catch (cause) {
+      this.send({ type: "answer", id, error: secrets.scrubber.data(failureOf(cause)), lastRef: refs.last });
+    } finally {
+      this.#running.delete(id);
+    }
+  }
+
+  #sendResult(answer: FromRuntime): void {
+    try {
+      this.send(answer);
+    } catch {
+      // The browser's limit for a message is the same as ours, so it does the measuring.
+      throw new Refusal("too_large", `The result is over the limit of ${maxMessageBytes >> 20} MiB.`);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { Refusal } from "../shared/refusal";
+
+/** How long a call may take, and whether its caller still wants it. */
+export interface Patience {
+  deadline: number;
+  signal: AbortSignal;
+}
+
+/** Thrown by a check that may pass later. If time runs out, its cause is the answer. */
+export class NotYet extends Error {
+  override readonly cause: Refusal;
+
+  constructor(cause: Refusal) {
+    super(cause.message);
+    this.cause = cause;
+  }
+}
+
+/** Layout, media queries and shadow roots can change with no event that reaches us. This bounds how late we notice. */
+const lookAgainMs = 100;
+const events = ["transitionend", "animationend", "readystatechange", "load", "input", "change", "toggle"];
+
+/** Runs `check` now, and again whenever the page changes, until it stops throwing NotYet. */
+export async function until<T>(check: () => T | Promise<T>, { deadline, signal }: Patience): Promise<T> {
+  for (;;) {
+    signal.throwIfAborted();
+    const started = performance.now();
+    try {
+      return await check();
+    } catch (obstacle) {
+      if (!(obstacle instanceof NotYet)) throw obstacle;
+      if (performance.now() >= deadline) throw obstacle.cause;
+    }
+    const cost = performance.now() - started;
+    // On a large, busy page, checking at every change would starve the page itself.
+    if (cost > 4) await new Promise((resume) => setTimeout(resume, Math.min(2 * cost, deadline - performance.now())));
+    await nextChange(Math.min(lookAgainMs, deadline - performance.now()), signal);
+  }
+}
+
+function nextChange(atMostMs: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const over = new AbortController();
+    const changed = (): void => {
+      over.abort();
+      observer.disconnect();
+      clearTimeout(timer);
+      resolve();
+    };
+    const timer = setTimeout(changed, atMostMs);
+    const observer = new MutationObserver(changed);
+    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    for (const type of events) document.addEventListener(type, changed, { capture: true, signal: over.signal });
+    signal.addEventListener("abort", changed, { signal: over.signal });
+  });
+}
+
+/** Lets the tasks that are already queued run. Unlike a timer, it is not slowed in a background tab. */
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+const parsingGraceMs = 3000;
+
+/** Gives a document that is still arriving some time. One that never ends is read as it is. */
+export async function parsed({ deadline, signal }: Patience): Promise<void> {
+  if (document.readyState !== "loading") return;
+  const soon = performance.now() + Math.min(parsingGraceMs, (deadline - performance.now()) / 2);
+  await until(
+    () => {
+      if (document.readyState === "loading" && performance.now() < soon) {
+        throw new NotYet(new Refusal("timeout", "The page is still loading."));
+      }
+    },
+    { deadline, signal },
+  );
+}

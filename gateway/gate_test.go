@@ -1,0 +1,80 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"path/filepath"
+	"testing"
+
+	"abg/adapters"
+	"abg/adapters/fault"
+	"abg/gateway/audit"
+	"abg/gateway/ops"
+)
+
+// plainBrowser has none of the optional interfaces. It stands for what no browser here can show yet.
+type plainBrowser struct {
+	adapters.Adapter
+	offered, closed chan struct{}
+	tab             *plainTab
+}
+
+type plainTab struct {
+	adapters.Tab
+	asked []adapters.Write
+}
+
+func (plainBrowser) Browser() adapters.Browser         { return adapters.Browser{Kind: "safari"} }
+func (b plainBrowser) Tab(adapters.Scope) adapters.Tab { return b.tab }
+
+func (b plainBrowser) Watch(observe func(adapters.ShareUpdate) map[string]string) error {
+	observe(adapters.ShareUpdate{Shares: []adapters.Share{{ID: "share"}}})
+	close(b.offered)
+	<-b.closed
+	return nil
+}
+
+func (t *plainTab) Authorize(_ context.Context, write adapters.Write) (adapters.Ticket, error) {
+	t.asked = append(t.asked, write)
+	return adapters.Ticket{}, fault.New(fault.ApprovalDenied, "No.")
+}
+
+func TestTheGateAppliesPolicyAndCapabilities(t *testing.T) {
+	dir := t.TempDir()
+	sink := audit.NewFile(dir, audit.DefaultRotateBytes)
+	g, err := New(Config{SharesPath: filepath.Join(dir, "shares.json"), Audit: sink, Log: slog.Default()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, op := range ops.All() {
+		if g.handlers[op.Name] == nil {
+			t.Errorf("%s has no handler", op.Name)
+		}
+	}
+	browser, detached := plainBrowser{offered: make(chan struct{}), closed: make(chan struct{}), tab: &plainTab{}}, make(chan error)
+	go func() { detached <- g.Attach(browser) }()
+	<-browser.offered
+	defer func() {
+		g.shares.EndRun("")
+		close(browser.closed)
+		<-detached
+	}()
+
+	click := ops.Params{"tab": "t1", "selector": "a"}
+	for want, call := range map[fault.Code][]Call{
+		fault.UnsupportedOnSafari: {{Op: "eval", Params: ops.Params{"tab": "t1", "script": "1"}}},
+		fault.PermissionRequired:  {{Op: "click", Params: click, Policy: Policy{ReadOnly: true}}, {Op: "launch"}, {Op: "setup"}},
+		fault.ApprovalDenied:      {{Op: "click", Params: click, Policy: Policy{ForceApproval: true}}},
+	} {
+		for _, call := range call {
+			call.Audit = sink
+			if _, err := g.Do(t.Context(), call); !errors.Is(err, want) {
+				t.Errorf("%s: want %s, got %v", call.Op, want, err)
+			}
+		}
+	}
+	if asked := browser.tab.asked; len(asked) != 1 || !asked[0].ForceApproval {
+		t.Errorf("the browser was asked %v", asked)
+	}
+}

@@ -1,0 +1,63 @@
+package conformance_test
+
+import (
+	"image"
+	"path/filepath"
+	"testing"
+
+	. "abg/testbed/driver"
+)
+
+const swatches = `<body style="margin: 0; height: 3000px">
+<div id="red" style="position: absolute; left: 100px; top: 50px; width: 40px; height: 30px; background: #f00"></div>
+<div id="blue" style="position: absolute; left: 200px; top: 2500px; width: 60px; height: 20px; background: #00f"></div>`
+
+func capturing() map[string]scenario {
+	return map[string]scenario{
+		"pixels are CSS pixels": {swatches, func(t *testing.T, p tab) {
+			picture := p.Abg.Screenshot(p.ref)
+			Equal(t, []int{picture.Bounds().Dx(), picture.Bounds().Dy()}, p.Eval("[innerWidth, innerHeight]"))
+			Equal(t, []string{picture.Colour(102, 52), picture.Colour(137, 77), picture.Colour(97, 47)}, []string{"#ff0000", "#ff0000", "#ffffff"})
+			Equal(t, p.Abg.Screenshot(p.ref, "--scale", "2").Colour(270, 150), "#ff0000")
+			p.Eval("scrollTo(0, 2200)")
+			Equal(t, p.Abg.Screenshot(p.ref).Colour(230, 2510-p.Eval("scrollY").Int()), "#0000ff")
+		}},
+		"a region, an element and the whole page": {swatches, func(t *testing.T, p tab) {
+			region := p.Abg.Screenshot(p.ref, "--x", "100", "--y", "50", "--width", "40", "--height", "30")
+			Equal(t, region.Colours(region.Bounds()), `{"#ff0000":1200}`)
+			whole := p.Abg.Screenshot(p.ref, "--full-page")
+			Equal(t, []any{whole.Bounds().Dy(), whole.Colour(120, 60), whole.Colour(230, 2510)}, []any{3000, "#ff0000", "#0000ff"})
+			element := p.Abg.Screenshot(p.ref, "--selector", "#blue")
+			Equal(t, element.Colours(element.Bounds()), `{"#0000ff":1200}`)
+			p.Eval("document.body.style.height = '20000px'")
+			p.fails("too_large", "screenshot", "--full-page")
+		}},
+		"files": {swatches, func(t *testing.T, p tab) {
+			out := filepath.Join(TempDir(t), "写真 1.JPG")
+			Equal(t, p.raw("screenshot", "--out", out), out)
+			Equal(t, ReadFile(t, out)[6:10], "JFIF")
+			Equal(t, p.Abg.OK("screenshot", "--latest").At("path"), out)
+		}},
+		"a tab in the background is read, operated and captured": {
+			`<button onclick="document.body.style.background = '#0f0'">Paint</button><input id="note"><body style="height: 100vh">`,
+			func(t *testing.T, p tab) {
+				front := p.Visit("In front")
+				WaitUntil(t, p.Page, "document.hidden")
+				Equal(t, p.Abg.Screenshot(p.ref).Colour(300, 300), "#ffffff")
+				Contains(t, p.raw("read"), "Paint")
+				p.ok("click", "--selector", "button")
+				p.ok("fill", "--selector", "#note", "--value", "from behind")
+				p.says("note.value", "from behind")
+				for range 5 {
+					Equal(t, p.Abg.Screenshot(p.ref).Colours(image.Rect(300, 300, 310, 310)), `{"#00ff00":100}`)
+				}
+				Equal(t, front.Eval("document.hidden"), false)
+				p.ok("raise")
+				WaitUntil(t, front, "document.hidden")
+			}},
+	}
+}
+
+func TestCapturing(t *testing.T) { inOneBrowser(t, capturing()) }
+
+func TestCapturingOnADenseDisplay(t *testing.T) { inOneBrowser(t, capturing(), Options{Dense: true}) }

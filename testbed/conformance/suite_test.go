@@ -1,0 +1,76 @@
+// Package conformance_test is what every browser has to do, or refuse as it declares. ABG_TEST_BROWSER chooses the
+// browser. The page, not the command's answer, says what happened.
+package conformance_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	. "abg/testbed/driver"
+)
+
+// tab is a shared page, for a user who has switched write approval off.
+type tab struct {
+	*User
+	Page
+	t   *testing.T
+	ref string
+}
+
+// A scenario is a page, and what is done with it.
+type scenario struct {
+	html string
+	run  func(t *testing.T, p tab)
+}
+
+// inOneBrowser runs each scenario in a new tab.
+func inOneBrowser(t *testing.T, scenarios map[string]scenario, options ...Options) {
+	t.Parallel()
+	user := NewUser(t, options...)
+	user.Flip(user.Visit("Settings"), "#ask-before-write", "#allow-eval", "#auto-mode")
+	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
+		t.Run(name, func(t *testing.T) {
+			u := user.For(t)
+			page, ref := u.Shared(scenarios[name].html)
+			scenarios[name].run(t, tab{u, page, t, ref})
+		})
+	}
+}
+
+// args puts the tab after the command, which is one word or, as in "get text", two.
+func (p tab) args(command string, rest []string) []string {
+	return slices.Concat(strings.Fields(command), []string{p.ref}, rest)
+}
+
+func (p tab) start(command string, rest ...string) *Command {
+	return p.Abg.Start(p.args(command, rest)...)
+}
+
+func (p tab) ok(command string, rest ...string) JSON {
+	p.t.Helper()
+	return p.Abg.OK(p.args(command, rest)...)
+}
+
+func (p tab) raw(command string, rest ...string) string {
+	p.t.Helper()
+	return p.Abg.Raw(p.args(command, rest)...)
+}
+
+// fails gives a command that waits for its element a short time to do so.
+func (p tab) fails(code, command string, rest ...string) JSON {
+	p.t.Helper()
+	return p.Abg.Fails(code, p.args(command, append([]string{"--timeout", "1200"}, rest...))...)
+}
+
+// says checks what the page itself knows.
+func (p tab) says(expression string, want any) {
+	p.t.Helper()
+	Equal(p.t, p.Eval(expression), want)
+}
+
+func (p tab) refOf(name string) string {
+	p.t.Helper()
+	return p.ok("snapshot").At("elements").Where("name", name).At(0, "ref").String()
+}

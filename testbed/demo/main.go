@@ -1,0 +1,122 @@
+// Command demo runs the main job: it launches an isolated browser on a bundled page, reads it, fills and submits its
+// form, saves a screenshot and shows the audit rows. It runs in the repository's root, and touches no real state.
+package main
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html/template"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+)
+
+//go:embed order.html
+var orderPage string
+
+const screenshotPath = "bin/demo.png"
+
+func main() {
+	log.SetFlags(0)
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	orders := make(chan string, 1)
+	page := template.Must(template.New("").Parse(orderPage))
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			orders <- r.FormValue("tea")
+		}
+		_ = page.Execute(w, r.PostFormValue("tea"))
+	}))
+	defer site.Close()
+	abg, err := newSession()
+	if err != nil {
+		return err
+	}
+	defer abg.close()
+
+	launch := []string{"launch", site.URL, "--timeout", "60000", "--raw"}
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
+		launch = append(launch, "--headless")
+	}
+	tab := abg.show(launch...)
+	abg.show("read", tab, "--raw")
+	abg.show("snapshot", tab, "--interactive-only", "--compact", "--raw")
+	abg.show("fill", tab, "--selector", "[name=tea]", "--value", "Sencha")
+	abg.show("click", tab, "--selector", "button")
+	abg.show("get", "text", tab, "#receipt")
+	abg.show("screenshot", tab, "--out", screenshotPath)
+	abg.showAudit()
+	abg.show("audit", "verify")
+	if abg.err != nil {
+		return abg.err
+	}
+	if len(orders) == 0 {
+		return errors.New("the site received no order")
+	}
+	fmt.Printf("\nThe site received an order for %s. The screenshot is %s.\n", <-orders, screenshotPath)
+	return nil
+}
+
+// session runs abg with a state folder and a port of its own. After a failure it runs nothing more.
+type session struct {
+	home, port string
+	err        error
+}
+
+func newSession() (*session, error) {
+	free, err := net.Listen("tcp4", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	_, port, _ := net.SplitHostPort(free.Addr().String())
+	home, err := os.MkdirTemp("", "abg-demo-")
+	return &session{home: home, port: port}, errors.Join(err, free.Close())
+}
+
+func (s *session) close() {
+	_ = s.command("stop").Run()
+	_ = os.RemoveAll(s.home)
+}
+
+func (s *session) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("bin/abg", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "ABG_HOME="+s.home, "ABG_PORT="+s.port, "ABG_AGENT=demo"), os.Stderr
+	return cmd
+}
+
+func (s *session) output(args ...string) (output []byte) {
+	if s.err == nil {
+		fmt.Printf("\n$ abg %s\n", strings.Join(args, " "))
+		output, s.err = s.command(args...).Output()
+	}
+	return output
+}
+
+func (s *session) show(args ...string) string {
+	output := s.output(args...)
+	fmt.Printf("%s", output)
+	return string(bytes.TrimSpace(output))
+}
+
+func (s *session) showAudit() {
+	var rows []json.RawMessage
+	if output := s.output("audit"); s.err == nil {
+		s.err = json.Unmarshal(output, &rows)
+	}
+	for _, row := range rows {
+		fmt.Printf("%s\n", row)
+	}
+}

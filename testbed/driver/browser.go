@@ -1,0 +1,78 @@
+package driver
+
+import (
+	"cmp"
+	"os"
+	"testing"
+)
+
+// Browser is a browser in the hands of its user. The conformance suite uses nothing else of one.
+type Browser interface {
+	// Open loads a page in a new tab in front.
+	Open(t testing.TB, url string) Page
+	// Popup presses the toolbar icon with that tab in front.
+	Popup(t testing.TB, tab Page) Page
+	// Approval waits for an approval window that it has not returned before.
+	Approval(t testing.TB) Page
+}
+
+// Page is a tab, a popup or a window, reached without the product.
+type Page interface {
+	// Eval returns an expression's value, awaiting a promise.
+	Eval(expression string) JSON
+	// Click and Type give trusted input.
+	Click(selector string)
+	Type(text string)
+	// Press presses a key such as Tab, Enter or Escape.
+	Press(key string)
+	Navigate(url string)
+	Screenshot() []byte
+	Close()
+	Closed() bool
+}
+
+// Under starts the browser that ABG_TEST_BROWSER names, with the extension that `abg setup` writes.
+func Under(t testing.TB, g *Gateway, options Options) Browser {
+	t.Helper()
+	if kind := cmp.Or(os.Getenv("ABG_TEST_BROWSER"), "chrome"); kind != "chrome" {
+		t.Fatalf("the testbed cannot drive %q", kind)
+	}
+	return NewChrome(t, g, options)
+}
+
+// Options are the ways in which tests need a browser to differ.
+type Options struct {
+	// Extension is the folder to load, by default the one that `abg setup` writes.
+	Extension string
+	Profile   string
+	Desktop   *Desktop
+	// Dense is a display with two device pixels to a CSS pixel.
+	Dense bool
+	Flags []string
+	Env   []string
+}
+
+// WaitUntil waits for an expression to be true in a page.
+func WaitUntil(t testing.TB, page Page, expression string) {
+	t.Helper()
+	Eventually(t, expression, func() bool { return page.Eval("(() => { try { return !!(" + expression + ") } catch {} })()").Bool() })
+}
+
+// WaitFor waits for an element to be shown.
+func WaitFor(t testing.TB, page Page, selector string) {
+	t.Helper()
+	WaitUntil(t, page, query(selector)+".checkVisibility()")
+}
+
+// TextOf returns what a person reads in an element.
+func TextOf(page Page, selector string) string {
+	return page.Eval(query(selector) + ".innerText").String()
+}
+
+// Quote makes text a JavaScript string.
+func Quote(text string) string {
+	list := JSON{[]string{text}}.String()
+	return list[1 : len(list)-1]
+}
+
+func query(selector string) string { return "document.querySelector(" + Quote(selector) + ")" }

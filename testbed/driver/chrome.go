@@ -1,0 +1,141 @@
+package driver
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/extensions"
+	"github.com/chromedp/cdproto/target"
+
+	"abg/adapters/chrome"
+)
+
+// Chrome implements Browser.
+type Chrome struct {
+	*chrome.Process
+	// ExtensionOrigin is chrome-extension://ID.
+	ExtensionOrigin string
+	id              string
+	seen            map[target.ID]bool
+}
+
+// NewChrome starts a browser with the extension in it. A missing browser fails the test.
+func NewChrome(t testing.TB, g *Gateway, options Options) *Chrome {
+	t.Helper()
+	if options.Extension == "" {
+		options.Extension = g.OK("setup").At("extensions", "chrome").String()
+	}
+	if options.Profile == "" {
+		options.Profile = TempDir(t)
+	}
+	start := chrome.StartOptions{ProfileDir: options.Profile, Headless: options.Desktop == nil, Flags: options.Flags, Env: options.Env}
+	if options.Desktop != nil {
+		start.Env = append(start.Env, options.Desktop.env)
+		start.Flags = append(start.Flags, "--ozone-platform=x11")
+	}
+	if options.Dense {
+		start.Flags = append(start.Flags, "--screen-info={2560x1600 devicePixelRatio=2}")
+	}
+	// Or a test's downloads would land in the real Downloads folder.
+	start.Env = append(start.Env, "HOME="+options.Profile)
+	process, err := chrome.Start(start)
+	Check(t, err)
+	t.Cleanup(process.Close)
+	c := &Chrome{Process: process, seen: map[target.ID]bool{}}
+	c.id, err = process.LoadExtension(within(t), options.Extension)
+	Check(t, err)
+	c.ExtensionOrigin = "chrome-extension://" + c.id
+	return c
+}
+
+func within(t testing.TB) context.Context {
+	ctx, cancel := context.WithTimeout(context.Background(), patience/3)
+	t.Cleanup(cancel)
+	return ctx
+}
+
+// CDP makes a call that must succeed.
+func CDP[Params, Result any](t testing.TB, session cdp.Session, command cdp.Command[Params, Result], params Params) Result {
+	t.Helper()
+	result, err := cdp.Call(within(t), session, command, params)
+	Check(t, err)
+	return result
+}
+
+// Open implements Browser. The tab is closed when the test ends.
+func (c *Chrome) Open(t testing.TB, url string) Page {
+	t.Helper()
+	tab := CDP(t, c.Session(""), target.CreateTarget, target.CreateTargetParams{URL: url, ForTab: new(true)}).TargetID
+	session := c.attach(t, tab)
+	attached := cdp.Events(within(t), session, target.AttachedToTarget)
+	CDP(t, session, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, Flatten: new(true)})
+	for event, err := range attached {
+		Check(t, err)
+		page := &ChromePage{t, c, c.Session(event.SessionID), event.TargetInfo.TargetID, tab}
+		t.Cleanup(page.Close)
+		WaitUntil(t, page, `location.href !== "about:blank" && document.readyState === "complete"`)
+		return page
+	}
+	t.Fatal("the tab has no page")
+	return nil
+}
+
+// Popup implements Browser.
+func (c *Chrome) Popup(t testing.TB, tab Page) Page {
+	t.Helper()
+	own := tab.(*ChromePage)
+	own.ToFront()
+	CDP(t, c.Session(""), extensions.TriggerAction, extensions.TriggerActionParams{ID: c.id, TargetID: string(own.tab)})
+	return c.next(t, "/popup.html")
+}
+
+// Approval implements Browser.
+func (c *Chrome) Approval(t testing.TB) Page {
+	t.Helper()
+	window := c.next(t, "/approval.html")
+	WaitUntil(t, window, query("#summary")+".textContent")
+	return window
+}
+
+// Targets lists the pages and workers whose address starts so.
+func (c *Chrome) Targets(t testing.TB, prefix string) (found []*target.Info) {
+	t.Helper()
+	for _, info := range CDP(t, c.Session(""), target.GetTargets, target.GetTargetsParams{}).TargetInfos {
+		if strings.HasPrefix(info.URL, prefix) {
+			found = append(found, info)
+		}
+	}
+	return found
+}
+
+// StopWorker stops the extension's worker, as the browser does when it likes.
+func (c *Chrome) StopWorker(t testing.TB) {
+	t.Helper()
+	workers := c.Targets(t, c.ExtensionOrigin+"/background.js")
+	if len(workers) != 1 {
+		t.Fatalf("%d workers are running", len(workers))
+	}
+	CDP(t, c.Session(""), target.CloseTarget, target.CloseTargetParams{TargetID: workers[0].TargetID})
+}
+
+func (c *Chrome) next(t testing.TB, path string) (page *ChromePage) {
+	t.Helper()
+	Eventually(t, path+" is open", func() bool {
+		for _, info := range c.Targets(t, c.ExtensionOrigin+path) {
+			if !c.seen[info.TargetID] {
+				c.seen[info.TargetID] = true
+				page = &ChromePage{t: t, chrome: c, Session: c.attach(t, info.TargetID), id: info.TargetID}
+				return true
+			}
+		}
+		return false
+	})
+	return page
+}
+
+func (c *Chrome) attach(t testing.TB, id target.ID) cdp.Session {
+	t.Helper()
+	return c.Session(CDP(t, c.Session(""), target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)}).SessionID)
+}

@@ -1,0 +1,57 @@
+package driver
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	_ "image/jpeg" // Screenshots come in both formats.
+	_ "image/png"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Picture is a screenshot.
+type Picture struct{ image.Image }
+
+// Decode reads a PNG or a JPEG.
+func Decode(t testing.TB, data []byte) Picture {
+	t.Helper()
+	decoded, _, err := image.Decode(bytes.NewReader(data))
+	Check(t, err)
+	return Picture{decoded}
+}
+
+// Screenshot takes one with abg.
+func (g *Gateway) Screenshot(args ...string) Picture {
+	g.t.Helper()
+	result := g.OK(append([]string{"screenshot"}, args...)...)
+	picture := Decode(g.t, []byte(ReadFile(g.t, result.At("path").String())))
+	Equal(g.t, []any{result.At("width").Value, result.At("height").Value}, []int{picture.Bounds().Dx(), picture.Bounds().Dy()})
+	return picture
+}
+
+// Colour is the pixel's, as #rrggbb.
+func (p Picture) Colour(x, y int) string {
+	r, g, b, _ := p.At(x, y).RGBA()
+	return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
+}
+
+// Colours counts the pixels of each colour in a rectangle.
+func (p Picture) Colours(area image.Rectangle) map[string]int {
+	counts := map[string]int{}
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			counts[p.Colour(x, y)]++
+		}
+	}
+	return counts
+}
+
+// Keep saves a screen for a person to look at, in the folder that ABG_TEST_SCREENS names.
+func Keep(t testing.TB, name string, page Page) {
+	t.Helper()
+	if dir := os.Getenv("ABG_TEST_SCREENS"); dir != "" {
+		Check(t, os.WriteFile(filepath.Join(dir, name+".png"), page.Screenshot(), 0o600))
+	}
+}

@@ -1,0 +1,45 @@
+#!/bin/sh
+# Usage: need.sh WHAT...
+# Installs what is missing through apt where it can, and otherwise says what is missing.
+set -eu
+
+have() {
+  if [ "$1" = japanese ]; then
+    # Only Debian packages Chromium's translations apart.
+    [ ! -d /usr/lib/chromium/locales ] || [ -f /usr/lib/chromium/locales/ja.pak ]
+    return
+  fi
+  if [ "$1" != browser ]; then
+    command -v "$1" >/dev/null
+    return
+  fi
+  for program in "${ABG_BROWSER:-}" google-chrome google-chrome-stable chromium chromium-browser \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" "/Applications/Chromium.app/Contents/MacOS/Chromium"; do
+    if [ -n "$program" ] && command -v "$program" >/dev/null; then return 0; fi
+  done
+  return 1
+}
+
+packages=
+for what in "$@"; do
+  if have "$what"; then continue; fi
+  case $what in
+    browser) packages="$packages chromium" ;;
+    japanese) packages="$packages chromium-l10n" ;;
+    Xvfb) packages="$packages xvfb" ;;
+    gcc) packages="$packages gcc libc6-dev" ;;
+    *) packages="$packages $what" ;;
+  esac
+done
+[ -n "$packages" ] || exit 0
+
+sudo=
+[ "$(id -u)" = 0 ] || sudo=sudo
+if ! command -v apt-get >/dev/null || ! command -v "${sudo:-true}" >/dev/null; then
+  echo "Missing:$packages. Install with your package manager, then run this again." >&2
+  exit 1
+fi
+echo "Installing$packages" >&2
+$sudo apt-get update -qq
+# The packages are meant to be split into words.
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $packages >&2
