@@ -20,7 +20,7 @@ TEST_PACKAGES := $(if $(AREA),$(addprefix ./,$(wildcard testbed/$(AREA) $(AREA))
 .PHONY: build bundles generate demo test lint format docs install clean
 
 build: bundles
-	CGO_ENABLED=0 go build -trimpath -o bin/ ./cli/abg ./cli/abgd
+	CGO_ENABLED=0 go build -trimpath -ldflags=-s -o bin/ ./cli/abg ./cli/abgd
 
 bundles: generate $(NODE_MODULES)
 	cd extensions && node build.js

@@ -8,16 +8,19 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"abg/adapters/fault"
 	"abg/cli/internal/daemon"
 	"abg/gateway/local"
+	"abg/gateway/server"
 )
 
 func main() {
-	announce := len(os.Args) == 2 && os.Args[1] == local.AnnounceFlag
-	if len(os.Args) > 1 && !announce {
+	mode := strings.Join(os.Args[1:], " ")
+	announce := mode == local.AnnounceFlag
+	if mode != "" && !announce && mode != local.RelayFlag {
 		fmt.Fprintln(os.Stderr, "abgd takes no arguments. It reads ABG_HOME and ABG_PORT; see `abg start --help`.")
 		os.Exit(2)
 	}
@@ -26,7 +29,7 @@ func main() {
 			_ = json.NewEncoder(os.Stdout).Encode(reply)
 		}
 	}
-	if err := run(func() { tell(local.Reply{}) }); err != nil {
+	if err := run(mode, func() { tell(local.Reply{}) }); err != nil {
 		failure := fault.From(err)
 		tell(local.Reply{Error: failure})
 		_ = json.NewEncoder(os.Stderr).Encode(failure.Printed())
@@ -34,10 +37,13 @@ func main() {
 	}
 }
 
-func run(ready func()) error {
+func run(mode string, ready func()) error {
 	home, err := local.HomeFromEnv()
 	if err != nil {
 		return err
+	}
+	if mode == local.RelayFlag {
+		return server.Relay(home, os.Stdin, os.Stdout)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

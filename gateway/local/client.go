@@ -3,9 +3,7 @@ package local
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"io"
-	"os"
 	"time"
 
 	"abg/adapters/fault"
@@ -21,14 +19,14 @@ const (
 )
 
 // Conn carries one call.
-type Conn struct{ stream Stream }
+type Conn struct{ stream io.ReadWriteCloser }
 
 // Dial connects to a Gateway that is running.
 func (h Home) Dial() (Conn, error) {
 	if socket, err := h.dialSocket(dialTime); err == nil {
 		return Conn{socket}, nil
 	}
-	if stream, err := h.dialWebSocket(dialTime); err == nil {
+	if stream, err := h.dialRelay(); err == nil {
 		return Conn{stream}, nil
 	}
 	return Conn{}, fault.New(fault.GatewayNotRunning, "The Gateway is not running.")
@@ -48,38 +46,41 @@ func (c Conn) Call(request Request, asking func()) (Reply, error) {
 		return Reply{}, fault.OverLimit("request")
 	}
 	patience := time.Duration(cmp.Or(request.Params.Int("timeout"), ops.DefaultTimeoutMs))*time.Millisecond + slack
-	_ = c.stream.SetWriteDeadline(time.Now().Add(patience))
+	watchdog := time.AfterFunc(patience, c.Close)
+	defer watchdog.Stop()
 	if _, err := c.stream.Write(append(message, '\n')); err != nil {
 		return Reply{}, fault.New(fault.GatewayNotRunning, "The Gateway did not take the request: %v.", err)
 	}
 	decoder := json.NewDecoder(c.stream)
-	for wait := patience; ; {
-		_ = c.stream.SetReadDeadline(time.Now().Add(wait))
+	for {
 		var reply Reply
 		switch err := decoder.Decode(&reply); {
 		case err != nil:
-			return reply, unanswered(request.Op, err)
+			return reply, unanswered(request.Op, !watchdog.Stop())
 		case reply.Error != nil:
 			return reply, reply.Error
 		case reply.Asking == nil:
 			return reply, nil
 		case *reply.Asking:
-			wait = askingTime
+			watchdog.Reset(askingTime)
 			asking()
 		default:
-			wait = patience
+			watchdog.Reset(patience)
 		}
 	}
 }
 
 // AwaitExit returns when the Gateway hangs up, which after `stop` it does only by exiting.
-func (c Conn) AwaitExit() { _, _ = io.Copy(io.Discard, c.stream) }
+func (c Conn) AwaitExit() {
+	defer time.AfterFunc(startTime, c.Close).Stop()
+	_, _ = io.Copy(io.Discard, c.stream)
+}
 
-func unanswered(name string, cause error) error {
+func unanswered(name string, late bool) error {
 	if op := ops.Find(name); op != nil && op.Class != ops.Read {
 		return fault.New(fault.OutcomeUnknown, "The Gateway took the write, but gave no answer.").WithNext("abg audit --lines 5")
 	}
-	if errors.Is(cause, os.ErrDeadlineExceeded) {
+	if late {
 		return fault.New(fault.Timeout, "The Gateway did not answer in time.")
 	}
 	return fault.New(fault.GatewayNotRunning, "The Gateway stopped before it answered.").WithHint("Run the command again.")

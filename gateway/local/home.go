@@ -71,9 +71,6 @@ type Endpoint struct {
 	Pipe string `json:"pipe"`
 }
 
-// CountersignHeader carries Endpoint.Countersign.
-const CountersignHeader = "Abg-Countersign"
-
 const endpointName = "endpoint.json"
 
 // Publish writes the endpoint for its owner only, and returns the function that withdraws it.
@@ -85,7 +82,8 @@ func (h Home) Publish(endpoint Endpoint) (withdraw func(), err error) {
 	return func() { _ = os.Remove(h.Path(endpointName)) }, err
 }
 
-func (h Home) endpoint() (endpoint Endpoint, err error) {
+// Endpoint reads what the running Gateway has published.
+func (h Home) Endpoint() (endpoint Endpoint, err error) {
 	data, err := os.ReadFile(h.Path(endpointName))
 	if err == nil {
 		err = json.Unmarshal(data, &endpoint)

@@ -29,6 +29,6 @@ func (h Home) dialSocket(timeout time.Duration) (net.Conn, error) {
 
 // pipeName is random, because all users share one namespace and another could take a name that they can foresee.
 func (h Home) pipeName() (string, error) {
-	endpoint, err := h.endpoint()
+	endpoint, err := h.Endpoint()
 	return `\\.\pipe\abg-` + endpoint.Pipe, err
 }

@@ -15,7 +15,7 @@ import (
 // requestTime is how long a client has to send its request, and to take a reply.
 const requestTime = 10 * time.Second
 
-func (s *Server) serveClient(stream local.Stream) {
+func (s *Server) serveClient(stream stream) {
 	request, err := readRequest(stream)
 	s.calls.RLock()
 	defer s.calls.RUnlock()
@@ -35,7 +35,7 @@ func (s *Server) serveClient(stream local.Stream) {
 	_ = stream.Close()
 }
 
-func readRequest(stream local.Stream) (request local.Request, err error) {
+func readRequest(stream stream) (request local.Request, err error) {
 	_ = stream.SetReadDeadline(time.Now().Add(requestTime))
 	limited := &io.LimitedReader{R: stream, N: fault.MaxMessageBytes}
 	switch err := json.NewDecoder(limited).Decode(&request); {
@@ -50,7 +50,7 @@ func readRequest(stream local.Stream) (request local.Request, err error) {
 	return request, stream.SetReadDeadline(time.Time{})
 }
 
-func (s *Server) call(stream local.Stream, request local.Request) (result gateway.Result, err error) {
+func (s *Server) call(stream stream, request local.Request) (result gateway.Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.Log.Error("a call panicked", "op", request.Op, "cause", cause, "stack", string(debug.Stack()))
@@ -73,7 +73,7 @@ func (s *Server) call(stream local.Stream, request local.Request) (result gatewa
 }
 
 // reply has no one to report a failure to: a client that has gone is noticed by the reader.
-func reply(stream local.Stream, message local.Reply) {
+func reply(stream stream, message local.Reply) {
 	_ = stream.SetWriteDeadline(time.Now().Add(requestTime))
 	encoder := json.NewEncoder(stream)
 	encoder.SetEscapeHTML(false)

@@ -11,7 +11,6 @@ import (
 	"github.com/gorilla/websocket"
 
 	"abg/adapters/fault"
-	"abg/gateway/local"
 )
 
 type visitor int
@@ -55,8 +54,8 @@ func (s *Server) routes() http.Handler {
 				s.Extension(socket)
 			}
 		case who == client && r.URL.Path == "/cli":
-			if socket, err := upgrader.Upgrade(w, r, http.Header{local.CountersignHeader: {s.endpoint.Countersign}}); err == nil {
-				s.serveClient(local.WebSocketStream(socket))
+			if socket, err := upgrader.Upgrade(w, r, http.Header{countersignHeader: {s.endpoint.Countersign}}); err == nil {
+				s.serveClient(streamOver(socket))
 			}
 		default:
 			w.Header().Set("Content-Type", "application/json")

@@ -135,5 +135,5 @@ func TestTheClientLinksNothingHeavy(t *testing.T) {
 	modules, err := exec.Command("go", "version", "-m", Program("abg")).Output()
 	Check(t, err)
 	Contains(t, string(modules), "cobra")
-	Lacks(t, string(modules), "cdproto", "tailscale", "goja", "sqlite")
+	Lacks(t, string(modules), "cdproto", "websocket", "tailscale", "goja", "sqlite")
 }

@@ -3,7 +3,7 @@ import { unless } from "../../src/background/emitter";
 import type { Job } from "../../src/background/job";
 import { scrub } from "../../src/background/shares";
 import type { CdpCommand } from "../../src/generated/protocol";
-import { isRefusal, messageOf, Refusal } from "../../src/shared/refusal";
+import { messageOf, Refusal } from "../../src/shared/refusal";
 import { type Debugger, notRelayed } from "./debugger";
 
 interface Evaluation {
@@ -35,7 +35,7 @@ export function evaluate(
         returnByValue: true,
         timeout: Math.max(1, job.deadline - Date.now()),
       });
-      const { result, exceptionDetails } = await unless(wait.signal, evaluated).catch(explain);
+      const { result, exceptionDetails } = await unless(wait.signal, evaluated).catch((cause) => explain(cause, job));
       await documents.currentId(share);
       if (!exceptionDetails) return scrub(share, result.value ?? result.unserializableValue ?? null);
       const { text, exception } = exceptionDetails;
@@ -44,8 +44,8 @@ export function evaluate(
   );
 }
 
-function explain(cause: unknown): never {
-  if (isRefusal(cause, "timeout") || /terminated/.test(messageOf(cause))) {
+function explain(cause: unknown, { deadline }: Job): never {
+  if (Date.now() >= deadline) {
     throw new Refusal("timeout", "The script started, but did not finish in time.");
   }
   if (cause instanceof Refusal) throw cause;
