@@ -22,6 +22,9 @@ linters:
             - { pkg: abg/cli, desc: only cli wires the parts together }
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # The driver is the tests' vocabulary.
+      - { path: ^testbed/.*_test\.go$, text: dot-imports }
 formatters:
   enable: [gofmt, goimports]
   settings:

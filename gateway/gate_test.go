@@ -58,7 +58,9 @@ func TestTheGateAppliesPolicyAndCapabilities(t *testing.T) {
 	defer func() {
 		g.shares.EndRun("")
 		close(browser.closed)
-		<-detached
+		if err := <-detached; err != nil {
+			t.Error(err)
+		}
 	}()
 
 	click := ops.Params{"tab": "t1", "selector": "a"}

@@ -4,6 +4,7 @@ package gateway
 import (
 	"context"
 	"log/slog"
+	"maps"
 
 	"abg/adapters"
 	"abg/gateway/audit"
@@ -84,12 +85,12 @@ func (g *Gateway) logShare(change shares.Change) {
 }
 
 func (g *Gateway) allHandlers() map[string]handler {
-	return map[string]handler{
+	all := map[string]handler{
 		"status": g.status, "start": g.status, "stop": g.stop, "setup": g.setup, "launch": g.launch,
 		"tabs": g.tabs, "inspect": g.inspect, "capabilities": g.capabilities, "raise": raise, "revoke": revoke,
 		"audit": newestRows, "audit verify": verifyAudit, "activity": activity,
-		"read": read, "get": get, "snapshot": snapshot, "screenshot": screenshot,
-		"click": click, "fill": fill, "navigate": navigate, "eval": evaluate,
-		"wait": wait,
 	}
+	maps.Copy(all, g.readingHandlers())
+	maps.Copy(all, actingHandlers())
+	return all
 }

@@ -8,6 +8,10 @@ import (
 	"abg/adapters"
 )
 
+func actingHandlers() map[string]handler {
+	return map[string]handler{"click": click, "fill": fill, "navigate": navigate, "eval": evaluate}
+}
+
 type actionResult struct {
 	OK      bool                 `json:"ok"`
 	Element *adapters.ElementRef `json:"element,omitempty"`

@@ -6,6 +6,10 @@ import (
 	"abg/adapters"
 )
 
+func (g *Gateway) readingHandlers() map[string]handler {
+	return map[string]handler{"read": read, "get": get, "snapshot": snapshot, "screenshot": screenshot, "wait": wait}
+}
+
 func read(ctx context.Context, in *invocation) (any, error) {
 	if in.Params.Bool("editableValue") {
 		return adapters.GetProperty.On(ctx, in.tab, adapters.GetArgs{Target: in.target(), Property: "editable-value"})

@@ -6,10 +6,10 @@ import "strings"
 func (op *Op) Usage() string {
 	words := []string{op.Name}
 	add := func(use Use, word string) {
-		switch {
-		case use == Required:
+		switch use {
+		case Required:
 			words = append(words, word)
-		case use == Optional:
+		case Optional:
 			words = append(words, "["+word+"]")
 		}
 	}

@@ -116,7 +116,7 @@ func (g *Gateway) Start(args ...string) *Command {
 	c := &Command{Cmd: exec.CommandContext(ctx, Program("abg"), args...), t: g.t, cancel: cancel}
 	c.Env = append(append(os.Environ(), "ABG_HOME="+g.Home, "ABG_PORT="+strconv.Itoa(g.Port), "ABG_AGENT="), g.Env...)
 	c.Stdin, c.Stdout, c.Stderr = strings.NewReader(g.Stdin), &c.stdout, &c.stderr
-	if err := c.Cmd.Start(); err != nil {
+	if err := c.Start(); err != nil {
 		g.t.Fatalf("abg did not start; run `make build`: %v", err)
 	}
 	return c

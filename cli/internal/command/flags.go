@@ -87,7 +87,7 @@ func (f *flagValue) Set(text string) (err error) {
 		f.value, err = strconv.ParseBool(text)
 	case ops.List:
 		list, _ := f.value.([]string)
-		f.value = append(list, strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })...)
+		f.value = slices.Concat(list, strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }))
 	}
 	return errors.Unwrap(err) // pflag already quotes the text.
 }

@@ -1,5 +1,11 @@
 import { Refusal } from "../shared/refusal";
-import { type FromRuntime, type RuntimeCalls, runtimePort, type ToRuntime } from "../shared/runtime-protocol";
+import {
+  type FromRuntime,
+  type Landed,
+  type RuntimeCalls,
+  runtimePort,
+  type ToRuntime,
+} from "../shared/runtime-protocol";
 import { Emitter, unless } from "./emitter";
 import type { Share, Shares } from "./shares";
 
@@ -16,7 +22,7 @@ export interface Wait {
 /** The runtime in one document. The port is bound to that document, whose origin cannot change. */
 export class PageDocument {
   readonly id: string;
-  readonly landed = new Emitter<string>();
+  readonly landed = new Emitter<Landed>();
   readonly #origin: string;
   readonly #port: chrome.runtime.Port;
   readonly #waiting = new Map<number, (answer: Answer) => void>();
@@ -33,7 +39,7 @@ export class PageDocument {
     });
     this.#port.onMessage.addListener((message: FromRuntime) => {
       if (message.type === "landed") {
-        this.landed.emit(message.ticket);
+        this.landed.emit(message);
       } else if (message.type === "secrets") {
         if (message.secrets.join() !== share.secrets.join()) shares.update(share, { secrets: message.secrets });
       } else {

@@ -61,14 +61,19 @@ export class InputRunner {
     send: () => Promise<unknown>,
   ): Promise<Landing> {
     let landed = false;
-    const stopListening = document.landed.on((ticket) => (landed ||= ticket === id));
+    const unasked = Promise.withResolvers<Landing>();
+    const stopListening = document.landed.on(({ ticket, landing }) => {
+      landed ||= ticket === id;
+      if (ticket === id && landing) unasked.resolve(landing);
+    });
     // The browser never says that the input has been handled if a dialog holds up the page, or the page goes.
     const over = new AbortController();
     const signal = AbortSignal.any([job.patience, over.signal, document.gone]);
     void recording.until(() => recording.has("dialog"), signal).then(() => over.abort());
     try {
-      await unless(signal, send());
-      return await document.call("settle", { ticket: id }, { deadline: job.deadline, signal });
+      const settle = (): Promise<Landing> =>
+        document.call("settle", { ticket: id }, { deadline: job.deadline, signal });
+      return await Promise.race([unasked.promise, unless(signal, send()).then(settle)]);
     } catch (cause) {
       const pageIsGone = cause instanceof DocumentGone || document.isGone || !(cause instanceof Refusal);
       if (recording.has("dialog") && !landed) await new Promise((resume) => setTimeout(resume, 50)); // Its word comes by another channel.

@@ -2,10 +2,8 @@ import type { RuntimeCalls } from "../shared/runtime-protocol";
 import type { Holds } from "./act/holds";
 import type { Page } from "./page";
 import { maskSecrets } from "./paint";
-import { read, snapshot } from "./read/content";
-import { get, measure } from "./read/getters";
-import { type Patience, parsed, until } from "./until";
-import { wait } from "./wait";
+import { readingCalls } from "./read/calls";
+import type { Patience } from "./until";
 
 type Result<Name extends keyof RuntimeCalls> =
   RuntimeCalls[Name]["result"] extends Record<string, never> ? unknown : RuntimeCalls[Name]["result"];
@@ -19,25 +17,12 @@ export type Calls = {
 
 /** All that the runtime can be asked. `masks` holds the undoing of each capture's masks. */
 export function callsOn(page: Page, holds: Holds, masks: Map<string, () => void>): Calls {
-  const whenParsed =
-    <Args, Value>(call: (page: Page, args: Args) => Value) =>
-    async (args: Args, patience: Patience): Promise<Value> => {
-      await parsed(patience);
-      return call(page, args);
-    };
   const reveal = (element: Element): void => {
     holds.refuseWhileInFlight();
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   };
   return {
-    read: whenParsed(read),
-    get: whenParsed(get),
-    snapshot: whenParsed(snapshot),
-    wait: (args, patience) => wait(page, args, patience),
-    measure: async (target, patience) => {
-      await parsed(patience);
-      return until(() => measure(page, target, reveal), patience);
-    },
+    ...readingCalls(page, reveal),
     show: (hold, patience) => holds.show(hold, patience),
     aim: (hold, patience) => holds.aim(hold, patience),
     perform: ({ ticket, input }) => holds.perform(ticket, input),

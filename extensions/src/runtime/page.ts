@@ -19,11 +19,18 @@ export class Page {
     this.secrets = secrets;
   }
 
+  /** The document that a target is looked for in. */
+  documentOf(_target: Target): Document {
+    return document;
+  }
+
   /** Every match. It also brings the secrets up to date, so whatever is read afterwards is safe. */
-  all({ selector, ref }: Target): Element[] {
-    if (selector !== undefined) return select(selector, document, this.secrets);
+  all(target: Target): Element[] {
+    const { selector, ref } = target;
+    const root = this.documentOf(target);
+    if (selector !== undefined) return select(selector, root, this.secrets);
     this.secrets.scan();
-    return [ref === undefined ? document.documentElement : this.refs.element(ref)];
+    return [ref === undefined ? root.documentElement : this.refs.element(ref)];
   }
 
   /** The only match, or the only visible one. It never guesses. */

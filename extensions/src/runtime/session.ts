@@ -21,7 +21,7 @@ export class Session {
   constructor(port: chrome.runtime.Port, page: Page) {
     this.#port = port;
     this.#page = page;
-    this.#holds = new Holds(page, (ticket) => this.send({ type: "landed", ticket }));
+    this.#holds = new Holds(page, (news) => this.send(page.secrets.scrubber.data(news)));
     this.#calls = callsOn(page, this.#holds, this.#masks);
   }
 

@@ -82,5 +82,14 @@ export type ToRuntime =
 export type FromRuntime =
   | { type: "answer"; id: number; result?: unknown; error?: Failure; lastRef: number }
   | { type: "secrets"; secrets: string[] }
-  /** Sent as the input arrives, since a navigation or a dialog may keep the page from saying so later. */
-  | { type: "landed"; ticket: string };
+  | Landed;
+
+/**
+ * Sent as the input arrives, since a navigation or a dialog may keep the page from saying so later. It is sent again,
+ * with the landing, if the page can tell that without being asked.
+ */
+export interface Landed {
+  type: "landed";
+  ticket: string;
+  landing?: Landing;
+}

@@ -7,7 +7,7 @@ const keptSecrets = 200;
 const pieceLength = 256;
 
 /** Keys whose values are our own words. A password that happens to be "button" must not garble them. */
-const ownKeys = new Set(["role", "ref", "error", "type", "field", "reason"]);
+const ownKeys = new Set(["role", "ref", "error", "type", "field", "reason", "ticket", "arrival"]);
 
 /** Takes the values of secret fields out of text, also in the forms that URLs and JSON give them. */
 export class Scrubber {

@@ -1,5 +1,6 @@
 import type { Point } from "../../generated/protocol";
 import type { Landing } from "../../shared/runtime-protocol";
+import { elementAt } from "../dom/geometry";
 import { closest, is, windowOf } from "../dom/tree";
 
 const pointerEvents = [
@@ -23,6 +24,8 @@ interface Watch {
   /** Whether input that arrives now reaches the element as it was approved. */
   onTarget(): boolean;
   landed(): void;
+  /** The click is over, and has left nothing for a later task to start. */
+  finished(): void;
 }
 
 /**
@@ -36,6 +39,7 @@ export class Guard {
   readonly #address = location.href;
   #arrival: Landing["arrival"] = "unseen";
   #pressed = false;
+  #submitting = false;
   #click: MouseEvent | undefined;
   #navigation: NavigateEvent | undefined;
   /** While the runtime sends the events itself they are untrusted, like those that a page can forge. */
@@ -46,6 +50,9 @@ export class Guard {
     const options = { capture: true, signal: this.#over.signal };
     for (const type of watch.point ? pointerEvents : keyEvents) {
       windowOf(watch.element).addEventListener(type, (event) => this.#arrive(event), options);
+    }
+    for (const scope of new Set([windowOf(watch.element), watch.element.getRootNode()])) {
+      scope.addEventListener("formdata", () => (this.#submitting = true), options);
     }
     window.navigation?.addEventListener("navigate", (event) => (this.#navigation = event), options);
   }
@@ -107,6 +114,25 @@ export class Guard {
     }
     this.#pressed ||= event.type === "pointerdown";
     if (/click$|^contextmenu$/.test(event.type)) this.#click ??= event as MouseEvent;
+    if (event === this.#click && event.type === "click") {
+      // Added now, it runs after all the page's own listeners.
+      const options = { once: true, signal: this.#over.signal };
+      event.currentTarget?.addEventListener("click", (last) => last === event && this.#dispatched(event), options);
+    }
+  }
+
+  /**
+   * After input, Chrome holds every task back until it has drawn a frame, the worker's question included. A click with
+   * no default action to come can be reported without waiting for that.
+   */
+  #dispatched(click: Event): void {
+    const acts = (element: Element): boolean =>
+      element.matches("a, area, input, label, summary, select, option") ||
+      (is(element, "button") && element.form !== null && element.type !== "button");
+    const { element, point } = this.#watch;
+    const hit = point && elementAt(element.ownerDocument, point);
+    const moreToCome = !click.defaultPrevented && (closest(element, acts) || closest(hit ?? null, acts));
+    if (!moreToCome && !this.#submitting) this.#watch.finished();
   }
 
   #isOurs(event: Event): boolean {

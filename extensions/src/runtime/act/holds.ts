@@ -1,6 +1,6 @@
 import type { FieldKind } from "../../generated/protocol";
 import { isRefusal, Refusal } from "../../shared/refusal";
-import type { Held, Hold, Input, Landing, PageAim } from "../../shared/runtime-protocol";
+import type { Held, Hold, Input, Landed, Landing, PageAim } from "../../shared/runtime-protocol";
 import { isDisabled } from "../dom/fields";
 import { isVisible, toViewport } from "../dom/geometry";
 import { roleOf } from "../dom/roles";
@@ -38,11 +38,11 @@ const inFlightMs = 1000;
 export class Holds {
   readonly #entries = new Map<string, Entry>();
   readonly #page: Page;
-  readonly #landed: (ticket: string) => void;
+  readonly #report: (news: Landed) => void;
 
-  constructor(page: Page, landed: (ticket: string) => void) {
+  constructor(page: Page, report: (news: Landed) => void) {
     this.#page = page;
-    this.#landed = landed;
+    this.#report = report;
   }
 
   async show(hold: Hold, patience: Patience): Promise<Held> {
@@ -96,7 +96,8 @@ export class Holds {
         point: field ? undefined : point,
         text: entry.typing?.text,
         onTarget: () => this.#onTarget(entry),
-        landed: () => this.#landed(hold.ticket),
+        landed: () => this.#report({ type: "landed", ticket: hold.ticket }),
+        finished: () => this.#report({ type: "landed", ticket: hold.ticket, landing: this.#conclude(hold.ticket) }),
       });
       this.#entries.set(hold.ticket, entry);
       return { point: toViewport(element, point), element: this.#page.identify(receiver), field };
@@ -122,10 +123,14 @@ export class Holds {
   }
 
   async settle(ticket: string): Promise<Landing> {
-    const entry = this.#entries.get(ticket);
-    if (!entry?.guard) return { arrival: "unseen" };
     // A form is submitted, and a framework renders, in a task after the event.
     await nextTask();
+    return this.#conclude(ticket);
+  }
+
+  #conclude(ticket: string): Landing {
+    const entry = this.#entries.get(ticket);
+    if (!entry?.guard) return { arrival: "unseen" };
     const { guard, element, typing } = entry;
     // Events in a frame never reach this document, but a press there takes the focus.
     if (isFrame(entry.receiver) && focusedIn(element.ownerDocument) === entry.receiver) guard.confirm();
