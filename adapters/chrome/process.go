@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,9 +35,10 @@ type StartOptions struct {
 // another program could reach, and it quits when this process does.
 type Process struct {
 	*Pipe
-	process *os.Process
-	logPath string
-	exited  chan struct{}
+	process  *os.Process
+	logPath  string
+	headless bool
+	exited   chan struct{}
 }
 
 // Start starts a browser that shows one blank tab.
@@ -50,7 +52,7 @@ func Start(options StartOptions) (*Process, error) {
 	}
 	cmd := exec.Command(program, flags(options)...)
 	cmd.Env = append(os.Environ(), options.Env...)
-	p := &Process{logPath: filepath.Join(options.ProfileDir, "browser.log"), exited: make(chan struct{})}
+	p := &Process{logPath: filepath.Join(options.ProfileDir, "browser.log"), headless: options.Headless, exited: make(chan struct{})}
 	if err := p.start(cmd); err != nil {
 		return nil, fault.New(fault.LaunchFailed, "%s did not start: %v.", program, err)
 	}
@@ -94,8 +96,7 @@ func flags(options StartOptions) []string {
 		"--password-store=basic", "--use-mock-keychain",
 	}
 	if options.Headless {
-		// Not --window-size, which would also be the size of every approval window.
-		flags = append(flags, "--headless", "--screen-info={1280x800}", "--start-maximized")
+		flags = append(flags, "--headless", "--screen-info={1280x800}")
 	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox") // Chrome does not start as root otherwise.
@@ -122,15 +123,28 @@ func (p *Process) LoadExtension(ctx context.Context, dir string) (string, error)
 // could read it, and the tab has no blank page to go back to.
 func (p *Process) OpenAlone(ctx context.Context, url string) error {
 	root := p.Session("")
-	opened, err := cdp.Call(ctx, root, target.CreateTarget, target.CreateTargetParams{URL: url})
-	if err != nil {
-		return err
-	}
 	all, err := cdp.Call(ctx, root, target.GetTargets, target.GetTargetsParams{})
-	for _, info := range all.TargetInfos {
-		if info.Type == "page" && info.TargetID != opened.TargetID && err == nil {
+	blank := slices.DeleteFunc(all.TargetInfos, func(info *target.Info) bool { return info.Type != "page" })
+	if err == nil && p.headless && len(blank) > 0 {
+		err = p.fillScreen(ctx, blank[0].TargetID)
+	}
+	if err == nil {
+		_, err = cdp.Call(ctx, root, target.CreateTarget, target.CreateTargetParams{URL: url})
+	}
+	for _, info := range blank {
+		if err == nil {
 			_, err = cdp.Call(ctx, root, target.CloseTarget, target.CloseTargetParams{TargetID: info.TargetID})
 		}
+	}
+	return err
+}
+
+// fillScreen does what a flag could, but a flag would also size every approval window.
+func (p *Process) fillScreen(ctx context.Context, tab target.ID) error {
+	window, err := cdp.Call(ctx, p.Session(""), browser.GetWindowForTarget, browser.GetWindowForTargetParams{TargetID: tab})
+	if err == nil {
+		bounds := browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: "maximized"}}
+		_, err = cdp.Call(ctx, p.Session(""), browser.SetWindowBounds, bounds)
 	}
 	return err
 }
