@@ -39,8 +39,11 @@ type Tab interface {
 	Keyboard(ctx context.Context, ticket Ticket, events []KeyEvent) (Effects, error)
 	// Edit has the page runtime make a change that no pointer or key can.
 	Edit(ctx context.Context, ticket Ticket, edit Edit) (Effects, error)
+	// Stage sends a part of a file that an Attach will use.
+	Stage(ctx context.Context, ticket Ticket, chunk Chunk) error
 	// Navigate returns after the page's load event.
-	Navigate(ctx context.Context, ticket Ticket, url string) (Effects, error)
+	Navigate(ctx context.Context, ticket Ticket, journey Journey) (Effects, error)
+	Frames(ctx context.Context) ([]Frame, error)
 	Capture(ctx context.Context, options CaptureOptions) ([]byte, error)
 	Raise(ctx context.Context) error
 	Revoke(ctx context.Context) error
@@ -52,16 +55,45 @@ type Evaluator interface {
 	Evaluate(ctx context.Context, ticket Ticket, script string) ([]byte, error)
 }
 
+// Printer is a Tab that can make a PDF.
+type Printer interface {
+	Print(ctx context.Context) ([]byte, error)
+}
+
+// Dialogs is a Tab that sees a page's dialogs and can answer them.
+type Dialogs interface {
+	// Dialog returns the one that is open, or nil.
+	Dialog(ctx context.Context) (*Dialog, error)
+	Answer(ctx context.Context, ticket Ticket, accept bool, text string) (Effects, error)
+}
+
+// Clipboard is a Tab whose browser can write to the system's clipboard.
+type Clipboard interface {
+	Copy(ctx context.Context, ticket Ticket, clip Clip) error
+}
+
 // Capability names an optional interface.
 type Capability string
 
-// Eval stands for Evaluator.
-const Eval Capability = "eval"
+// The capabilities.
+const (
+	Eval      Capability = "eval"
+	Printing  Capability = "printing"
+	Answering Capability = "dialogs"
+	Copying   Capability = "the clipboard"
+)
 
 // In reports whether the tab has the interface that the capability stands for.
 func (c Capability) In(tab Tab) (has bool) {
-	if c == Eval {
+	switch c {
+	case Eval:
 		_, has = tab.(Evaluator)
+	case Printing:
+		_, has = tab.(Printer)
+	case Answering:
+		_, has = tab.(Dialogs)
+	case Copying:
+		_, has = tab.(Clipboard)
 	}
 	return has
 }

@@ -10,6 +10,10 @@ type Consent interface {
 	Await(ctx context.Context, ticket Ticket) (Ticket, error)
 	// Aim makes an approved ticket ready for input: after Await, and again after input has Missed.
 	Aim(ctx context.Context, ticket Ticket) (Ticket, error)
+	// Rehearse checks that a write could run, and changes nothing.
+	Rehearse(ctx context.Context, write Write) (ElementRef, error)
+	// Propose asks once for all of a plan's writes in this browser. The ticket is only for Await.
+	Propose(ctx context.Context, plan Plan) (Ticket, error)
 	// Release gives up a ticket that will not be used.
 	Release(ticket Ticket)
 }
@@ -19,6 +23,22 @@ type Write struct {
 	Params map[string]any `json:"params"`
 	// ForceApproval asks the user whatever their switches say. There is no way to waive an approval.
 	ForceApproval bool `json:"forceApproval"`
+	// Plan is the id of an approved plan whose next step this is.
+	Plan string `json:"plan,omitempty"`
+}
+
+// Plan is the writes of a batch. Its approval is bound to their origins and their order.
+type Plan struct {
+	ID            string `json:"id"`
+	Steps         []Step `json:"steps"`
+	ForceApproval bool   `json:"forceApproval"`
+}
+
+// Step is one write of a plan.
+type Step struct {
+	ShareID string         `json:"share"`
+	Op      string         `json:"op"`
+	Params  map[string]any `json:"params"`
 }
 
 // Ticket permits one write. It is bound to the document, the element, the value and the primitives.
@@ -35,12 +55,14 @@ type Approval struct {
 	Outcome ApprovalOutcome `json:"outcome"`
 }
 
-// ApprovalMode is "asked" for a window, "allowance" for "Allow for 10 minutes", "off" when the user has switched
+// ApprovalMode is "asked" for a window, "batch" for a plan's, "allowance" for "Allow for 10 minutes", "off" when the user has switched
 // approval off, and "auto" for AutoMode.
 type ApprovalMode string
 
 // Enum lists the modes.
-func (ApprovalMode) Enum() []ApprovalMode { return []ApprovalMode{"asked", "allowance", "off", "auto"} }
+func (ApprovalMode) Enum() []ApprovalMode {
+	return []ApprovalMode{"asked", "batch", "allowance", "off", "auto"}
+}
 
 // ApprovalOutcome is the user's answer, or why there is none.
 type ApprovalOutcome string
@@ -65,6 +87,14 @@ type Aim struct {
 	Point   Point      `json:"point"`
 	Element ElementRef `json:"element"`
 	Field   FieldKind  `json:"field,omitempty"`
+	// To is where a drag ends.
+	To *Point `json:"to,omitempty"`
+	// Done means that the element is already as the write would leave it.
+	Done bool `json:"done,omitempty"`
+	// Held is the modifiers that `keydown` has left down.
+	Held Modifiers `json:"held"`
+	// Shortcut is the modifier of this system's shortcuts: Meta on a Mac, and otherwise Ctrl.
+	Shortcut Modifiers `json:"shortcut"`
 	// Trusted is whether the browser can give this tab trusted input right now.
 	Trusted bool `json:"trusted"`
 }
@@ -72,12 +102,14 @@ type Aim struct {
 // FieldKind is how a field takes its value.
 type FieldKind string
 
-// The kinds of field. A picker is a date, a colour or a slider.
+// The kinds of field. A picker is a date, a colour or a slider. An editor may show only a part of its content, so it
+// has to be asked to select all.
 const (
 	OneLine   FieldKind = "line"
 	ManyLines FieldKind = "lines"
+	Editor    FieldKind = "editor"
 	Picker    FieldKind = "picker"
 )
 
 // Enum lists the kinds.
-func (FieldKind) Enum() []FieldKind { return []FieldKind{OneLine, ManyLines, Picker} }
+func (FieldKind) Enum() []FieldKind { return []FieldKind{OneLine, ManyLines, Editor, Picker} }

@@ -1,9 +1,11 @@
 package adapters
 
-// Target names an element. With neither field set, it is the whole page.
+// Target names an element. With neither a selector nor a ref, it is the whole document.
 type Target struct {
 	Selector string `json:"selector,omitempty"`
 	Ref      string `json:"ref,omitempty"`
+	// Frame is where to look, by default the top document.
+	Frame string `json:"frame,omitempty"`
 }
 
 // ElementRef identifies an element to an agent.
@@ -18,4 +20,14 @@ type Box struct {
 	Point
 	Width  float64 `json:"width"`
 	Height float64 `json:"height"`
+}
+
+// Frame is a frame of a page.
+type Frame struct {
+	Ref  string `json:"ref"`
+	URL  string `json:"url"`
+	Name string `json:"name,omitempty"`
+	// Parent is the frame that it is in, if any.
+	Parent     string `json:"parent,omitempty"`
+	Accessible bool   `json:"accessible"`
 }

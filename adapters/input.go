@@ -6,14 +6,6 @@ type Point struct {
 	Y float64 `json:"y"`
 }
 
-// Modifiers is a set of held keys.
-type Modifiers int
-
-// ModifierBits maps each modifier's name to its bit.
-func ModifierBits() map[string]Modifiers {
-	return map[string]Modifiers{"alt": 1, "ctrl": 2, "meta": 4, "shift": 8}
-}
-
 // PointerAction is what the pointer does.
 type PointerAction string
 
@@ -22,19 +14,22 @@ const (
 	Move    PointerAction = "move"
 	Press   PointerAction = "press"
 	Release PointerAction = "release"
+	Wheel   PointerAction = "wheel"
 )
 
 // Enum lists the actions.
-func (PointerAction) Enum() []PointerAction { return []PointerAction{Move, Press, Release} }
+func (PointerAction) Enum() []PointerAction { return []PointerAction{Move, Press, Release, Wheel} }
 
 // PointerEvent is one step of the mouse.
 type PointerEvent struct {
 	Action PointerAction `json:"action"`
 	Point
-	// Button is "left", "right" or "middle", and empty for a move.
+	// Button is "left", "right" or "middle", and for a move the one that is held.
 	Button    string    `json:"button"`
 	Clicks    int       `json:"clicks"`
 	Modifiers Modifiers `json:"modifiers"`
+	// By is how far the wheel scrolls.
+	By *Point `json:"by,omitempty"`
 }
 
 // KeyAction is what the keyboard does.
@@ -55,32 +50,66 @@ type KeyEvent struct {
 	Action KeyAction `json:"action"`
 	Key
 	Modifiers Modifiers `json:"modifiers"`
+	// Command is the editing command that the key stands for, such as "paste".
+	Command string `json:"command,omitempty"`
 }
-
-// Key is a key as a page sees it. Text is what it types.
-type Key struct {
-	Key     string `json:"key"`
-	Code    string `json:"code"`
-	KeyCode int    `json:"keyCode"`
-	Text    string `json:"text"`
-}
-
-// DeleteKey empties a field whose content is selected.
-func DeleteKey() Key { return Key{Key: "Delete", Code: "Delete", KeyCode: 46} }
 
 // EditAction names a change that the page runtime makes.
 type EditAction string
 
-// SetValue gives a value to a field that has a picker in place of text.
-const SetValue EditAction = "setValue"
+// The changes.
+const (
+	// SetValue is for a field that has a picker in place of text.
+	SetValue    EditAction = "setValue"
+	Focus       EditAction = "focus"
+	Reveal      EditAction = "reveal"
+	ScrollBy    EditAction = "scrollBy"
+	Choose      EditAction = "choose"
+	ReplaceHTML EditAction = "replaceHtml"
+	Attach      EditAction = "attach"
+	ExecCommand EditAction = "execCommand"
+)
 
 // Enum lists the actions.
-func (EditAction) Enum() []EditAction { return []EditAction{SetValue} }
+func (EditAction) Enum() []EditAction {
+	return []EditAction{SetValue, Focus, Reveal, ScrollBy, Choose, ReplaceHTML, Attach, ExecCommand}
+}
 
-// Edit is a change to a ticket's element.
+// Edit is a change to a ticket's element. Each action uses only the fields that it needs.
 type Edit struct {
-	Action EditAction `json:"action"`
-	Value  string     `json:"value"`
+	Action  EditAction `json:"action"`
+	Value   string     `json:"value,omitempty"`
+	Command string     `json:"command,omitempty"`
+	Values  []string   `json:"values,omitempty"`
+	Labels  []string   `json:"labels,omitempty"`
+	By      *Point     `json:"by,omitempty"`
+	// Files have been sent ahead with Tab.Stage.
+	Files []File `json:"files,omitempty"`
+}
+
+// File describes a file of the caller's. Its path never leaves the caller.
+type File struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	Size int64  `json:"size"`
+}
+
+// Chunk is the next part of one of a ticket's files.
+type Chunk struct {
+	File int    `json:"file"`
+	Data []byte `json:"data"`
+}
+
+// Clip is one kind of content for the clipboard.
+type Clip struct {
+	MIME string `json:"mime"`
+	Text string `json:"text"`
+}
+
+// Journey is where a tab is to go: to a URL, or by Steps through its history. Neither is a reload.
+type Journey struct {
+	URL   string `json:"url,omitempty"`
+	Steps int    `json:"steps,omitempty"`
 }
 
 // Effects is what the browser saw a write do.
@@ -90,7 +119,7 @@ type Effects struct {
 	Missed  bool `json:"missed,omitempty"`
 	Trusted bool `json:"trusted"`
 	SetOff
-	// Field is the field that was typed into, read back.
+	// Field is the element, read back.
 	Field *Field `json:"field,omitempty"`
 }
 
@@ -112,9 +141,14 @@ type Dialog struct {
 	Message string `json:"message"`
 }
 
-// Field says whether a field holds what was typed.
+// Field is what an element holds after a write.
 type Field struct {
 	ValueChanged bool `json:"valueChanged,omitempty"`
 	// Value is what the page made of the text. It is never given for a secret field.
-	Value *string `json:"value,omitempty"`
+	Value    *string  `json:"value,omitempty"`
+	Checked  *bool    `json:"checked,omitempty"`
+	Selected []string `json:"selected,omitempty"`
+	// Scrolled is whether anything moved, and Position where that now is.
+	Scrolled *bool  `json:"scrolled,omitempty"`
+	Position *Point `json:"position,omitempty"`
 }

@@ -58,4 +58,6 @@ type ShareUpdate struct {
 	Shares []Share `json:"shares"`
 	// Ended has the reasons, by share id, of the shares that ended most recently.
 	Ended map[string]EndReason `json:"ended"`
+	// Unnamed is those of them that ended before any Gateway had given them a ref. They still belong in the log.
+	Unnamed []Share `json:"unnamed"`
 }

@@ -11,6 +11,7 @@ for (const browser of ["chrome"]) {
   await build({
     entryPoints: {
       background: `platform/${browser}/background.ts`,
+      offscreen: `platform/${browser}/offscreen.ts`,
       runtime: "src/runtime/main.ts",
       popup: "src/ui/popup/main.ts",
       approval: "src/ui/approval/main.ts",
@@ -22,6 +23,7 @@ for (const browser of ["chrome"]) {
     logLevel: "warning",
   });
   await cp("static", outdir, { recursive: true });
+  await cp(`platform/${browser}/offscreen.html`, `${outdir}/offscreen.html`);
   const manifest = JSON.parse(await readFile(`platform/${browser}/manifest.json`, "utf8"));
   await writeFile(`${outdir}/manifest.json`, JSON.stringify({ ...manifest, version }, null, 2));
 }

@@ -19,6 +19,8 @@ import (
 type Call struct {
 	Op     string
 	Params ops.Params
+	// Plan is what `batch` gave, if this is one of its steps.
+	Plan   string
 	Caller Caller
 	Policy Policy
 	Audit  audit.Sink
@@ -33,6 +35,8 @@ type Caller struct {
 	Display map[string]string
 	// Asking, if set, is told when the call starts and stops waiting for a person.
 	Asking func(waiting bool)
+	// Fetch, if set, reads a part of one of the files that the call describes.
+	Fetch func(ctx context.Context, file int, offset int64, size int) ([]byte, error)
 }
 
 // Policy tightens what the user chose in the extension. Nothing in it can loosen that.
@@ -53,11 +57,13 @@ type invocation struct {
 	Call
 	op       *ops.Op
 	deadline time.Time
-	row      audit.Row
-	share    shares.Share
-	tab      adapters.Tab
-	ticket   adapters.Ticket
-	file     []byte
+	// untimed ends only when the caller goes away. It is for time that does not count.
+	untimed context.Context
+	row     audit.Row
+	share   shares.Share
+	tab     adapters.Tab
+	ticket  adapters.Ticket
+	file    []byte
 }
 
 type handler func(ctx context.Context, in *invocation) (any, error)
@@ -65,7 +71,7 @@ type handler func(ctx context.Context, in *invocation) (any, error)
 // Do is the gate. Every entry point calls it, and no path reaches an adapter around it. Its error is a *fault.Error.
 func (g *Gateway) Do(ctx context.Context, call Call) (Result, error) {
 	call.Caller.Agent = cmp.Or(clip(call.Caller.Agent, maxAgentRunes), "abg")
-	in := &invocation{Call: call, op: ops.Find(call.Op)}
+	in := &invocation{Call: call, op: ops.Find(call.Op), untimed: ctx}
 	in.row = audit.Row{Action: clip(call.Op, maxAgentRunes), Agent: call.Caller.Agent}
 	value, err := g.admit(ctx, in)
 	var result Result
@@ -104,7 +110,7 @@ func (g *Gateway) attempt(ctx context.Context, in *invocation) (any, error) {
 	if err := g.bindTab(ctx, in); err != nil {
 		return nil, err
 	}
-	if in.op.Class != ops.Read {
+	if in.op.Writes(in.Params) {
 		return g.write(ctx, in)
 	}
 	ctx, cancel := in.timed(ctx)
@@ -112,16 +118,28 @@ func (g *Gateway) attempt(ctx context.Context, in *invocation) (any, error) {
 	return g.handlers[in.op.Name](ctx, in)
 }
 
-func (g *Gateway) bindTab(ctx context.Context, in *invocation) (err error) {
-	query := shares.Query{Tab: in.Params.String("tab"), URLGlob: in.Params.String("matchUrl"), TitlePart: in.Params.String("matchTitle")}
-	if query == (shares.Query{}) {
-		return nil
+// resolve finds the share that a call is for. named is false for a call that is for none.
+func (g *Gateway) resolve(ctx context.Context, op *ops.Op, params ops.Params) (share shares.Share, named bool, err error) {
+	query := shares.Query{Tab: params.String("tab"), URLGlob: params.String("matchUrl"), TitlePart: params.String("matchTitle")}
+	switch {
+	case query != shares.Query{}:
+		share, err = g.shares.Resolve(ctx, query)
+	case op.AnyTab:
+		share, err = g.shares.Any(ctx)
+	default:
+		return share, false, nil
 	}
+	return share, true, err
+}
+
+func (g *Gateway) bindTab(ctx context.Context, in *invocation) error {
 	ctx, cancel := in.timed(ctx)
 	defer cancel()
-	if in.share, err = g.shares.Resolve(ctx, query); err != nil {
+	share, named, err := g.resolve(ctx, in.op, in.Params)
+	if err != nil || !named {
 		return err
 	}
+	in.share = share
 	in.tab = in.bind(in.share)
 	if failure := unsupported(in.op, in.share.Adapter.Browser().Kind, in.tab); failure != nil {
 		return failure
@@ -147,7 +165,7 @@ func (in *invocation) timed(ctx context.Context) (context.Context, context.Cance
 }
 
 func (in *invocation) target() adapters.Target {
-	return adapters.Target{Selector: in.Params.String("selector"), Ref: in.Params.String("ref")}
+	return adapters.Target{Selector: in.Params.String("selector"), Ref: in.Params.String("ref"), Frame: in.Params.String("frame")}
 }
 
 func encode(value any, file []byte) (Result, error) {

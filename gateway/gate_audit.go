@@ -18,6 +18,9 @@ const (
 // noteParams copies to the audit row what the declaration lets it keep.
 func (in *invocation) noteParams() {
 	in.row.Selector = clip(cmp.Or(in.Params.String("selector"), in.Params.String("ref")), maxSelectorRunes)
+	if in.Params.Has("frame") {
+		in.row.Note("frame", in.Params["frame"])
+	}
 	// Until the tab is found, the row says what was asked for.
 	if id, err := strconv.Atoi(in.Params.String("tab")); err == nil {
 		in.row.TabID = id
@@ -32,7 +35,11 @@ func (in *invocation) noteParams() {
 		case ops.KeepValue:
 			in.row.Note(param.Name, in.Params[param.Name])
 		case ops.KeepSize:
-			in.row.Note(param.Name+"Bytes", len(in.Params.String(param.Name)))
+			size := int64(len(in.Params.String(param.Name)))
+			for _, file := range in.Params.Files(param.Name) {
+				size += file.Size
+			}
+			in.row.Note(param.Name+"Bytes", size)
 		case ops.KeepAddress:
 			if address, err := url.Parse(in.Params.String(param.Name)); err == nil {
 				in.row.Note(param.Name, address.Scheme+"://"+address.Host+address.EscapedPath())
@@ -57,8 +64,9 @@ func (g *Gateway) record(in *invocation, result Result, err error) error {
 		return err
 	}
 	g.config.Log.Error("an operation was not logged", "action", in.row.Action, "error", logErr)
-	// What has been done is reported as done. What was only read is withheld, since nothing may be read unlogged.
-	if err != nil || in.op.Class != ops.Read || in.op.Local || in.op.Name == "revoke" {
+	// What has been done is reported as done. What was only read is withheld, since nothing may be read unlogged,
+	// and a failure tells of the page too.
+	if in.op == nil || in.row.Completes != 0 || in.op.Local || in.op.Name == "revoke" {
 		return err
 	}
 	return logErr

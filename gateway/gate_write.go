@@ -16,7 +16,7 @@ const approvalBackstop = 65 * time.Second
 // write logs a write, gets its ticket, and runs it in its turn.
 func (g *Gateway) write(ctx context.Context, in *invocation) (value any, err error) {
 	if in.Policy.ReadOnly {
-		return nil, fault.New(fault.PermissionRequired, "This caller may only read.")
+		return nil, readOnlyCaller()
 	}
 	if err := in.logPending(); err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func (g *Gateway) write(ctx context.Context, in *invocation) (value any, err err
 	}
 
 	err = in.inTurn(ctx, func(ctx context.Context) error {
-		write := adapters.Write{Params: in.Params, ForceApproval: in.Policy.ForceApproval}
+		write := adapters.Write{Params: in.Params, ForceApproval: in.Policy.ForceApproval, Plan: in.Plan}
 		if err := in.hold(in.tab.Authorize(ctx, write)); err != nil || in.ticket.Approval.Outcome == adapters.Pending {
 			return err
 		}
@@ -45,6 +45,10 @@ func (g *Gateway) write(ctx context.Context, in *invocation) (value any, err err
 	if err := in.awaitApproval(ctx); err != nil {
 		return nil, err
 	}
+	// The user's answer is in the log before the write runs.
+	if err := in.logPending(); err != nil {
+		return nil, err
+	}
 	err = in.inTurn(ctx, func(ctx context.Context) error {
 		if err := in.hold(in.tab.Aim(ctx, in.ticket)); err != nil {
 			return err
@@ -54,10 +58,12 @@ func (g *Gateway) write(ctx context.Context, in *invocation) (value any, err err
 	return value, err
 }
 
-func (in *invocation) logPending() (err error) {
-	if in.row.Completes == 0 {
-		in.row.Outcome = audit.Pending
-		in.row.Completes, err = in.Audit.Append(in.row)
+// logPending logs the write as it now stands. Each row of a write replaces the one before.
+func (in *invocation) logPending() error {
+	in.row.Outcome = audit.Pending
+	seq, err := in.Audit.Append(in.row)
+	if err == nil {
+		in.row.Completes = seq
 	}
 	return err
 }
@@ -106,20 +112,4 @@ func (in *invocation) awaitApproval(ctx context.Context) error {
 		in.row.Approval.Outcome = adapters.Withdrawn
 	}
 	return err
-}
-
-// land sends input until it lands. Input that missed was stopped in the page, so aiming again repeats nothing.
-func (in *invocation) land(ctx context.Context, send func(adapters.Aim) (adapters.Effects, error)) (any, error) {
-	for {
-		if in.ticket.Aim == nil {
-			return nil, fault.New(fault.Internal, "The extension gave no aim for `%s`.", in.op.Name)
-		}
-		effects, err := send(*in.ticket.Aim)
-		if err != nil || !effects.Missed {
-			return actionResult{true, &in.ticket.Aim.Element, &effects.Trusted, effects.SetOff, effects.Field}, err
-		}
-		if err := in.hold(in.tab.Aim(ctx, in.ticket)); err != nil {
-			return nil, err
-		}
-	}
 }

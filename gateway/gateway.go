@@ -91,6 +91,6 @@ func (g *Gateway) allHandlers() map[string]handler {
 		"audit": newestRows, "audit verify": verifyAudit, "activity": activity,
 	}
 	maps.Copy(all, g.readingHandlers())
-	maps.Copy(all, actingHandlers())
+	maps.Copy(all, g.actingHandlers())
 	return all
 }

@@ -2,79 +2,75 @@ package gateway
 
 import (
 	"context"
-	"encoding/json"
-	"strings"
 
 	"abg/adapters"
+	"abg/adapters/fault"
 )
 
-func actingHandlers() map[string]handler {
-	return map[string]handler{"click": click, "fill": fill, "navigate": navigate, "eval": evaluate}
+func (g *Gateway) actingHandlers() map[string]handler {
+	return map[string]handler{
+		"click": clicking(1), "dblclick": clicking(2), "check": clicking(1), "uncheck": clicking(1), "hover": hover,
+		"focus": editing(adapters.Focus), "scroll-into-view": editing(adapters.Reveal), "scroll": scroll, "drag": drag,
+		"fill": fill, "replace-editable": fill, "clear": fill, "select": choose, "paste": paste, "paste-rich": paste,
+		"clipboard-write": copyClip, "replace": editing(adapters.ReplaceHTML), "exec-command": editing(adapters.ExecCommand),
+		"upload": upload, "type": typeText, "keyboard inserttext": insertText,
+		"key": pressing(adapters.KeyDown, adapters.KeyUp), "keydown": pressing(adapters.KeyDown), "keyup": pressing(adapters.KeyUp),
+		"navigate": travel(0), "reload": travel(0), "back": travel(-1), "forward": travel(1),
+		"dialog": dialog, "eval": evaluate, "frames": frames, "pdf": pdf, "batch": g.batch,
+	}
 }
 
 type actionResult struct {
 	OK      bool                 `json:"ok"`
 	Element *adapters.ElementRef `json:"element,omitempty"`
 	Trusted *bool                `json:"trusted,omitempty"`
+	// Unchanged means that the element was already as asked, so no input was sent.
+	Unchanged bool `json:"unchanged,omitempty"`
+	DryRun    bool `json:"dryRun,omitempty"`
 	adapters.SetOff
 	*adapters.Field
+	Diff    *textDiff `json:"diff,omitempty"`
+	Changes any       `json:"changes,omitempty"`
 }
 
-func click(ctx context.Context, in *invocation) (any, error) {
-	button, modifiers := in.Params.String("button"), in.modifiers()
-	return in.land(ctx, func(aim adapters.Aim) (adapters.Effects, error) {
-		return in.tab.Pointer(ctx, in.ticket, []adapters.PointerEvent{
-			{Action: adapters.Move, Point: aim.Point, Modifiers: modifiers},
-			{Action: adapters.Press, Point: aim.Point, Modifiers: modifiers, Button: button, Clicks: 1},
-			{Action: adapters.Release, Point: aim.Point, Modifiers: modifiers, Button: button, Clicks: 1},
-		})
-	})
+// land sends input until it lands. Input that missed was stopped in the page, so aiming again repeats nothing.
+func (in *invocation) land(ctx context.Context, send func(adapters.Aim) (adapters.Effects, error)) (*actionResult, error) {
+	for {
+		aim := in.ticket.Aim
+		if aim == nil {
+			return nil, fault.New(fault.Internal, "The extension gave no aim for `%s`.", in.op.Name)
+		}
+		if aim.Done {
+			in.tab.Release(in.ticket)
+			return &actionResult{OK: true, Element: &aim.Element, Unchanged: true, Field: &adapters.Field{Checked: new(in.op.Name == "check")}}, nil
+		}
+		effects, err := send(*aim)
+		if err != nil || !effects.Missed {
+			return &actionResult{OK: true, Element: &aim.Element, Trusted: &effects.Trusted, SetOff: effects.SetOff, Field: effects.Field}, err
+		}
+		if err := in.hold(in.tab.Aim(ctx, in.ticket)); err != nil {
+			return nil, err
+		}
+	}
 }
 
-func (in *invocation) modifiers() (held adapters.Modifiers) {
+func (in *invocation) pointer(ctx context.Context, events func(adapters.Aim) []adapters.PointerEvent) (any, error) {
+	return in.land(ctx, func(aim adapters.Aim) (adapters.Effects, error) { return in.tab.Pointer(ctx, in.ticket, events(aim)) })
+}
+
+func (in *invocation) keyboard(ctx context.Context, events func(adapters.Aim) []adapters.KeyEvent) (any, error) {
+	return in.land(ctx, func(aim adapters.Aim) (adapters.Effects, error) { return in.tab.Keyboard(ctx, in.ticket, events(aim)) })
+}
+
+func (in *invocation) edit(ctx context.Context, edit adapters.Edit) (any, error) {
+	return in.land(ctx, func(adapters.Aim) (adapters.Effects, error) { return in.tab.Edit(ctx, in.ticket, edit) })
+}
+
+// modifiers is those that the command names, and those that are still down.
+func (in *invocation) modifiers(aim adapters.Aim) adapters.Modifiers {
+	held := aim.Held
 	for _, name := range in.Params.List("modifiers") {
 		held |= adapters.ModifierBits()[name]
 	}
 	return held
-}
-
-// fill types over the field's content, which aiming has selected.
-func fill(ctx context.Context, in *invocation) (any, error) {
-	return in.land(ctx, func(aim adapters.Aim) (adapters.Effects, error) {
-		text := in.Params.String("value")
-		if aim.Field != adapters.ManyLines {
-			text = strings.TrimRight(text, "\r\n") // The line break that ends a file or an echo is not part of the value.
-		}
-		switch {
-		case aim.Field == adapters.Picker:
-			return in.tab.Edit(ctx, in.ticket, adapters.Edit{Action: adapters.SetValue, Value: text})
-		case text == "":
-			return in.tab.Keyboard(ctx, in.ticket, []adapters.KeyEvent{
-				{Action: adapters.KeyDown, Key: adapters.DeleteKey()}, {Action: adapters.KeyUp, Key: adapters.DeleteKey()},
-			})
-		}
-		return in.tab.Keyboard(ctx, in.ticket, []adapters.KeyEvent{{Action: adapters.Insert, Key: adapters.Key{Text: text}}})
-	})
-}
-
-func navigate(ctx context.Context, in *invocation) (any, error) {
-	effects, err := in.tab.Navigate(ctx, in.ticket, in.Params.String("url"))
-	return actionResult{OK: true, SetOff: effects.SetOff}, err
-}
-
-func evaluate(ctx context.Context, in *invocation) (any, error) {
-	value, err := in.tab.(adapters.Evaluator).Evaluate(ctx, in.ticket, in.Params.String("script"))
-	if err != nil {
-		return nil, err
-	}
-	in.row.Note("resultType", jsonType(value))
-	return map[string]any{"ok": true, "value": json.RawMessage(value)}, nil
-}
-
-func jsonType(value []byte) string {
-	types := map[byte]string{'{': "object", '[': "array", '"': "string", 't': "boolean", 'f': "boolean", 'n': "null"}
-	if name := types[value[0]]; name != "" {
-		return name
-	}
-	return "number"
 }

@@ -1,5 +1,5 @@
-// Package chrome adds what CDP gives Chrome to the common link: trusted input, capture and eval. It also starts
-// isolated browsers.
+// Package chrome adds what CDP gives Chrome to the common link: trusted input, capture, dialogs and eval. It also
+// starts isolated browsers.
 package chrome
 
 import (
@@ -33,6 +33,9 @@ func Methods() []adapters.Signature {
 	return []adapters.Signature{
 		{Name: "cdp.input", Args: new([]Command), Result: new(adapters.Effects)},
 		{Name: "cdp.capture", Args: new(Command), Result: new(any)},
+		{Name: "cdp.answer", Args: new(Command), Result: new(adapters.Effects)},
+		{Name: "dialog", Args: new(struct{}), Result: new(any)},
+		{Name: "copy", Args: new(adapters.Clip), Result: new(struct{})},
 		{Name: "cdp.evaluate", Args: new(Command), Result: new(any)},
 	}
 }

@@ -26,3 +26,10 @@ func (t tab) Capture(ctx context.Context, options adapters.CaptureOptions) ([]by
 	err := t.Ask(ctx, "cdp.capture", command(page.CaptureScreenshot, params), &result)
 	return result.Value.Data, err
 }
+
+// Print implements adapters.Printer.
+func (t tab) Print(ctx context.Context) ([]byte, error) {
+	var result protocolJSON[page.PrintToPDFResult]
+	err := t.Ask(ctx, "cdp.capture", command(page.PrintToPDF, page.PrintToPDFParams{PrintBackground: new(true)}), &result)
+	return result.Value.Data, err
+}

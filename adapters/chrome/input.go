@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/chromedp/cdproto/input"
@@ -14,11 +15,13 @@ func (t tab) Pointer(ctx context.Context, ticket adapters.Ticket, events []adapt
 		return t.Tab.Pointer(ctx, ticket, events)
 	}
 	types := map[adapters.PointerAction]input.DispatchMouseEventType{
-		adapters.Move: "mouseMoved", adapters.Press: "mousePressed", adapters.Release: "mouseReleased",
+		adapters.Move: "mouseMoved", adapters.Press: "mousePressed", adapters.Release: "mouseReleased", adapters.Wheel: "mouseWheel",
 	}
 	commands := make([]Command, len(events))
 	for i, event := range events {
+		by := cmp.Or(event.By, &adapters.Point{})
 		commands[i] = command(input.DispatchMouseEvent, input.DispatchMouseEventParams{
+			DeltaX: by.X, DeltaY: by.Y,
 			Type: types[event.Action], X: event.X, Y: event.Y, Button: input.MouseButton(event.Button),
 			ClickCount: int64(event.Clicks), Modifiers: int64(event.Modifiers),
 		})
@@ -45,8 +48,16 @@ func keyCommand(event adapters.KeyEvent) Command {
 		Type: "keyDown", Key: event.Key.Key, Code: event.Code, WindowsVirtualKeyCode: int64(event.KeyCode),
 		Text: event.Text, Modifiers: int64(event.Modifiers),
 	}
+	if event.Command != "" {
+		params.Commands = []string{event.Command}
+	}
 	if event.Action == adapters.KeyUp {
 		params.Type = "keyUp"
 	}
 	return command(input.DispatchKeyEvent, params)
+}
+
+// Copy implements adapters.Clipboard.
+func (t tab) Copy(ctx context.Context, ticket adapters.Ticket, clip adapters.Clip) error {
+	return t.Spend(ctx, ticket, "copy", clip, new(struct{}))
 }

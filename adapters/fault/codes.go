@@ -84,7 +84,7 @@ var hints = map[Code]string{
 	EvalFailed:           "The script is a function body: it uses `return`, may `await`, and its result must be JSON.",
 	PermissionRequired:   "Ask the user to allow it in the extension's popup.",
 	SandboxOnly:          "Use `abg launch` for an isolated browser.",
-	DialogPending:        "Ask the user to answer the dialog in the tab.",
+	DialogPending:        "See it with `abg dialog TAB`, and answer it with --accept or --dismiss.",
 	NoDialogPending:      "There is nothing to answer; go on with the page.",
 	FileAttachFailed:     "Choose an <input type=\"file\">.",
 	NavigationFailed:     "Check the address, and that its server is running.",

@@ -19,6 +19,9 @@ type Error struct {
 	Hint        string          `json:"hint,omitempty"`
 	NextCommand string          `json:"nextCommand,omitempty"`
 	Candidates  json.RawMessage `json:"candidates,omitempty"`
+	// Step is the step of a batch that failed, counting from 1, and Results are those of the steps before it.
+	Step    int               `json:"step,omitempty"`
+	Results []json.RawMessage `json:"results,omitempty"`
 }
 
 // New returns a failure with the code's usual hint.

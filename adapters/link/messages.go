@@ -66,23 +66,22 @@ type PageRequest struct {
 	Args any    `json:"args"`
 }
 
-// NavigateRequest is where to go.
-type NavigateRequest struct {
-	URL string `json:"url"`
-}
-
 // Methods lists what every extension answers. A browser's package adds its own.
 func Methods() []adapters.Signature {
 	none, ticket, effects := new(struct{}), new(adapters.Ticket), new(adapters.Effects)
 	return []adapters.Signature{
 		{Name: "page", Args: new(PageRequest), Result: new(any)},
 		{Name: "authorize", Args: new(adapters.Write), Result: ticket},
+		{Name: "rehearse", Args: new(adapters.Write), Result: new(adapters.ElementRef)},
+		{Name: "propose", Args: new(adapters.Plan), Result: ticket},
+		{Name: "stage", Args: new(adapters.Chunk), Result: none},
+		{Name: "frames", Args: none, Result: new([]adapters.Frame)},
 		{Name: "await", Args: none, Result: ticket},
 		{Name: "aim", Args: none, Result: ticket},
 		{Name: "pointer", Args: new([]adapters.PointerEvent), Result: effects},
 		{Name: "keyboard", Args: new([]adapters.KeyEvent), Result: effects},
 		{Name: "edit", Args: new(adapters.Edit), Result: effects},
-		{Name: "navigate", Args: new(NavigateRequest), Result: effects},
+		{Name: "navigate", Args: new(adapters.Journey), Result: effects},
 		{Name: "raise", Args: none, Result: none},
 		{Name: "revoke", Args: none, Result: none},
 	}

@@ -43,6 +43,30 @@ func (t Tab) Authorize(ctx context.Context, write adapters.Write) (ticket adapte
 	return ticket, err
 }
 
+// Rehearse implements adapters.Consent.
+func (t Tab) Rehearse(ctx context.Context, write adapters.Write) (element adapters.ElementRef, err error) {
+	err = t.Ask(ctx, "rehearse", write, &element)
+	return element, err
+}
+
+// Propose implements adapters.Consent.
+func (t Tab) Propose(ctx context.Context, plan adapters.Plan) (ticket adapters.Ticket, err error) {
+	err = t.Ask(ctx, "propose", plan, &ticket)
+	return ticket, err
+}
+
+// Stage implements adapters.Tab.
+func (t Tab) Stage(ctx context.Context, ticket adapters.Ticket, chunk adapters.Chunk) error {
+	_, err := t.Conn.call(ctx, Request{Scope: t.Scope, Method: "stage", Ticket: ticket.ID, Params: chunk}, new(struct{}))
+	return err
+}
+
+// Frames implements adapters.Tab.
+func (t Tab) Frames(ctx context.Context) (frames []adapters.Frame, err error) {
+	err = t.Ask(ctx, "frames", nil, &frames)
+	return frames, err
+}
+
 // Await implements adapters.Consent.
 func (t Tab) Await(ctx context.Context, ticket adapters.Ticket) (adapters.Ticket, error) {
 	return t.advance(ctx, ticket, "await")
@@ -77,8 +101,8 @@ func (t Tab) Edit(ctx context.Context, ticket adapters.Ticket, edit adapters.Edi
 }
 
 // Navigate implements adapters.Tab.
-func (t Tab) Navigate(ctx context.Context, ticket adapters.Ticket, url string) (adapters.Effects, error) {
-	return t.Act(ctx, ticket, "navigate", NavigateRequest{url})
+func (t Tab) Navigate(ctx context.Context, ticket adapters.Ticket, journey adapters.Journey) (adapters.Effects, error) {
+	return t.Act(ctx, ticket, "navigate", journey)
 }
 
 // Act is Spend for a method that answers with Effects.

@@ -96,12 +96,12 @@ func (v view) merge(line []byte, completed map[int64]bool) (row Row, shown bool)
 	if err != nil {
 		return row, false
 	}
+	if row.Completes != 0 {
+		completed[row.Completes] = true
+	}
 	if completed[row.Seq] {
 		delete(completed, row.Seq)
 		return row, false
-	}
-	if row.Completes != 0 {
-		completed[row.Completes] = true
 	}
 	if row.Outcome == Pending && !v.unfinished[row.Seq] {
 		row.Outcome = string(fault.OutcomeUnknown)

@@ -35,8 +35,9 @@ func (h Home) Dial() (Conn, error) {
 // Close withdraws the call, if it is still running.
 func (c Conn) Close() { _ = c.stream.Close() }
 
-// Call makes the request. asking is called when the Gateway starts to wait for a person.
-func (c Conn) Call(request Request, asking func()) (Reply, error) {
+// Call makes the request. files are those that it describes, and asking is called when the Gateway starts to wait for
+// a person.
+func (c Conn) Call(request Request, files []io.ReaderAt, asking func()) (Reply, error) {
 	request.Protocol = Protocol
 	message, err := json.Marshal(request)
 	if err != nil {
@@ -56,9 +57,12 @@ func (c Conn) Call(request Request, asking func()) (Reply, error) {
 		var reply Reply
 		switch err := decoder.Decode(&reply); {
 		case err != nil:
-			return reply, unanswered(request.Op, !watchdog.Stop())
+			return reply, unanswered(request, !watchdog.Stop())
 		case reply.Error != nil:
 			return reply, reply.Error
+		case reply.Want != nil:
+			watchdog.Reset(patience)
+			_ = json.NewEncoder(c.stream).Encode(readPart(files, *reply.Want)) // A broken stream shows at the next read.
 		case reply.Asking == nil:
 			return reply, nil
 		case *reply.Asking:
@@ -70,14 +74,22 @@ func (c Conn) Call(request Request, asking func()) (Reply, error) {
 	}
 }
 
+func readPart(files []io.ReaderAt, want Want) Part {
+	if want.File < 0 || want.File >= len(files) {
+		return Part{}
+	}
+	data, _ := io.ReadAll(io.NewSectionReader(files[want.File], want.Offset, int64(want.Size)))
+	return Part{data}
+}
+
 // AwaitExit returns when the Gateway hangs up, which after `stop` it does only by exiting.
 func (c Conn) AwaitExit() {
 	defer time.AfterFunc(startTime, c.Close).Stop()
 	_, _ = io.Copy(io.Discard, c.stream)
 }
 
-func unanswered(name string, late bool) error {
-	if op := ops.Find(name); op != nil && op.Class != ops.Read {
+func unanswered(request Request, late bool) error {
+	if op := ops.Find(request.Op); op != nil && op.Writes(request.Params) {
 		return fault.New(fault.OutcomeUnknown, "The Gateway took the write, but gave no answer.").WithNext("abg audit --lines 5")
 	}
 	if late {

@@ -16,15 +16,29 @@ type Request struct {
 	Op       string            `json:"op"`
 	Params   ops.Params        `json:"params"`
 	Agent    string            `json:"agent,omitempty"`
+	Plan     string            `json:"plan,omitempty"`
 	Display  map[string]string `json:"display,omitempty"`
 }
 
-// Reply is news of an approval, or the final Result or Error.
+// Reply is news of an approval, a wish for part of a file, or the final Result or Error.
 type Reply struct {
 	Asking *bool           `json:"asking,omitempty"`
+	Want   *Want           `json:"want,omitempty"`
 	Result json.RawMessage `json:"result,omitempty"`
 	File   []byte          `json:"file,omitempty"`
 	Error  *fault.Error    `json:"error,omitempty"`
+}
+
+// Want asks for part of one of the files that a request describes. The client answers with a Part.
+type Want struct {
+	File   int   `json:"file"`
+	Offset int64 `json:"offset"`
+	Size   int   `json:"size"`
+}
+
+// Part is shorter than was asked for if the file cannot be read.
+type Part struct {
+	Data []byte `json:"data"`
 }
 
 // DisplayVariables are what a launched browser takes from the caller's environment, and all that it takes.

@@ -35,6 +35,8 @@ const (
 	Edit       Primitive = "edit"
 	Navigation Primitive = "navigation"
 	Script     Primitive = "script"
+	Clipboard  Primitive = "clipboard"
+	Dialog     Primitive = "dialog"
 )
 
 // Use says whether an operation takes a tab, or an element.
@@ -56,8 +58,14 @@ type Op struct {
 	Notes   string
 	Example string
 	Class   Class
-	Tab     Use
-	Target  Use
+	// ReadsWhen names the calls of a write that change nothing, such as a dry run.
+	ReadsWhen func(Params) bool
+	Tab       Use
+	// AnyTab lets the tab be left out where it only chooses a browser.
+	AnyTab bool
+	// Framed gives --frame to an operation that takes no element.
+	Framed bool
+	Target Use
 	// TargetArgument lets the selector also follow the tab as a plain argument.
 	TargetArgument bool
 	Params         []Param
@@ -76,6 +84,11 @@ type Op struct {
 	Unlogged bool
 }
 
+// Writes reports whether a call needs a ticket.
+func (op *Op) Writes(p Params) bool {
+	return op.Class != Read && (op.ReadsWhen == nil || !op.ReadsWhen(p))
+}
+
 // Group is a heading of the help and the reference.
 type Group struct {
 	Title string
@@ -84,7 +97,10 @@ type Group struct {
 
 // Groups returns every declaration.
 var Groups = sync.OnceValue(func() []Group {
-	return []Group{{"Gateway", gatewayOps()}, {"Reading", readingOps()}, {"Acting", actingOps()}, {"Waiting", waitingOps()}}
+	return []Group{
+		{"Gateway", gatewayOps()}, {"Reading", append(readingOps(), documentOps()...)},
+		{"Acting", slices.Concat(pointerOps(), editingOps(), keyboardOps(), pageOps())}, {"Waiting", waitingOps()},
+	}
 })
 
 // All returns every declaration, in the order of the reference.

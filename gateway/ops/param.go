@@ -4,18 +4,23 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+
+	"abg/adapters"
 )
 
 // Kind is the type of a parameter.
 type Kind int
 
-// The kinds. A List is strings; its flag may be repeated, or take several separated by commas.
+// The kinds. A List is strings; its flag may be repeated, or take several separated by commas. Files are paths on
+// the command line and adapters.File everywhere else. Steps are the calls of a batch.
 const (
 	String Kind = iota
 	Int
 	Number
 	Bool
 	List
+	Files
+	Steps
 )
 
 // Place is where a parameter stands on the command line.
@@ -54,6 +59,8 @@ type Param struct {
 	Required    bool
 	Enum        []string
 	Default     any
+	// Verbatim keeps a List's items whole, commas and all.
+	Verbatim bool
 	// Min and Max bound a number, when Max is not zero.
 	Min, Max float64
 	// MaxBytes bounds a string. The default suits selectors and addresses.
@@ -110,7 +117,13 @@ func (op *Op) AllParams() []Param {
 			Param{Name: "selector", Placeholder: "CSS", Help: "the element, by a selector that reaches into shadow roots"},
 			Param{Name: "ref", Placeholder: "REF", Help: "the element, by a ref such as @e1 from a snapshot"})
 	}
+	if op.Target != None || op.Framed {
+		all = append(all, Param{Name: "frame", Placeholder: "REF", Help: "look in this frame, by a ref such as @f1 from `abg frames`"})
+	}
 	all = append(all, op.Params...)
+	if op.Class == Write && op.Tab == Required {
+		all = append(all, Param{Name: "observe", Kind: Bool, Help: "add `changes`: how the page's outline changed, once it has settled"})
+	}
 	return append(all, Param{
 		Name: "timeout", Kind: Int, Placeholder: "MS", Default: DefaultTimeoutMs, Min: 1, Max: 3_600_000,
 		Help: "how long to try; waiting for an approval does not count",
@@ -152,5 +165,23 @@ func (p Params) Bool(name string) bool { return p[name] == true }
 // List returns a List parameter, or nil.
 func (p Params) List(name string) []string {
 	value, _ := p[name].([]string)
+	return value
+}
+
+// Files returns a Files parameter, or nil.
+func (p Params) Files(name string) []adapters.File {
+	value, _ := p[name].([]adapters.File)
+	return value
+}
+
+// Step is one call of a batch.
+type Step struct {
+	Op     string `json:"op"`
+	Params Params `json:"params"`
+}
+
+// Steps returns a Steps parameter, or nil.
+func (p Params) Steps(name string) []Step {
+	value, _ := p[name].([]Step)
 	return value
 }

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"math"
 	"net/url"
 	"regexp"
@@ -58,13 +59,19 @@ func (op *Op) checkConventions(p Params) error {
 			return invalid("The %s is empty.", Param{Name: name}.FlagName())
 		}
 	}
-	if p.Has("ref") {
-		number := strings.TrimPrefix(strings.TrimPrefix(p.String("ref"), "@"), "e")
-		if number == "" || strings.Trim(number, "0123456789") != "" {
-			return invalid("%.64q is not an element's ref, such as @e1.", p.String("ref"))
-		}
-		p["ref"] = "@e" + number
+	return cmp.Or(p.spellRef("ref", "e"), p.spellRef("frame", "f"))
+}
+
+// spellRef takes a ref with or without its "@".
+func (p Params) spellRef(name, letter string) error {
+	if !p.Has(name) {
+		return nil
 	}
+	number := strings.TrimPrefix(strings.TrimPrefix(p.String(name), "@"), letter)
+	if number == "" || strings.Trim(number, "0123456789") != "" {
+		return invalid("%.64q is not a ref such as @%s1.", p.String(name), letter)
+	}
+	p[name] = "@" + letter + number
 	return nil
 }
 
@@ -92,6 +99,10 @@ func (p Param) convert(value any) (any, error) {
 		return p.convertNumber(value)
 	case List:
 		return p.convertList(value)
+	case Files:
+		return convertFiles(value)
+	case Steps:
+		return convertSteps(value)
 	default:
 		if _, ok := value.(bool); !ok {
 			return nil, invalid("%s must be true or false.", p.label())

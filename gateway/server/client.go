@@ -16,12 +16,13 @@ import (
 const requestTime = 10 * time.Second
 
 func (s *Server) serveClient(stream stream) {
-	request, err := readRequest(stream)
+	inbox := newInbox(stream)
+	request, err := inbox.request()
 	s.calls.RLock()
 	defer s.calls.RUnlock()
 	var result gateway.Result
 	if err == nil {
-		result, err = s.call(stream, request)
+		result, err = s.call(stream, inbox, request)
 	}
 	if err != nil {
 		reply(stream, local.Reply{Error: fault.From(err)})
@@ -35,11 +36,27 @@ func (s *Server) serveClient(stream stream) {
 	_ = stream.Close()
 }
 
-func readRequest(stream stream) (request local.Request, err error) {
-	_ = stream.SetReadDeadline(time.Now().Add(requestTime))
-	limited := &io.LimitedReader{R: stream, N: fault.MaxMessageBytes}
-	switch err := json.NewDecoder(limited).Decode(&request); {
-	case err != nil && limited.N == 0:
+// inbox reads a client's messages, each within the size limit.
+type inbox struct {
+	stream  stream
+	limited *io.LimitedReader
+	decoder *json.Decoder
+}
+
+func newInbox(stream stream) inbox {
+	limited := &io.LimitedReader{R: stream}
+	return inbox{stream, limited, json.NewDecoder(limited)}
+}
+
+func (i inbox) next(message any) error {
+	i.limited.N = fault.MaxMessageBytes
+	return i.decoder.Decode(message)
+}
+
+func (i inbox) request() (request local.Request, err error) {
+	_ = i.stream.SetReadDeadline(time.Now().Add(requestTime))
+	switch err := i.next(&request); {
+	case err != nil && i.limited.N == 0:
 		return request, fault.OverLimit("request")
 	case err != nil:
 		return request, fault.New(fault.InvalidArgument, "The request is malformed: %v.", err).WithHint("Use the abg command.")
@@ -47,10 +64,10 @@ func readRequest(stream stream) (request local.Request, err error) {
 	case request.Protocol != local.Protocol && request.Op != "stop":
 		return request, fault.New(fault.ProtocolMismatch, "abg speaks protocol %d, and the running Gateway %d.", request.Protocol, local.Protocol)
 	}
-	return request, stream.SetReadDeadline(time.Time{})
+	return request, i.stream.SetReadDeadline(time.Time{})
 }
 
-func (s *Server) call(stream stream, request local.Request) (result gateway.Result, err error) {
+func (s *Server) call(stream stream, inbox inbox, request local.Request) (result gateway.Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.Log.Error("a call panicked", "op", request.Op, "cause", cause, "stack", string(debug.Stack()))
@@ -59,14 +76,26 @@ func (s *Server) call(stream stream, request local.Request) (result gateway.Resu
 	}()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
+	parts := make(chan []byte, 1)
 	go func() {
-		_, _ = io.Copy(io.Discard, stream)
-		cancel()
+		defer cancel() // The client has gone away.
+		for part := (local.Part{}); inbox.next(&part) == nil && len(parts) == 0; part = (local.Part{}) {
+			parts <- part.Data
+		}
 	}()
+	fetch := func(ctx context.Context, file int, offset int64, size int) ([]byte, error) {
+		reply(stream, local.Reply{Want: &local.Want{File: file, Offset: offset, Size: size}})
+		select {
+		case data := <-parts:
+			return data, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
 	return s.Gateway.Do(ctx, gateway.Call{
-		Op: request.Op, Params: request.Params, Audit: s.Audit,
+		Op: request.Op, Params: request.Params, Plan: request.Plan, Audit: s.Audit,
 		Caller: gateway.Caller{
-			Agent: request.Agent, Local: true, Display: request.Display,
+			Agent: request.Agent, Local: true, Display: request.Display, Fetch: fetch,
 			Asking: func(waiting bool) { reply(stream, local.Reply{Asking: &waiting}) },
 		},
 	})

@@ -160,7 +160,7 @@ func TestAStandInWithTheKeyGetsOnlyWhatTheUserGave(t *testing.T) {
 	u, bank := NewUser(t), NewOtherSite(t)
 	private := u.Open(t, bank.Page("<title>Bank</title>Balance", "Set-Cookie", "session=bank-cookie; HttpOnly"))
 	privateID := tabID(u, private)
-	tab, _ := u.Shared(`<button id="ok" onclick="log.push('ok')">OK</button> <button id="wipe" onclick="log.push('wipe')">Wipe</button>
+	tab, _ := u.Shared(`<title>Shared</title><button id="ok" onclick="log.push('ok')">OK</button> <button id="wipe" onclick="log.push('wipe')">Wipe</button>
 		<input id="a" aria-label="A"><input id="b" aria-label="B"><script>log = []</script>`)
 	s := replaceGateway(t, u)
 	s.connect()
@@ -169,7 +169,7 @@ func TestAStandInWithTheKeyGetsOnlyWhatTheUserGave(t *testing.T) {
 
 	t.Log("no unshared tab")
 	title := object{"call": "get", "args": object{"property": "title"}}
-	Equal(t, s.ask(object{"method": "page", "params": title}).At("result", "value"), "")
+	Equal(t, s.ask(object{"method": "page", "params": title}).At("result", "value"), "Shared")
 	s.refused("tab_not_shared", object{"method": "page", "share": privateID, "params": title})
 	s.refused("tab_not_shared", object{"method": "cdp.capture", "share": "", "tabId": privateID, "params": cdp("Page.captureScreenshot", object{})})
 	for _, method := range []string{"share", "settings", "cdp", "constructor", "__proto__"} {

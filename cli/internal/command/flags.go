@@ -13,7 +13,10 @@ import (
 	"abg/gateway/ops"
 )
 
-func newOpCommand(op *ops.Op, streams Streams) *cobra.Command {
+// An action is what is done with a command line once it is parsed.
+type action func(op *ops.Op, params ops.Params, raw bool) error
+
+func newOpCommand(op *ops.Op, stdin Input, act action) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: op.Usage(), Short: op.Summary, Long: op.Summary + ".\n\n" + op.Notes, Example: "  " + op.Example,
 		DisableFlagsInUseLine: true, Args: cobra.ArbitraryArgs,
@@ -21,12 +24,12 @@ func newOpCommand(op *ops.Op, streams Streams) *cobra.Command {
 			return complete(positionals(op, cmd.Flags()), len(args)), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			params, err := parse(op, cmd.Flags(), args, streams.In)
+			params, err := parse(op, cmd.Flags(), args, stdin)
 			if err != nil {
 				return err
 			}
 			raw, _ := cmd.Flags().GetBool("raw")
-			return run(op, params, raw, streams)
+			return act(op, params, raw)
 		},
 	}
 	if op.Target != ops.None && !op.TargetArgument {
@@ -35,6 +38,10 @@ func newOpCommand(op *ops.Op, streams Streams) *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	for _, param := range op.AllParams() {
+		if param.FileFlag != "" {
+			flags.String(param.FileFlag, "", "a `FILE` that holds the "+param.Name)
+			flags.Bool("stdin", false, "take the "+param.Name+" from standard input")
+		}
 		if param.Place != ops.Flag {
 			continue
 		}
@@ -48,17 +55,13 @@ func newOpCommand(op *ops.Op, streams Streams) *cobra.Command {
 }
 
 func addFlag(flags *pflag.FlagSet, param ops.Param) {
-	help := param.Help
+	help := strings.ReplaceAll(param.Help, "`", "") // pflag would take a quoted word for the value's name.
 	if param.Default != nil {
 		help += fmt.Sprintf(" (default %v)", param.Default)
 	}
 	flag := flags.VarPF(&flagValue{Param: param}, param.FlagName(), "", help)
 	if param.Kind == ops.Bool {
 		flag.NoOptDefVal = "true"
-	}
-	if param.FileFlag != "" {
-		flags.String(param.FileFlag, "", "a `FILE` that holds --"+flag.Name)
-		flags.Bool("stdin", false, "take --"+flag.Name+" from standard input")
 	}
 }
 
@@ -79,15 +82,19 @@ func (f *flagValue) Type() string {
 
 func (f *flagValue) Set(text string) (err error) {
 	switch f.Kind {
-	case ops.String:
+	case ops.String, ops.Steps:
 		f.value = text
 	case ops.Int, ops.Number:
 		f.value, err = strconv.ParseFloat(text, 64)
 	case ops.Bool:
 		f.value, err = strconv.ParseBool(text)
-	case ops.List:
+	case ops.List, ops.Files:
 		list, _ := f.value.([]string)
-		f.value = slices.Concat(list, strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }))
+		items := []string{text}
+		if f.Kind == ops.List && !f.Verbatim {
+			items = strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+		}
+		f.value = slices.Concat(list, items)
 	}
 	return errors.Unwrap(err) // pflag already quotes the text.
 }

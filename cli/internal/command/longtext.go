@@ -22,7 +22,7 @@ func readLongText(param ops.Param, flags *pflag.FlagSet, stdin Input, params ops
 	case !fromStdin && !fromFile:
 		return nil
 	case fromStdin && fromFile || params.Has(param.Name):
-		return usageError("Give only one of --%s, --%s and --stdin.", param.FlagName(), param.FileFlag)
+		return usageError("Give only one of %s, --%s and --stdin.", param.Usage(), param.FileFlag)
 	case fromStdin:
 		params[param.Name], err = readText(stdin, "Standard input", param.Limit())
 		return err

@@ -3,8 +3,10 @@ package command
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 
+	"abg/adapters"
 	"abg/adapters/fault"
 	"abg/gateway/local"
 	"abg/gateway/ops"
@@ -16,6 +18,9 @@ type call struct {
 	params  ops.Params
 	home    local.Home
 	streams Streams
+	// files are those that the parameters describe.
+	files []io.ReaderAt
+	plan  string
 }
 
 func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
@@ -23,13 +28,13 @@ func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
 	if err != nil {
 		return err
 	}
-	c := call{op, given, home, streams}
-	valid, err := op.Validate(given)
-	if err != nil {
-		return c.logRefusal(err)
+	c := call{op: op, params: given, home: home, streams: streams}
+	var result json.RawMessage
+	if op.Name == "batch" {
+		result, err = c.batch()
+	} else if err = c.prepare(); err == nil {
+		result, err = c.answer()
 	}
-	c.params = valid
-	result, err := c.answer()
 	if err != nil && op.Waits && errors.Is(err, fault.Timeout) {
 		return timedOut{fault.From(err)}
 	}
@@ -44,11 +49,46 @@ func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
 	return nil
 }
 
+// prepare checks all that can be checked without a Gateway.
+func (c *call) prepare() error {
+	if err := c.openFiles(); err != nil {
+		return err
+	}
+	valid, err := c.op.Validate(c.params)
+	if err != nil {
+		return c.logRefusal(err)
+	}
+	c.params = valid
+	if c.op.Name == "pdf" && !valid.Has("out") {
+		return usageError("`pdf` needs --out.")
+	}
+	return nil
+}
+
+// openFiles puts descriptions in the place of paths. The files stay open, so what is sent is what was described.
+func (c *call) openFiles() error {
+	for _, param := range c.op.Params {
+		if param.Kind != ops.Files || !c.params.Has(param.Name) {
+			continue
+		}
+		var described []adapters.File
+		for _, path := range c.params.List(param.Name) {
+			file, description, err := openFile(path)
+			if err != nil {
+				return err
+			}
+			c.files, described = append(c.files, file), append(described, description)
+		}
+		c.params[param.Name] = described
+	}
+	return nil
+}
+
 // logRefusal shows wrong usage to a Gateway that is running, so that the audit log has it. It starts none for that.
 func (c call) logRefusal(refusal error) error {
 	if conn, err := c.home.Dial(); err == nil {
 		defer conn.Close()
-		_, _ = conn.Call(c.request(c.params), func() {})
+		_, _ = conn.Call(c.request(c.params), nil, func() {})
 	}
 	return refusal
 }
@@ -69,6 +109,8 @@ func (c call) answer() (json.RawMessage, error) {
 		}
 	case "screenshot":
 		return c.screenshot()
+	case "pdf":
+		return c.sendAndSave(c.params.String("out"))
 	}
 	reply, err := c.send()
 	return reply.Result, err
@@ -90,11 +132,11 @@ func (c call) sendOn(conn local.Conn) (local.Reply, error) {
 			delete(c.params, param.Name)
 		}
 	}
-	return conn.Call(c.request(c.params), func() { c.streams.notice("Waiting for approval in the browser…") })
+	return conn.Call(c.request(c.params), c.files, func() { c.streams.notice("Waiting for approval in the browser…") })
 }
 
 func (c call) request(params ops.Params) local.Request {
-	request := local.Request{Op: c.op.Name, Params: params, Agent: os.Getenv("ABG_AGENT")}
+	request := local.Request{Op: c.op.Name, Params: params, Plan: c.plan, Agent: os.Getenv("ABG_AGENT")}
 	if c.op.Name == "launch" {
 		request.Display = map[string]string{}
 		for _, name := range local.DisplayVariables() {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-
-	"abg/gateway/local"
 )
 
 // writablePath makes --out absolute, and fails before any work is done if nothing can be saved there.
@@ -26,8 +24,16 @@ func writablePath(out string) (string, error) {
 	return path, unwritable(err)
 }
 
-// save writes the reply's file, and returns its result with the path added.
-func save(reply local.Reply, path string) (json.RawMessage, error) {
+// sendAndSave writes the reply's file, and returns its result with the path added.
+func (c call) sendAndSave(out string) (json.RawMessage, error) {
+	path, err := writablePath(out)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := c.send()
+	if err != nil {
+		return nil, err
+	}
 	var result map[string]any
 	if err := json.Unmarshal(reply.Result, &result); err != nil {
 		return nil, err

@@ -21,11 +21,7 @@ func (c call) screenshot() (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.send()
-	if err != nil {
-		return nil, err
-	}
-	result, err := save(reply, path)
+	result, err := c.sendAndSave(path)
 	if err == nil {
 		_ = os.WriteFile(c.home.Path(latestName), []byte(path), 0o600) // A sandbox may forbid this, and the picture is saved.
 	}
@@ -43,7 +39,7 @@ func (c call) screenshotPath() (string, error) {
 		return "", usageError("--out must end in .png or .jpg, and agree with --format.")
 	}
 	c.params["format"] = format
-	return writablePath(out)
+	return filepath.Abs(out)
 }
 
 func (c call) latestScreenshot() (json.RawMessage, error) {

@@ -42,7 +42,7 @@ func describe(out *strings.Builder, op ops.Op) {
 			help += fmt.Sprintf(" (default `%v`)", param.Default)
 		}
 		if param.FileFlag != "" {
-			help += fmt.Sprintf(", or from `--%s FILE` or `--stdin`; at most %d MiB", param.FileFlag, param.Limit()>>20)
+			help += fmt.Sprintf(", or from `--%s FILE` or `--stdin`; at most %d KiB", param.FileFlag, param.Limit()>>10)
 		}
 		fmt.Fprintf(out, "| `%s` | %s |\n", cell(param.Usage()), cell(help))
 	}

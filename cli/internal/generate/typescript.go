@@ -26,7 +26,7 @@ func typeScript() string {
 	constant("protocolVersion", link.Protocol)
 	constant("maxMessageBytes", fault.MaxMessageBytes)
 	constant("modifierBits", adapters.ModifierBits())
-	constant("deleteKey", adapters.DeleteKey())
+	constant("keyboardLayout", adapters.Keyboard())
 	var callNames []string
 	for _, call := range adapters.PageCalls() {
 		callNames = append(callNames, call.Name)
@@ -55,7 +55,7 @@ func typeScript() string {
 
 // operationTable is what the extension holds each tab operation to: its class, its primitives and its parameters.
 func operationTable() map[string]any {
-	kinds := map[ops.Kind]string{ops.String: "string", ops.Int: "number", ops.Number: "number", ops.Bool: "boolean", ops.List: "list"}
+	kinds := map[ops.Kind]string{ops.String: "string", ops.Int: "number", ops.Number: "number", ops.Bool: "boolean", ops.List: "list", ops.Files: "files"}
 	table := map[string]any{}
 	for _, op := range ops.All() {
 		if op.Tab == ops.None {
@@ -86,6 +86,7 @@ var tsNames = map[reflect.Type]string{
 	reflect.TypeFor[link.Command]():          "LinkCommand",
 	reflect.TypeFor[chrome.Command]():        "CdpCommand",
 	reflect.TypeFor[adapters.PointerEvent](): "PointerStep",
+	reflect.TypeFor[adapters.File]():         "FileInfo",
 	reflect.TypeFor[adapters.KeyEvent]():     "KeyStep",
 }
 

@@ -1,19 +1,34 @@
+import { unless } from "../../src/background/emitter";
 import type { Handlers } from "../../src/background/methods";
 import { start } from "../../src/background/start";
 import type { ChromeMethods } from "../../src/generated/protocol";
 import { capture } from "./capture";
+import { offscreenClipboard } from "./clipboard";
 import { Debugger } from "./debugger";
+import { answerDialog, openDialog } from "./dialog";
 import { evaluate } from "./evaluate";
+import { historyEntry } from "./history";
 import { relayInput } from "./input";
 
 const ready = start("chrome", (core) => {
   const cdp = new Debugger(core);
+  const clipboard = offscreenClipboard();
   const methods: Handlers<ChromeMethods> = {
     "cdp.input": (job, commands) => relayInput(job, commands, core, cdp),
     "cdp.capture": (job, command) => capture(job, command, core, cdp),
     "cdp.evaluate": (job, command) => evaluate(job, command, core, cdp),
+    "cdp.answer": (job, command) => answerDialog(job, command, core, cdp),
+    dialog: (job) => unless(job.signal, openDialog(job, cdp)),
+    copy: (job, clip) =>
+      core.tickets.spendOnTab(job, { primitive: "clipboard", clip }, () => clipboard.write(clip).then(() => ({}))),
   };
-  return { cdp, methods, prepareInput: (share) => cdp.prepareInput(share) };
+  return {
+    cdp,
+    methods,
+    clipboard,
+    prepareInput: (share) => cdp.prepareInput(share),
+    history: (share, steps) => historyEntry(share, steps, cdp),
+  };
 });
 
 chrome.debugger.onEvent.addListener(

@@ -62,13 +62,13 @@ export class Debugger {
     const share = shares.ofTab(tabId);
     if (!share) return;
     if (method === "Page.javascriptDialogOpening") {
-      const { type, message, url } = params as Dialog & { url: string };
+      const { type, message, url, defaultPrompt } = params as Dialog & { url: string; defaultPrompt?: string };
       // A frame of another origin is closed to the agent, and so is what it has to say.
       const dialog = {
         type,
-        message: URL.parse(url)?.origin === share.origin || url === "about:srcdoc" ? message : "",
+        message: URL.parse(url)?.origin === share.origin ? message : "",
       };
-      shares.remember(share, { dialog });
+      shares.remember(share, { dialog: { ...dialog, offered: defaultPrompt } });
       events.emit({ tabId, type: "dialog", dialog });
     } else if (method === "Page.javascriptDialogClosed") {
       shares.remember(share, { dialog: undefined });

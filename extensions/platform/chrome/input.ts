@@ -8,6 +8,7 @@ const pointerActions = new Map<unknown, PointerStep["action"]>([
   ["mouseMoved", "move"],
   ["mousePressed", "press"],
   ["mouseReleased", "release"],
+  ["mouseWheel", "wheel"],
 ]);
 const keyActions = new Map<unknown, KeyStep["action"]>([
   ["keyDown", "keydown"],
@@ -17,8 +18,8 @@ const keyActions = new Map<unknown, KeyStep["action"]>([
 /** Relays input commands, if they are exactly the input that the ticket permits. */
 export function relayInput(job: Job, commands: CdpCommand[], { input }: Core, cdp: Debugger): Promise<Effects> {
   // Pipelined: awaited one by one, each would wait for a frame.
-  const send = (): Promise<unknown> =>
-    Promise.all(commands.map(({ method, params }) => cdp.send(job.share, method, params as object)));
+  const send = (from: number, to: number): Promise<unknown> =>
+    Promise.all(commands.slice(from, to).map(({ method, params }) => cdp.send(job.share, method, params as object)));
   return input.run(job, inputOf(commands), send);
 }
 
@@ -31,10 +32,21 @@ function inputOf(commands: CdpCommand[]): Input {
 // Every parameter is either compared with the ticket or refused.
 
 function pointerStep({ method, params }: CdpCommand): PointerStep {
-  const { type, x, y, button = "", clickCount = 0, modifiers = 0, ...others } = params as Record<string, unknown>;
+  const {
+    type,
+    x,
+    y,
+    button = "",
+    clickCount = 0,
+    modifiers = 0,
+    deltaX = 0,
+    deltaY = 0,
+    ...others
+  } = params as Record<string, unknown>;
   const action = pointerActions.get(type);
   if (method !== "Input.dispatchMouseEvent" || !action || Object.keys(others).length > 0) throw notRelayed();
-  return { action, x, y, button, clicks: clickCount, modifiers } as PointerStep;
+  const by = deltaX === 0 && deltaY === 0 ? undefined : { x: deltaX, y: deltaY };
+  return { action, x, y, button, clicks: clickCount, modifiers, by } as PointerStep;
 }
 
 function keyStep({ method, params }: CdpCommand): KeyStep {
@@ -45,9 +57,10 @@ function keyStep({ method, params }: CdpCommand): KeyStep {
     windowsVirtualKeyCode = 0,
     text = "",
     modifiers = 0,
+    commands = [],
     ...others
   } = params as Record<string, unknown>;
   const action = method === "Input.insertText" ? "insert" : method === "Input.dispatchKeyEvent" && keyActions.get(type);
-  if (!action || Object.keys(others).length > 0) throw notRelayed();
-  return { action, key, code, keyCode: windowsVirtualKeyCode, text, modifiers } as KeyStep;
+  if (!action || Object.keys(others).length > 0 || !Array.isArray(commands) || commands.length > 1) throw notRelayed();
+  return { action, key, code, keyCode: windowsVirtualKeyCode, text, modifiers, command: commands[0] } as KeyStep;
 }

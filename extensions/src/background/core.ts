@@ -1,7 +1,10 @@
 import { Approvals } from "./approvals";
 import { loadConfig } from "./config";
 import { Documents } from "./documents";
+import { returnUnusedPermissions } from "./frame-permissions";
+import { Frames } from "./frames";
 import { InputRunner } from "./input";
+import { Plans } from "./plans";
 import type { Platform } from "./platform";
 import { Profile } from "./profile";
 import { Recent } from "./recent";
@@ -18,9 +21,12 @@ export interface Core {
   events: TabEvents;
   watcher: TabWatcher;
   documents: Documents;
+  frames: Frames;
   approvals: Approvals;
+  plans: Plans;
   tickets: Tickets;
   input: InputRunner;
+  platform(): Platform;
 }
 
 export async function loadCore(platform: () => Platform): Promise<Core> {
@@ -35,7 +41,11 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
   await watcher.catchUp();
   const documents = new Documents(shares, events);
   const approvals = new Approvals();
-  const tickets = new Tickets({ shares, profile, documents, approvals, platform });
+  const frames = new Frames(shares, documents, events);
+  returnUnusedPermissions(shares);
+  const parts = { shares, profile, documents, frames, approvals, platform };
+  const plans = new Plans(parts);
+  const tickets = new Tickets(parts, plans);
   return {
     profile,
     shares,
@@ -43,8 +53,11 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
     events,
     watcher,
     documents,
+    frames,
     approvals,
+    plans,
+    platform,
     tickets,
-    input: new InputRunner(shares, tickets, events),
+    input: new InputRunner(shares, tickets, events, platform),
   };
 }

@@ -23,15 +23,19 @@ export interface Wait {
 export class PageDocument {
   readonly id: string;
   readonly landed = new Emitter<Landed>();
-  readonly #origin: string;
+  readonly origin: string;
+  readonly #share: Share;
   readonly #port: chrome.runtime.Port;
   readonly #waiting = new Map<number, (answer: Answer) => void>();
   readonly #gone = new AbortController();
   #lastId = 0;
+  /** The share's secrets, as this runtime knows them. */
+  #told: string[] | undefined;
 
-  constructor(shares: Shares, share: Share, documentId: string) {
+  constructor(shares: Shares, share: Share, documentId: string, origin = share.origin) {
     this.id = documentId;
-    this.#origin = share.origin;
+    this.origin = origin;
+    this.#share = share;
     this.#port = chrome.tabs.connect(share.tabId, { name: runtimePort, documentId });
     this.#port.onDisconnect.addListener(() => {
       void chrome.runtime.lastError;
@@ -41,13 +45,17 @@ export class PageDocument {
       if (message.type === "landed") {
         this.landed.emit(message);
       } else if (message.type === "secrets") {
-        if (message.secrets.join() !== share.secrets.join()) shares.update(share, { secrets: message.secrets });
+        // What only another frame has found stays.
+        const others = share.secrets.filter((secret) => !this.#told?.includes(secret));
+        const secrets = [...new Set([...others, ...message.secrets])];
+        if (secrets.join() !== share.secrets.join()) shares.update(share, { secrets });
+        this.#told = others.length > 0 ? message.secrets : share.secrets;
       } else {
         if (message.lastRef > share.lastRef) shares.remember(share, { lastRef: message.lastRef });
         this.#waiting.get(message.id)?.(message);
       }
     });
-    this.#send({ type: "hello", secrets: share.secrets, lastRef: share.lastRef });
+    this.#tellSecrets();
   }
 
   /** Aborts, with DocumentGone, when the document does. */
@@ -67,7 +75,8 @@ export class PageDocument {
     signal.throwIfAborted();
     const id = ++this.#lastId;
     const answered = new Promise<Answer>((resolve) => this.#waiting.set(id, resolve));
-    this.#send({ type: "call", id, name, args, origin: this.#origin, timeoutMs: deadline - Date.now() });
+    this.#tellSecrets();
+    this.#request(id, name, args, deadline - Date.now());
     try {
       const { result, error } = await unless(signal, unless(this.#gone.signal, answered));
       if (error) throw new Refusal(error.error, error.message, error);
@@ -80,7 +89,7 @@ export class PageDocument {
 
   /** A call whose answer does not matter. */
   tell<Name extends "release" | "unmask">(name: Name, args: RuntimeCalls[Name]["args"]): void {
-    this.#send({ type: "call", id: 0, name, args, origin: this.#origin, timeoutMs: 0 });
+    this.#request(0, name, args, 0);
   }
 
   /** With `forGood` the runtime stops watching the page. */
@@ -88,6 +97,16 @@ export class PageDocument {
     if (forGood) this.#send({ type: "goodbye" });
     this.#port.disconnect();
     this.#gone.abort(new DocumentGone());
+  }
+
+  #tellSecrets(): void {
+    const { secrets } = this.#share;
+    if (this.#told !== secrets) this.#send({ type: "hello", secrets });
+    this.#told = secrets;
+  }
+
+  #request(id: number, name: keyof RuntimeCalls, args: unknown, timeoutMs: number): void {
+    this.#send({ type: "call", id, name, args, timeoutMs, origin: this.origin, lastRef: this.#share.lastRef });
   }
 
   #send(message: ToRuntime): void {

@@ -1,17 +1,34 @@
-import type { Effects, SetOff } from "../generated/protocol";
+import type { Effects, KeyStep, PointerStep, SetOff } from "../generated/protocol";
 import { isRefusal, Refusal } from "../shared/refusal";
 import type { Input, Landing } from "../shared/runtime-protocol";
 import { DocumentGone, type PageDocument } from "./document";
 import { unless } from "./emitter";
 import type { Job } from "./job";
+import type { Platform } from "./platform";
 import { type Shares, scrub } from "./shares";
 import { type Recording, type TabEvents, wasAborted } from "./tab-events";
 import type { Ticket, Tickets } from "./tickets";
+import type { ElementWrite } from "./writes/write";
 
 /** The page's own listeners on the window may see input that is stopped, so it is not tried for ever. */
 const mostMisses = 5;
 /** A new tab is reported a moment after the click that opens it, and never if the browser blocks it. */
 const openingMs = 1000;
+
+/** Long input is sent in parts, so that what the first did to the page can stop the rest. */
+const keysAtOnce = 40;
+
+/** The index at which each part of the input ends. */
+function endsOf(input: Input, trusted: boolean): number[] {
+  if (input.primitive === "edit") return [0];
+  const { length } = input.steps;
+  const ends = (step: KeyStep | PointerStep, end: number): boolean =>
+    "key" in step
+      ? step.action === "keyup" && (end % keysAtOnce === 0 || step.key === "Enter" || step.key === "Tab")
+      : // Pipelined, a drag's moves would be merged into one.
+        trusted && input.steps.some((each) => "button" in each && each.action === "move" && each.button !== "");
+  return input.steps.flatMap((step, i) => (i + 1 === length || ends(step, i + 1) ? [i + 1] : []));
+}
 
 /** Sends a write's input, and reports only what the page saw happen. */
 export class InputRunner {
@@ -19,25 +36,50 @@ export class InputRunner {
   readonly #tickets: Tickets;
   readonly #events: TabEvents;
 
-  constructor(shares: Shares, tickets: Tickets, events: TabEvents) {
+  readonly #platform: () => Platform;
+
+  constructor(shares: Shares, tickets: Tickets, events: TabEvents, platform: () => Platform) {
+    this.#platform = platform;
     this.#shares = shares;
     this.#tickets = tickets;
     this.#events = events;
   }
 
-  /** `sendTrusted` has the browser give the input. Without it, the page runtime does. */
-  async run(job: Job, input: Input, sendTrusted?: () => Promise<unknown>): Promise<Effects> {
+  /** `sendTrusted` has the browser give a range of the steps. Without it, the page runtime does. */
+  async run(job: Job, input: Input, sendTrusted?: (from: number, to: number) => Promise<unknown>): Promise<Effects> {
     const trusted = sendTrusted !== undefined;
-    const result = await this.#tickets.spend(job, input, async (ticket) => {
+    const result = await this.#tickets.spend(job, { ...input, trusted }, async (ticket) => {
+      const { id } = ticket;
       const document = ticket.document as PageDocument;
-      const send =
+      const { clip, leavesHeld } = ticket.write as ElementWrite;
+      const wait = { deadline: job.deadline, signal: job.patience };
+      const sendPart =
         sendTrusted ??
-        (() =>
-          document.call("perform", { ticket: ticket.id, input }, { deadline: job.deadline, signal: job.patience }));
+        ((from, to) => {
+          const part = input.primitive === "edit" ? input : ({ ...input, steps: input.steps.slice(from, to) } as Input);
+          return document.call("perform", { ticket: id, input: part }, wait);
+        });
+      const ends = endsOf(input, trusted);
+      let sent = 0;
+      let over = false;
+      const send = async (): Promise<void> => {
+        for (const end of ends) {
+          if (sent > 0 && (job.signal.aborted || !(await document.call("proceed", { ticket: id }, wait)).go || over))
+            return;
+          ticket.sending = sendPart(sent, end);
+          sent = end;
+          await ticket.sending;
+        }
+      };
+      if (clip) await this.#platform().clipboard.write(clip);
       const recording = this.#events.record(job.share.tabId);
       try {
         const landing = await this.#land(job, ticket, document, recording, send);
-        if (landing.arrival === "landed") return await this.#effects(job, landing, recording);
+        if (landing.arrival === "landed") {
+          if (sent !== ends.at(-1)) throw unfinished(input, sent);
+          if (leavesHeld !== undefined) this.#shares.remember(job.share, { held: leavesHeld });
+          return await this.#effects(job, landing, recording);
+        }
         if (landing.arrival === "unseen") {
           throw new Refusal("outcome_unknown", "The input was sent, but the element was not seen to receive it.");
         }
@@ -47,6 +89,7 @@ export class InputRunner {
           "The element moved or changed each time the input arrived, so the input was stopped.",
         );
       } finally {
+        over = true;
         recording.stop();
       }
     });
@@ -112,6 +155,17 @@ export class InputRunner {
   }
 }
 
+function unfinished(input: Input, sent: number): Refusal {
+  const what =
+    input.primitive === "keyboard"
+      ? `Only the first ${sent / 2} of ${input.steps.length / 2} characters were typed`
+      : "The drag was not finished";
+  return new Refusal(
+    "action_failed",
+    `${what}: the page navigated, opened a dialog or moved the focus, or the time ran out.`,
+  );
+}
+
 /** Once the share has ended, this says that and nothing of where the tab went. */
 export function setOffBy({ share }: Job, recording: Recording, ending: AbortSignal): SetOff {
   const openedTab = recording.has("openedTab");
@@ -127,6 +181,6 @@ export function setOffBy({ share }: Job, recording: Recording, ending: AbortSign
     openedTab,
     navigated,
     url: navigated ? share.url : undefined,
-    dialog: recording.last("dialog")?.dialog,
+    dialog: share.dialog && recording.last("dialog")?.dialog,
   });
 }

@@ -92,6 +92,7 @@ export class Link {
     this.#socket = undefined;
     this.#requests.cancelAll();
     this.#core.tickets.releaseAll();
+    this.#core.plans.releaseAll();
     this.#become(state);
     clearTimeout(this.#redial);
     const eager = this.#core.shares.all.length > 0 && state === "offline";
@@ -100,10 +101,10 @@ export class Link {
 
   #receive(socket: WebSocket, data: string): void {
     const { request, cancel, release, refs }: LinkCommand = JSON.parse(data);
-    const { shares, tickets } = this.#core;
+    const { shares, tickets, plans } = this.#core;
     if (request) void this.#requests.run(request).then((report) => this.#socket === socket && this.#answer(report));
     if (cancel) this.#requests.cancel(cancel);
-    if (release) tickets.release(release);
+    if (release) (plans.has(release) ? plans : tickets).release(release);
     for (const share of refs ? shares.all : []) {
       const ref = String(refs?.[share.id]);
       if (/^t\d{1,9}$/.test(ref) && ref !== share.ref) shares.update(share, { ref });

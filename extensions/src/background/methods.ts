@@ -1,6 +1,7 @@
-import { type Measurement, type Methods, type PageCalls, pageCallNames } from "../generated/protocol";
+import { type Measurement, type Methods, type PageCalls, pageCallNames, type Target } from "../generated/protocol";
 import { Refusal } from "../shared/refusal";
 import type { Core } from "./core";
+import { unless } from "./emitter";
 import { navigate } from "./navigation";
 import type { Handler } from "./platform";
 
@@ -9,28 +10,45 @@ export type Handlers<Declared extends { [Name in keyof Declared]: { args: unknow
 };
 
 /** What every browser's extension does for a Gateway. None of it changes a setting or shares a tab. */
-export function commonMethods({ shares, documents, tickets, input, events }: Core): Handlers<Methods> {
+export function commonMethods({ shares, frames, tickets, plans, input, events, platform }: Core): Handlers<Methods> {
   return {
     async page(job, { call, args }) {
       const name = pageCallNames.find((known) => known === call);
       if (!name) throw new Refusal("invalid_argument", "The page runtime has no such call.");
-      const result = await documents.withCurrent(job.share, job, (document, wait) =>
-        document.call(name, args as PageCalls[typeof name]["args"], wait),
-      );
+      const given = args as PageCalls[typeof name]["args"] & Target;
+      const result = await frames.within(job.share, given.frame, job, ({ document, frame, root }, wait) => {
+        if (root && name === "measure")
+          throw new Refusal("invalid_argument", "A screenshot takes no --frame of another origin.", {
+            hint: "Name the iframe element.",
+          });
+        return document.call(name, { ...given, frame }, wait);
+      });
       if (name === "measure") (result as Measurement).viewport.zoom = await chrome.tabs.getZoom(job.share.tabId);
       job.signal.throwIfAborted();
       return result;
     },
     authorize: (job, write) => tickets.authorize(job, write),
-    await: (job) => tickets.answer(job),
+    rehearse: (job, write) => tickets.rehearse(job, write),
+    propose: (job, plan) => plans.propose(job, plan),
+    await: (job) => (plans.has(job.ticket) ? plans : tickets).answer(job),
+    stage: (job, chunk) => tickets.stage(job, chunk).then(() => ({})),
+    frames: (job) => unless(job.signal, frames.list(job.share)),
     aim: (job) => tickets.aim(job),
     pointer: (job, steps) => input.run(job, { primitive: "pointer", steps }),
     keyboard: (job, steps) => input.run(job, { primitive: "keyboard", steps }),
     edit: (job, edit) => input.run(job, { primitive: "edit", edit }),
-    navigate: (job, { url }) =>
-      tickets.spendOnTab(job, { primitive: "navigation", url }, () =>
-        navigate(job, shares, events, () => chrome.tabs.update(job.share.tabId, { url })),
-      ),
+    navigate: (job, journey) =>
+      tickets.spendOnTab(job, { primitive: "navigation", journey }, async () => {
+        const { url, steps } = journey;
+        const { tabId } = job.share;
+        const go = (): Promise<unknown> => (url ? chrome.tabs.update(tabId, { url }) : chrome.tabs.reload(tabId));
+        return navigate(
+          job,
+          shares,
+          events,
+          steps ? await platform().history(job.share, steps) : { url: url && new URL(url).href, go },
+        );
+      }),
     async raise({ share }) {
       const tab = await chrome.tabs.update(share.tabId, { active: true });
       if (tab) await chrome.windows.update(tab.windowId, { focused: true });

@@ -6,15 +6,20 @@ import type { Job } from "./job";
 import type { Shares } from "./shares";
 import { type TabEvent, type TabEvents, wasAborted } from "./tab-events";
 
-/** How the navigation ended, or undefined while it has not. */
-function outcomeOf(events: TabEvent[]): "done" | { error: string } | undefined {
+/** How the navigation to `url` ended, or undefined while it has not. `earlier` is what the tab was loading before. */
+function outcomeOf(
+  events: TabEvent[],
+  url: string | undefined,
+  earlier: (string | undefined)[],
+): "done" | { error: string } | undefined {
   let started = false;
   let committed = false;
   for (const event of events) {
-    if (event.type === "dialog" || (event.type === "movedWithin" && !committed && !started)) return "done";
+    if (event.type === "dialog" || (event.type === "movedWithin" && !committed && event.url === url)) return "done";
     if (event.type === "loaded" && committed) return "done";
     // The load that ours replaces is aborted, and so is ours if the new page redirects by script.
-    if (event.type === "failed" && started && !(committed && wasAborted(event.error))) return { error: event.error };
+    const replaced = event.type === "failed" && wasAborted(event.error) && (committed || earlier.includes(event.url));
+    if (event.type === "failed" && started && !replaced) return { error: event.error };
     started ||= event.type === "navigating";
     committed ||= started && event.type === "committed";
   }
@@ -26,7 +31,7 @@ export async function navigate(
   job: Job,
   shares: Shares,
   events: TabEvents,
-  start: () => Promise<unknown>,
+  { url, go }: { url?: string; go(): Promise<unknown> },
 ): Promise<Effects> {
   const { share } = job;
   if (share.dialog) throw dialogPending(share);
@@ -38,10 +43,13 @@ export async function navigate(
   ending.addEventListener("abort", stop);
   const recording = events.record(share.tabId);
   try {
-    await start();
-    const over = (): boolean => outcomeOf(recording.seen) !== undefined || recording.has("closed");
+    const { pendingUrl, status } = await chrome.tabs.get(share.tabId);
+    const earlier = status === "loading" ? [share.url, pendingUrl] : [];
+    job.signal.throwIfAborted();
+    await go();
+    const over = (): boolean => outcomeOf(recording.seen, url, earlier) !== undefined || recording.has("closed");
     await recording.until(over, AbortSignal.any([job.patience, stopped.signal]));
-    const outcome = outcomeOf(recording.seen);
+    const outcome = outcomeOf(recording.seen, url, earlier);
     if (typeof outcome === "object") {
       const why = wasAborted(outcome.error)
         ? "The address gave no page to show; it may be a download"

@@ -1,8 +1,7 @@
 import { type ApprovalMode, operations } from "../generated/protocol";
 import { Refusal } from "../shared/refusal";
-import type { Settings } from "../shared/ui-protocol";
+import type { Settings, WriteName } from "../shared/ui-protocol";
 import type { Share } from "./shares";
-import type { WriteName } from "./writes";
 
 export interface Question {
   op: WriteName;

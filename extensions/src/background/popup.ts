@@ -1,6 +1,7 @@
-import type { ActiveTab, PopupAction, PopupState } from "../shared/ui-protocol";
+import type { ActiveTab, PopupAction, PopupState, ShareView } from "../shared/ui-protocol";
 import type { Core } from "./core";
 import { coalesced } from "./emitter";
+import { chooseFrameOrigin, foreignOrigins } from "./frame-permissions";
 import type { Link } from "./link";
 import { type Shares, webOrigin } from "./shares";
 
@@ -9,12 +10,12 @@ import { type Shares, webOrigin } from "./shares";
  * `early` is what the popup sent while the worker was starting.
  */
 export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, early: PopupAction[]): void {
-  const { shares, profile, recent, watcher } = core;
+  const { shares, profile, recent, watcher, events } = core;
   let tabId: number | undefined;
   let linkCodeRejected = false;
   let open = true;
 
-  const state = (tab: chrome.tabs.Tab | undefined): PopupState => ({
+  const state = (tab: chrome.tabs.Tab | undefined, frames: Map<number, ShareView["frames"]>): PopupState => ({
     link: link.state,
     port: profile.pairing.port,
     linkCodeRejected,
@@ -22,13 +23,16 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
     settings: profile.settings,
     activeTab: tab && describe(tab, shares),
     shares: shares.all.map(({ tabId, ref, title, origin, accessMode, readOnly, allowedUntil }) => {
-      return { tabId, ref, title, origin, accessMode, readOnly, allowedUntil };
+      return { tabId, ref, title, origin, accessMode, readOnly, allowedUntil, frames: frames.get(tabId) ?? [] };
     }),
     recent: recent.operations,
   });
   const render = coalesced(async () => {
     const tab = tabId === undefined ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
-    if (open) port.postMessage(state(tab));
+    // Only for the tab in front and for those with an allowed frame, or all-tabs mode would list every advertisement.
+    const framed = shares.all.filter((share) => share.tabId === tabId || share.frameOrigins?.length);
+    const frames = await Promise.all(framed.map(async (share) => [share.tabId, await foreignOrigins(share)] as const));
+    if (open) port.postMessage(state(tab, new Map(frames)));
   });
 
   const perform = async (action: PopupAction): Promise<void> => {
@@ -49,6 +53,9 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
         return share && shares.update(share, { readOnly: action.readOnly });
       case "endAllowance":
         return share && shares.update(share, { allowedUntil: undefined });
+      case "frameOrigin":
+        if (share) chooseFrameOrigin(shares, share, action.origin, action.allowed);
+        return events.emit({ tabId: action.tabId, type: "framesChanged" });
       case "settings": {
         const { allTabs, ...others } = action.change;
         return allTabs === undefined ? profile.choose(others) : watcher.wantAllTabs(allTabs);
@@ -60,6 +67,7 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
   };
 
   const stops = [shares.changed, profile.changed, recent.changed, link.changed].map((source) => source.on(render));
+  stops.push(events.on(({ type }) => type === "framesChanged" && render()));
   const receive = (action: PopupAction): void => void perform(action).finally(render);
   for (const action of early) receive(action);
   port.onMessage.addListener(receive);

@@ -10,7 +10,7 @@ const runtimeGraceMs = 250;
 const longestName = 64;
 const longestTimeoutMs = 3_600_000;
 /** These lead up to a write. Only their failures are worth a line in the popup. */
-const preliminary = new Set(["authorize", "await", "aim"]);
+const preliminary = new Set(["authorize", "propose", "await", "aim", "stage"]);
 
 const unresponsive = new Refusal("timeout", "The page does not respond.", {
   reason: "unresponsive",

@@ -7,7 +7,13 @@ export interface Share extends WireShare {
   ref?: string;
   /** When "Allow for 10 minutes" runs out. */
   allowedUntil?: number;
-  dialog?: Dialog;
+  dialog?: Dialog & { offered?: string };
+  /** The modifiers that `keydown` has left down. */
+  held?: number;
+  /** The other origins whose frames the user has opened to agents. */
+  frameOrigins?: string[];
+  /** The browser's ids of the frames that have refs, in the order of those refs. */
+  frameIds?: number[];
   /** These two outlast a document: the last element ref, and the values of secret fields. */
   lastRef: number;
   secrets: string[];
@@ -112,6 +118,7 @@ export class Shares {
       ref: earlier?.ref,
       readOnly: earlier?.readOnly ?? false,
       lastRef: before.at(-1)?.lastRef ?? 0,
+      frameIds: before.at(-1)?.frameIds,
       secrets: before.findLast((ended) => ended.origin === origin)?.secrets ?? [],
       sharedAt: Date.now(),
       ...{ tabId, url, title, origin, accessMode },
@@ -143,7 +150,7 @@ export class Shares {
     if (!url || !origin || (origin !== share.origin && share.accessMode === "manual")) {
       this.end(share, "origin_changed");
     } else if (origin !== share.origin) {
-      this.update(share, { url, origin, title: title ?? "", allowedUntil: undefined });
+      this.update(share, { url, origin, title: title ?? "", allowedUntil: undefined, frameOrigins: [] });
     } else if (url !== share.url || (title ?? share.title) !== share.title) {
       this.update(share, { url, title: title ?? share.title });
     }
@@ -155,7 +162,7 @@ export class Shares {
   }
 
   /** A change that no one has to be told of. */
-  remember(share: Share, change: Pick<Partial<Share>, "lastRef" | "dialog">): void {
+  remember(share: Share, change: Pick<Partial<Share>, "lastRef" | "dialog" | "held" | "frameIds">): void {
     Object.assign(share, change);
     this.#saveSoon();
   }
@@ -167,27 +174,41 @@ export class Shares {
     this.#saveSoon();
   }
 
+  /** If that fails, nothing is kept: a worker that starts again must not find a share that has ended. */
   saved(): Promise<void> {
-    return chrome.storage.session.set({ shares: this.#stored });
+    return chrome.storage.session.set({ shares: this.#stored }).catch(() => chrome.storage.session.remove("shares"));
   }
 
   /** All that a Gateway is told. */
   report(label: string): ShareUpdate {
-    const shares = this.#stored.live.map((share): WireShare => {
-      const { id, tabId, origin, accessMode, readOnly, sharedAt } = share;
-      const [title, url] = [
-        scrub(share, share.title).slice(0, longestTitle),
-        scrub(share, share.url).slice(0, longestUrl),
-      ];
-      return { id, tabId, origin, accessMode, readOnly, sharedAt, title, url };
-    });
-    return { label, shares, ended: Object.fromEntries(this.#stored.ended.map(({ id, reason }) => [id, reason])) };
+    const { live, ended } = this.#stored;
+    return {
+      label,
+      shares: live.map(onWire),
+      ended: Object.fromEntries(ended.map(({ id, reason }) => [id, reason])),
+      unnamed: ended.filter(({ ref }) => ref === undefined).map(onWire),
+    };
   }
 
   #publish(): void {
     this.#saveSoon();
     this.changed.emit();
   }
+}
+
+function onWire(share: Share): WireShare {
+  const { id, tabId, origin, accessMode, readOnly, sharedAt } = share;
+  const title = scrub(share, share.title).slice(0, longestTitle);
+  return {
+    id,
+    tabId,
+    origin,
+    accessMode,
+    readOnly,
+    sharedAt,
+    title,
+    url: scrub(share, share.url).slice(0, longestUrl),
+  };
 }
 
 /** For a page's text that reaches the worker without passing the runtime. */

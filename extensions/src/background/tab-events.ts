@@ -5,9 +5,11 @@ import { Emitter } from "./emitter";
 export type TabEvent = { tabId: number } & (
   | { type: "navigating" }
   | { type: "committed"; documentId: string | undefined }
-  | { type: "movedWithin" }
+  | { type: "movedWithin"; url: string }
+  /** A frame has a new document, or the user has allowed one. */
+  | { type: "framesChanged" }
   | { type: "loaded" }
-  | { type: "failed"; error: string }
+  | { type: "failed"; error: string; url: string }
   | { type: "openedTab" }
   | { type: "dialog"; dialog: Dialog }
   | { type: "closed" }

@@ -34,12 +34,16 @@ export function listenToTabs(ready: Promise<TabWatcher>): void {
   webNavigation.onCommitted.addListener(
     top((watcher, { tabId, url, documentId }) => watcher.navigated(url, { tabId, type: "committed", documentId })),
   );
+  webNavigation.onCommitted.addListener(
+    (details) =>
+      void (isTop(details) || ready.then((watcher) => watcher.emit({ tabId: details.tabId, type: "framesChanged" }))),
+  );
   for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
-    event.addListener(top((watcher, { tabId, url }) => watcher.navigated(url, { tabId, type: "movedWithin" })));
+    event.addListener(top((watcher, { tabId, url }) => watcher.navigated(url, { tabId, type: "movedWithin", url })));
   }
   webNavigation.onCompleted.addListener(top((watcher, { tabId }) => watcher.emit({ tabId, type: "loaded" })));
   webNavigation.onErrorOccurred.addListener(
-    top((watcher, { tabId, error }) => watcher.emit({ tabId, type: "failed", error })),
+    top((watcher, { tabId, error, url }) => watcher.emit({ tabId, type: "failed", error, url })),
   );
   webNavigation.onCreatedNavigationTarget.addListener(
     ({ sourceTabId }) => void ready.then((watcher) => watcher.emit({ tabId: sourceTabId, type: "openedTab" })),
@@ -107,6 +111,7 @@ export class TabWatcher {
   }
 
   async followPermission(): Promise<void> {
+    for (const { tabId } of this.#shares.all) this.emit({ tabId, type: "framesChanged" });
     const granted = await chrome.permissions.contains(allUrls);
     if (!granted && this.#profile.settings.allTabs) return this.wantAllTabs(false);
     if (!granted || Date.now() - this.#askedForAllTabsAt > promptTimeMs) return;

@@ -1,23 +1,28 @@
 import {
   type Aim,
   type Approval,
+  type Chunk,
+  type ElementRef,
   operations,
   type Ticket as WireTicket,
   type Write as WireWrite,
 } from "../generated/protocol";
 import { Refusal } from "../shared/refusal";
-import type { Hold } from "../shared/runtime-protocol";
-import type { Intent } from "../shared/ui-protocol";
+import type { Held } from "../shared/runtime-protocol";
 import type { Answer, Approvals } from "./approvals";
-import { DocumentGone, type PageDocument, type Wait } from "./document";
+import { DocumentGone, type PageDocument } from "./document";
 import type { Documents } from "./documents";
 import { unless } from "./emitter";
+import type { Frames } from "./frames";
+import { aimIn, describeIn, holdIn } from "./holding";
 import type { Job } from "./job";
+import type { Plans } from "./plans";
 import type { Platform } from "./platform";
 import { approvalMode, type Question } from "./policy";
 import type { Profile } from "./profile";
 import type { Share, Shares } from "./shares";
-import { type Act, isWrite, sameAct, type Write, writeOf } from "./writes";
+import { intentOf, same, writeName, writeOf } from "./writes/table";
+import type { Act, Write } from "./writes/write";
 
 const allowanceMs = 10 * 60_000;
 /** How long an approved ticket may lie unused. */
@@ -31,6 +36,12 @@ export interface Ticket {
   question: Question;
   write: Write;
   approval: Approval;
+  /** The modifiers that were down when it was issued. */
+  held: number;
+  /** For a batch's step, the other origin that the user was told its input would land in. */
+  frameOrigin?: string;
+  /** Settles once the browser has handled the input that was sent. */
+  sending?: Promise<unknown>;
   documentId?: string;
   /** Set for a write on an element. */
   document?: PageDocument;
@@ -44,10 +55,11 @@ export interface Ticket {
   expiry?: ReturnType<typeof setTimeout>;
 }
 
-interface Parts {
+export interface Parts {
   shares: Shares;
   profile: Profile;
   documents: Documents;
+  frames: Frames;
   approvals: Approvals;
   platform(): Platform;
 }
@@ -55,27 +67,33 @@ interface Parts {
 /** Issues the single-use tickets without which nothing is written. */
 export class Tickets {
   readonly #parts: Parts;
+  readonly #plans: Plans;
   readonly #tickets = new Map<string, Ticket>();
 
-  constructor(parts: Parts) {
+  constructor(parts: Parts, plans: Plans) {
     this.#parts = parts;
+    this.#plans = plans;
     parts.shares.ended.on((ended) => {
       for (const ticket of this.#tickets.values()) if (ticket.share.id === ended.id) this.release(ticket.id);
     });
   }
 
-  async authorize(job: Job, { params, forceApproval }: WireWrite): Promise<WireTicket> {
-    const { share, op } = job;
-    if (!isWrite(op)) throw new Refusal("invalid_argument", "That operation is not a write.");
-    const write = writeOf(op, params, share);
+  async authorize(job: Job, { params, forceApproval, plan }: WireWrite): Promise<WireTicket> {
+    const { share } = job;
+    const [op, held] = [writeName(job.op), share.held ?? 0];
+    const step = plan === undefined ? undefined : this.#plans.take(plan, share, op, params);
+    const write = await writeOf(op, params, { share, held, platform: this.#parts.platform(), ahead: false });
+    const alwaysAsks = write.intent.usersClipboard === true;
     const question = {
       op,
       allowable: write.allowable,
       willAsk: params.approve === true,
-      forced: forceApproval === true,
+      forced: forceApproval === true || alwaysAsks,
     };
-    const mode = approvalMode(question, share, this.#parts.profile.settings);
-    const approval: Approval = { mode, outcome: mode === "asked" ? "pending" : "not_required" };
+    const needed = approvalMode(question, share, this.#parts.profile.settings);
+    const planned = needed === "asked" && step && !alwaysAsks && (step.forced || !question.forced);
+    const mode = planned ? "batch" : needed;
+    const approval: Approval = { mode, outcome: planned ? "allowed" : mode === "asked" ? "pending" : "not_required" };
     const id = crypto.randomUUID();
     const ticket: Ticket = {
       id,
@@ -83,6 +101,8 @@ export class Tickets {
       question,
       write,
       approval,
+      held,
+      frameOrigin: step?.frameOrigin,
       aimedAt: 0,
       busy: false,
       misses: 0,
@@ -98,6 +118,35 @@ export class Tickets {
       throw cause;
     }
     return onWire(ticket);
+  }
+
+  async rehearse(job: Job, { params }: WireWrite): Promise<ElementRef> {
+    const { share } = job;
+    const write = await writeOf(writeName(job.op), params, {
+      share,
+      held: 0,
+      platform: this.#parts.platform(),
+      ahead: true,
+    });
+    if (!write.spot) throw new Refusal("invalid_argument", "That write has no element.");
+    return this.#parts.frames.within(share, write.spot.frame, job, (venue, wait) =>
+      venue.document.call("rehearse", holdIn(venue, "", write), wait),
+    );
+  }
+
+  /** Passes a part of an approved file to the page runtime, which the page cannot see into. */
+  async stage(job: Job, chunk: Chunk): Promise<void> {
+    const ticket = this.#take(job);
+    try {
+      if (!ticket.write.intent.files?.[chunk.file] || !ticket.document) throw noTicket();
+      ticket.expiry = void clearTimeout(ticket.expiry);
+      await ticket.document.call("stage", { ticket: ticket.id, chunk }, job).catch((cause) => {
+        throw cause instanceof DocumentGone ? documentChanged() : cause;
+      });
+    } finally {
+      ticket.busy = false;
+      this.#shelve(ticket);
+    }
   }
 
   async answer(job: Job): Promise<WireTicket> {
@@ -138,20 +187,19 @@ export class Tickets {
     const ticket = this.#take(job);
     let result: Result | "missed" | undefined;
     try {
-      const { write, aim, question } = ticket;
-      const permitted = write.target ? aim && write.permit(aim) : write.permit();
+      const { write, question } = ticket;
+      const permitted = permittedBy(ticket);
       const primitives: readonly string[] = operations[question.op].primitives;
-      if (!permitted || !primitives.includes(act.primitive) || !sameAct(act, permitted)) {
+      if (!permitted || !primitives.includes(act.primitive) || !same(act, permitted)) {
         throw new Refusal("approval_required", "That is not the write that was approved.", {
           hint: "Ask for it by itself.",
         });
       }
-      if (!write.target || Date.now() - ticket.aimedAt > freshAimMs || ticket.document?.isGone)
+      if (!write.spot || Date.now() - ticket.aimedAt > freshAimMs || ticket.document?.isGone)
         await this.#aim(job, ticket);
       this.#checkStillPermitted(ticket);
       job.signal.throwIfAborted();
-      const moved = write.target && ticket.aim && !sameAct(act, write.permit(ticket.aim));
-      result = moved ? "missed" : await perform(ticket);
+      result = same(act, permittedBy(ticket)) ? await perform(ticket) : "missed";
       return result;
     } finally {
       ticket.busy = false;
@@ -177,7 +225,9 @@ export class Tickets {
     // Input that is on its way keeps its guard. Whoever is using the ticket releases it again afterwards.
     if (ticket.busy) return;
     this.#tickets.delete(id);
-    ticket.document?.tell("release", { ticket: id });
+    const tell = (): void => ticket.document?.tell("release", { ticket: id });
+    if (ticket.sending) ticket.sending.then(tell, tell);
+    else tell();
   }
 
   releaseAll(): void {
@@ -206,21 +256,19 @@ export class Tickets {
   }
 
   async #ask(job: Job, ticket: Ticket): Promise<void> {
-    const { approvals, documents, shares } = this.#parts;
+    const { approvals, documents, frames, shares } = this.#parts;
     const { share, write } = ticket;
     approvals.refuseIfFull();
-    let intent: Intent;
-    if (write.target) {
-      const hold: Hold = { ticket: ticket.id, target: write.target, need: write.need };
-      const held = await documents.withCurrent(share, job, (document, wait) => {
-        ticket.document = document;
-        return document.call("show", hold, wait);
+    let held: Held | undefined;
+    if (write.spot) {
+      held = await frames.within(share, write.spot.frame, job, async (venue, wait) => {
+        ticket.document = venue.document;
+        return describeIn(venue, await venue.document.call("show", holdIn(venue, ticket.id, write), wait));
       });
-      intent = write.intent(held);
     } else {
       ticket.documentId = await documents.currentId(share);
-      intent = write.intent();
     }
+    const intent = intentOf(ticket.question.op, write, held);
     const offersAllowance = write.allowable && !ticket.question.forced;
     const { origin } = share;
     const view = { agent: job.agent, origin, tabTitle: share.title, intent, offersAllowance };
@@ -237,24 +285,31 @@ export class Tickets {
   }
 
   async #aim(job: Job, ticket: Ticket): Promise<void> {
-    const { documents, platform } = this.#parts;
-    const { share, write } = ticket;
-    const seenByUser = ticket.approval.mode === "asked";
+    const { documents, frames } = this.#parts;
+    const { share, write, held, approval } = ticket;
+    const seenByUser = approval.mode === "asked";
     this.#checkStillPermitted(ticket);
-    if (!write.target) {
+    if (!write.spot) {
       if (seenByUser && (await documents.currentId(share)) !== ticket.documentId) throw documentChanged();
+      write.check?.();
     } else {
-      const hold: Hold = { ticket: ticket.id, target: write.target, need: write.need };
-      const aimIn = async (document: PageDocument, wait: Wait): Promise<Aim> => {
-        if (seenByUser && document !== ticket.document) throw documentChanged();
-        ticket.document = document;
-        const trusted = await unless(wait.signal, platform().prepareInput(share));
-        const aim = await document.call("aim", hold, wait).catch((cause) => {
+      const { frameOrigin, ...aim } = await frames.within(share, write.spot.frame, job, (venue, wait) => {
+        if (seenByUser && venue.document !== ticket.document) throw documentChanged();
+        ticket.document = venue.document;
+        return aimIn(this.#parts, share, venue, holdIn(venue, ticket.id, write), wait).catch((cause) => {
           throw seenByUser && cause instanceof DocumentGone ? documentChanged() : cause;
         });
-        return { ...aim, trusted };
-      };
-      ticket.aim = await documents.withCurrent(share, job, aimIn);
+      });
+      if (approval.mode === "batch" && frameOrigin && frameOrigin !== ticket.frameOrigin) {
+        throw new Refusal(
+          "target_changed",
+          "The input would land in a frame of another origin, which the user was not told of.",
+          {
+            hint: "Run this step by itself.",
+          },
+        );
+      }
+      ticket.aim = { ...aim, held };
       ticket.aimedAt = Date.now();
     }
     if (!ticket.expiry) this.#shelve(ticket);
@@ -263,6 +318,13 @@ export class Tickets {
   #shelve(ticket: Ticket): void {
     if (this.#tickets.has(ticket.id)) ticket.expiry ??= setTimeout(() => this.release(ticket.id), shelfLifeMs);
   }
+}
+
+/** The runtime's input and the browser's do not stand for each other: in a frame, their coordinates differ. */
+function permittedBy({ write, aim }: Ticket): Act | undefined {
+  if (!write.spot) return write.act;
+  const input = aim && !aim.done && write.permit(aim);
+  return input ? { ...input, trusted: aim.trusted && input.primitive !== "edit" } : undefined;
 }
 
 function onWire({ id, approval, aim }: Ticket): WireTicket {

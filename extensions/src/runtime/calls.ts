@@ -1,9 +1,11 @@
 import type { RuntimeCalls } from "../shared/runtime-protocol";
 import type { Holds } from "./act/holds";
+import { place } from "./act/placing";
+import type { Departure } from "./departure";
 import type { Page } from "./page";
 import { maskSecrets } from "./paint";
 import { readingCalls } from "./read/calls";
-import type { Patience } from "./until";
+import { nextTask, type Patience, until } from "./until";
 
 type Result<Name extends keyof RuntimeCalls> =
   RuntimeCalls[Name]["result"] extends Record<string, never> ? unknown : RuntimeCalls[Name]["result"];
@@ -16,7 +18,7 @@ export type Calls = {
 };
 
 /** All that the runtime can be asked. `masks` holds the undoing of each capture's masks. */
-export function callsOn(page: Page, holds: Holds, masks: Map<string, () => void>): Calls {
+export function callsOn(page: Page, holds: Holds, masks: Map<string, () => boolean>, departure: Departure): Calls {
   const reveal = (element: Element): void => {
     holds.refuseWhileInFlight();
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
@@ -26,13 +28,19 @@ export function callsOn(page: Page, holds: Holds, masks: Map<string, () => void>
     show: (hold, patience) => holds.show(hold, patience),
     aim: (hold, patience) => holds.aim(hold, patience),
     perform: ({ ticket, input }) => holds.perform(ticket, input),
-    settle: ({ ticket }) => holds.settle(ticket),
+    peek: (hold, patience) => until(() => holds.peek(hold), { ...patience, deadline: 0 }),
+    rehearse: (hold, patience) => holds.rehearse(hold, patience),
+    place: (placing, patience) => until(() => place(page, placing), patience),
+    stage: ({ ticket, chunk }) => holds.stage(ticket, chunk),
+    proceed: ({ ticket }) => holds.proceed(ticket),
+    settle: ({ ticket }, patience) => holds.settle(ticket, patience),
     release: ({ ticket }) => holds.release(ticket),
-    mask: ({ capture }) => void masks.set(capture, maskSecrets(page.secrets)),
+    mask: ({ capture, printing }) => void masks.set(capture, maskSecrets(page.secrets, printing)),
     unmask: ({ capture }) => {
-      masks.get(capture)?.();
+      const covered = masks.get(capture)?.() ?? false;
       masks.delete(capture);
+      return { covered };
     },
-    ping: () => {},
+    ping: () => nextTask().then(() => ({ leaving: departure.leaving })),
   };
 }

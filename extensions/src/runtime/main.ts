@@ -25,7 +25,6 @@ function serve(): void {
       } else if (message.type === "cancel") {
         own.cancel(message.id);
       } else if (message.type === "hello") {
-        refs.last = Math.max(refs.last, message.lastRef);
         for (const secret of message.secrets) page.secrets.scrubber.add(secret);
         own.send({ type: "secrets", secrets: page.secrets.scrubber.secrets });
       } else {

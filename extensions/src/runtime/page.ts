@@ -1,7 +1,9 @@
 import type { ElementRef, Target } from "../generated/protocol";
 import { Refusal } from "../shared/refusal";
+import { frameMark } from "../shared/runtime-protocol";
 import { isVisible } from "./dom/geometry";
 import { roleOf } from "./dom/roles";
+import { frameOf, isWholePage, scopesBelow } from "./dom/tree";
 import { Names, shorten } from "./names";
 import type { Refs } from "./refs";
 import type { Secrets } from "./secrets";
@@ -20,8 +22,16 @@ export class Page {
   }
 
   /** The document that a target is looked for in. */
-  documentOf(_target: Target): Document {
-    return document;
+  documentOf({ frame }: Target): Document {
+    if (frame === undefined) return document;
+    const marked = scopesBelow(document, true).find(
+      (scope): scope is Document => "defaultView" in scope && Reflect.get(scope, Symbol.for(frameMark)) === frame,
+    );
+    if (!marked)
+      throw new Refusal("frame_not_accessible", "The frame is no longer part of the page.", {
+        hint: "Run `abg frames`.",
+      });
+    return marked;
   }
 
   /** Every match. It also brings the secrets up to date, so whatever is read afterwards is safe. */
@@ -30,7 +40,11 @@ export class Page {
     const root = this.documentOf(target);
     if (selector !== undefined) return select(selector, root, this.secrets);
     this.secrets.scan();
-    return [ref === undefined ? root.documentElement : this.refs.element(ref)];
+    const element = ref === undefined ? root.documentElement : this.refs.element(ref);
+    let inside: Element | null = element;
+    while (inside && inside.ownerDocument !== root) inside = frameOf(inside);
+    if (!inside) throw new Refusal("element_not_found", "The ref's element is not in that frame.");
+    return [element];
   }
 
   /** The only match, or the only visible one. It never guesses. */
@@ -50,6 +64,7 @@ export class Page {
   }
 
   identify(element: Element, names = new Names(this.secrets)): ElementRef {
+    if (isWholePage(element)) return { ref: this.refs.of(element), role: "document", name: "" };
     const role = roleOf(element);
     return { ref: this.refs.of(element), role, name: names.of(element, role) };
   }
@@ -62,6 +77,7 @@ export class Page {
   }
 }
 
+/** A message never repeats the caller's text: whether the scrubber hid it would tell a right guess from a wrong one. */
 export function locatorOf({ selector, ref }: Target): string {
-  return selector ?? ref ?? "the page";
+  return selector !== undefined ? "the selector" : ref !== undefined ? "the ref" : "the page";
 }

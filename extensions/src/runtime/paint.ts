@@ -17,17 +17,24 @@ export function outline(element: Element): () => void {
   return () => animation.cancel();
 }
 
-/** Turns each secret field that shows its characters into a grey box. Returns the function that undoes it. */
-export function maskSecrets(secrets: Secrets): () => void {
+/**
+ * Turns each secret field into a grey box. The function that it returns undoes that, and says whether no other secret
+ * field has appeared meanwhile.
+ */
+export function maskSecrets(secrets: Secrets, printing: boolean): () => boolean {
   secrets.scan();
+  if (printing) refuseIfSecretIsText(secrets);
+  const { known } = secrets;
   // Password fields too: the user may press "show password" while the picture is taken.
   const { fields } = secrets;
   const animations = fields.map((field) =>
     paint(field, { filter: "contrast(0)", color: "transparent", backgroundColor: "#888" }),
   );
   for (const animation of animations) animation.pause();
-  const unmask = (): void => {
+  const unmask = (): boolean => {
     for (const animation of animations) animation.cancel();
+    if (known > 0) secrets.scan();
+    return secrets.known === known;
   };
   const shows = (field: Element): boolean => {
     const { filter, backgroundColor, webkitTextFillColor } = getComputedStyle(field);
@@ -42,4 +49,17 @@ export function maskSecrets(secrets: Secrets): () => void {
     });
   }
   return unmask;
+}
+
+/** The text of a PDF can be extracted, whatever colour it has. */
+function refuseIfSecretIsText(secrets: Secrets): void {
+  const revealed = secrets.fields.some((field) => field.value !== "" && field.type !== "password");
+  const texts = secrets
+    .scan()
+    .map((scope) => ("body" in scope ? scope.documentElement.textContent + scope.URL : scope.textContent) ?? "");
+  if (revealed || texts.some((text) => secrets.scrubber.text(text) !== text)) {
+    throw new Refusal("secret_field", "A secret is on the page as text, and a PDF would carry it.", {
+      hint: "Use `abg screenshot --full-page`, or ask the user to hide or clear the field.",
+    });
+  }
 }

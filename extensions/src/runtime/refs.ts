@@ -29,10 +29,10 @@ export class Refs {
   element(ref: string): Element {
     const number = Number(ref.slice(2));
     const element = this.#elements.get(number)?.deref();
-    if (!element || !isLive(element)) throw new Refusal("stale_ref", `${ref} is not on the page any more.`);
+    if (!element || !isLive(element)) throw new Refusal("stale_ref", "The ref's element is not on the page any more.");
     const entry = this.#entries.get(element);
     if (entry?.number !== number || entry.row !== rowTextOf(element)) {
-      throw new Refusal("stale_ref", `The row that ${ref} was in shows something else now.`);
+      throw new Refusal("stale_ref", "The row that the ref's element was in shows something else now.");
     }
     return element;
   }

@@ -54,6 +54,11 @@ export class Secrets {
     return this.#kinds.get(element);
   }
 
+  /** How many secret fields there have ever been. */
+  get known(): number {
+    return this.#values.size;
+  }
+
   get fields(): TextControl[] {
     return [...this.#values.keys()].filter(isLive);
   }

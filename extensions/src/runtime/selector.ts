@@ -28,10 +28,12 @@ function spell(selector: string): string {
   sheet.insertRule("unset-selector {}");
   const rule = sheet.cssRules[0] as CSSStyleRule;
   rule.selectorText = selector;
-  if (rule.selectorText === "unset-selector") {
-    throw new Refusal("invalid_selector", `${JSON.stringify(selector.slice(0, 200))} is not a CSS selector.`);
-  }
-  return rule.selectorText;
+  const spelled = rule.selectorText;
+  // With a "&" in it, the browser keeps an invalid part of :is() as it was written.
+  const nests = spelled.replace(/\\.|"(?:\\.|[^"\\])*"/gs, "").includes("&");
+  if (spelled === "unset-selector" || nests || !CSS.supports(`selector(:is(${spelled}))`))
+    throw new Refusal("invalid_selector", "That is not a CSS selector.");
+  return spelled;
 }
 
 /**

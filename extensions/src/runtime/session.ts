@@ -3,6 +3,7 @@ import { failureOf, Refusal } from "../shared/refusal";
 import type { FromRuntime, ToRuntime } from "../shared/runtime-protocol";
 import { Holds } from "./act/holds";
 import { type Calls, callsOn } from "./calls";
+import { Departure } from "./departure";
 import type { Page } from "./page";
 import type { Patience } from "./until";
 
@@ -14,19 +15,19 @@ export class Session {
   readonly #page: Page;
   readonly #holds: Holds;
   readonly #calls: Calls;
-  readonly #masks = new Map<string, () => void>();
+  readonly #masks = new Map<string, () => boolean>();
   readonly #running = new Map<number, AbortController>();
-  #open = true;
+  readonly #closed = new AbortController();
 
   constructor(port: chrome.runtime.Port, page: Page) {
     this.#port = port;
     this.#page = page;
     this.#holds = new Holds(page, (news) => this.send(page.secrets.scrubber.data(news)));
-    this.#calls = callsOn(page, this.#holds, this.#masks);
+    this.#calls = callsOn(page, this.#holds, this.#masks, new Departure(this.#closed.signal));
   }
 
   send(message: FromRuntime): void {
-    if (this.#open) this.#port.postMessage(message);
+    if (!this.#closed.signal.aborted) this.#port.postMessage(message);
   }
 
   cancel(id: number): void {
@@ -34,15 +35,16 @@ export class Session {
   }
 
   close(): void {
-    this.#open = false;
+    this.#closed.abort();
     for (const call of this.#running.values()) call.abort();
     for (const unmask of this.#masks.values()) unmask();
     this.#holds.releaseAll();
   }
 
   /** The one way out of the page for a result, and so where every result is scrubbed. */
-  async answer({ id, name, args, origin, timeoutMs }: Call): Promise<void> {
+  async answer({ id, name, args, origin, timeoutMs, lastRef }: Call): Promise<void> {
     const { secrets, refs } = this.#page;
+    refs.last = Math.max(refs.last, lastRef);
     const cancelled = new AbortController();
     this.#running.set(id, cancelled);
     try {

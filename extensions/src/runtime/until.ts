@@ -67,6 +67,14 @@ export function nextTask(): Promise<void> {
   });
 }
 
+/** A tab in the background may draw no frames at all, so this does not wait for ever. */
+export function nextFrame(): Promise<unknown> {
+  return new Promise((resume) => {
+    requestAnimationFrame(resume);
+    setTimeout(resume, 100);
+  });
+}
+
 const parsingGraceMs = 3000;
 
 /** Gives a document that is still arriving some time. One that never ends is read as it is. */

@@ -2,21 +2,48 @@
 // worker's own, made after it has checked consent.
 import type {
   Aim,
+  Chunk,
+  Clip,
   Edit,
+  ElementRef,
   Failure,
   Field,
-  FieldKind,
   KeyStep,
   PageCalls,
+  Point,
   PointerStep,
   Target,
 } from "../generated/protocol";
 import type { ElementView } from "./ui-protocol";
 
 export const runtimePort = "runtime";
+/** The key of the symbol under which a frame's document has its id, in the extension's world only. */
+export const frameMark = "abg.frame";
+
+/** Where a write acts: on an element, at a point of the tab's viewport or, with neither, where its need says. */
+export interface Spot extends Target {
+  point?: Point;
+}
 
 /** What a write needs of its element. */
-export type Need = { kind: "pointer" } | { kind: "field"; text: string };
+export type Need =
+  | { kind: "click"; clicks: number; checked?: boolean }
+  | { kind: "hover" }
+  | { kind: "wheel" }
+  | { kind: "drag"; to: Spot }
+  | { kind: "field"; text: string }
+  | KeysNeed
+  | { kind: "edit"; edit: Edit };
+
+export interface KeysNeed {
+  kind: "keys";
+  first: KeyStep;
+  /** The keys are text, so the focus has to take text. */
+  writes?: boolean;
+  copies?: boolean;
+  /** What the clipboard has to hold, or "anything" if the user has allowed that. */
+  pastes?: Clip | "anything";
+}
 
 /** The input of one write. */
 export type Input =
@@ -26,17 +53,29 @@ export type Input =
 
 export interface Hold {
   ticket: string;
-  target: Target;
+  spot: Spot;
   need: Need;
 }
 
 export interface Held {
   element: ElementView;
+  /** Where a drag ends. */
+  to?: ElementView;
   secret: boolean;
-  field?: FieldKind;
 }
 
-export type PageAim = Omit<Aim, "trusted">;
+export type PageAim = Omit<Aim, "trusted" | "held" | "shortcut"> & {
+  /** Set when the input would land in a frame of this other origin. */
+  frameOrigin?: string;
+};
+
+/** A child frame of another origin, and points in its viewport. */
+export interface Placing {
+  /** The frame that holds it, if that is not the runtime's own. */
+  frame?: string;
+  index: number;
+  points: Point[];
+}
 
 /** What the page saw of the input. */
 export interface Landing {
@@ -57,24 +96,43 @@ type Nothing = Record<string, never>;
 export interface WorkerCalls {
   /** Finds the element, pins it to the ticket and outlines it while the user is asked. */
   show: { args: Hold; result: Held };
+  /** Describes the element as it is now. It neither waits nor scrolls. */
+  peek: { args: Hold; result: Held };
+  /** Waits until the write could run, and changes nothing. */
+  rehearse: { args: Hold; result: ElementRef };
   /** Checks the pinned element, or finds one if none is pinned, and guards it against input that misses. */
   aim: { args: Hold; result: PageAim };
   /** Gives the input from script, for a browser or a tab that has no trusted input. */
   perform: { args: { ticket: string; input: Input }; result: Nothing };
+  /** Asked between the parts of long input: whether the rest would still go where it was meant to. */
+  proceed: { args: { ticket: string }; result: { go: boolean } };
+  stage: { args: { ticket: string; chunk: Chunk }; result: Nothing };
+  /** Brings points of a child frame into view, and gives them in this runtime's viewport, if they map plainly. */
+  place: { args: Placing; result: { points?: Point[] } };
   settle: { args: { ticket: string }; result: Landing };
   release: { args: { ticket: string }; result: Nothing };
   /** Covers the secret fields, for a capture. */
-  mask: { args: { capture: string }; result: Nothing };
-  unmask: { args: { capture: string }; result: Nothing };
-  ping: { args: Nothing; result: Nothing };
+  mask: { args: { capture: string; printing: boolean }; result: Nothing };
+  /** Says whether the masks covered every secret field for the whole time. */
+  unmask: { args: { capture: string }; result: { covered: boolean } };
+  /** Lets the page's queued work run, and says whether it is on its way to another document. */
+  ping: { args: Nothing; result: { leaving: boolean } };
 }
 
 export type RuntimeCalls = PageCalls & WorkerCalls;
 
 export type ToRuntime =
-  /** First on every port: what outlasts a document. */
-  | { type: "hello"; secrets: string[]; lastRef: number }
-  | { type: "call"; id: number; name: keyof RuntimeCalls; args: unknown; origin: string; timeoutMs: number }
+  /** First on every port, and again when another frame has found a secret. */
+  | { type: "hello"; secrets: string[] }
+  | {
+      type: "call";
+      id: number;
+      name: keyof RuntimeCalls;
+      args: unknown;
+      origin: string;
+      timeoutMs: number;
+      lastRef: number;
+    }
   | { type: "cancel"; id: number }
   /** The share has ended. */
   | { type: "goodbye" };

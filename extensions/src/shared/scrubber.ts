@@ -2,7 +2,9 @@ export const mask = "••••••";
 
 /** Shorter values would match ordinary text all over the page. */
 export const shortestSecret = 6;
-const keptSecrets = 200;
+/** Secrets outlast a document in the browser's storage, whose quota a page must not be able to fill. */
+const longestSecret = 8192;
+const keptCharacters = 32_768;
 /** A regular expression has a size limit, so a longer secret is matched in pieces. */
 const pieceLength = 256;
 
@@ -23,10 +25,11 @@ export class Scrubber {
   }
 
   /** Returns whether the secret is new. */
-  add(secret: string): boolean {
+  add(value: string): boolean {
+    const secret = value.slice(0, longestSecret);
     if (secret.length < shortestSecret || this.#secrets.has(secret)) return false;
     this.#secrets.add(secret);
-    if (this.#secrets.size > keptSecrets) this.#secrets.delete(this.secrets[0] ?? "");
+    while (this.secrets.join("").length > keptCharacters) this.#secrets.delete(this.secrets[0] ?? "");
     this.#pattern = undefined;
     return true;
   }

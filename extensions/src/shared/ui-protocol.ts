@@ -1,7 +1,13 @@
 // What the popup and the approval window exchange with the background worker, each over a port of that name.
+import type { Dialog, FileInfo, operations, Point } from "../generated/protocol";
 
 export const popupPort = "popup";
 export const approvalPort = "approval";
+
+/** The browser's permission for a frame's origin. */
+export function permissionFor(origin: string): { origins: string[] } {
+  return { origins: [`${origin}/*`] };
+}
 
 export interface Settings {
   /** "Ask before write operations". */
@@ -37,6 +43,8 @@ export interface ShareView {
   readOnly: boolean;
   /** When "Allow for 10 minutes" runs out, in epoch milliseconds. */
   allowedUntil?: number;
+  /** The other origins that have frames in the page. */
+  frames: { origin: string; allowed: boolean }[];
 }
 
 export interface RecentOperation {
@@ -81,6 +89,8 @@ export type PopupAction =
   | { type: "stopAll" }
   | { type: "readOnly"; tabId: number; readOnly: boolean }
   | { type: "endAllowance"; tabId: number }
+  /** To allow, send this and then request the origin's permission in the same click, as for `allTabs`. */
+  | { type: "frameOrigin"; tabId: number; origin: string; allowed: boolean }
   /**
    * To switch `allTabs` on, send this and then request `<all_urls>` in the same click: the prompt may close the
    * popup. The worker turns the mode on once the permission is there, and gives it back when the mode goes off.
@@ -102,20 +112,50 @@ export interface ElementView {
   frameOrigin?: string;
 }
 
+type Operations = typeof operations;
+export type WriteName = {
+  [Name in keyof Operations]: Operations[Name]["class"] extends "read" ? never : Name;
+}[keyof Operations];
+
 /** What a write will do. The worker builds it from the operation; no Gateway supplies any wording. */
-export type Intent =
-  | { op: "click"; element: ElementView; button: "left" | "right" | "middle"; modifiers: string[] }
-  /** For a secret field `text` is missing, and only `length` is known. */
-  | { op: "fill"; element: ElementView; text?: string; length: number }
-  | { op: "navigate"; url: string; endsShare: boolean }
-  | { op: "eval"; script: string };
+export interface Intent {
+  op: WriteName;
+  element?: ElementView;
+  /** Where a drag ends. */
+  to?: ElementView;
+  button?: "left" | "right" | "middle";
+  /** The bits of the keys that are held. */
+  modifiers?: number;
+  key?: string;
+  /** What is typed, pasted, inserted or run. For a secret field it is missing, and `secretLength` is there. */
+  text?: string;
+  secretLength?: number;
+  mime?: string;
+  /** It pastes what the user copied. */
+  usersClipboard?: boolean;
+  command?: string;
+  options?: string[];
+  files?: FileInfo[];
+  by?: Point;
+  url?: string;
+  endsShare?: boolean;
+  dialog?: Partial<Dialog> & { accept: boolean };
+}
+
+/** One write of a batch. */
+export interface PlannedStep {
+  origin: string;
+  tabTitle: string;
+  intent: Intent;
+}
 
 /** Sent once, when the window connects. Every string in it comes from a page or an agent. */
 export interface ApprovalView {
   agent: string;
   origin: string;
   tabTitle: string;
-  intent: Intent;
+  /** One write, or those of a batch. */
+  intent: Intent | PlannedStep[];
   /** Whether to offer "Allow for 10 minutes". */
   offersAllowance: boolean;
   expiresAt: number;

@@ -143,6 +143,21 @@ func (r *Registry) Resolve(ctx context.Context, query Query) (share Share, err e
 	return share, err
 }
 
+// Any returns a writable share of the one browser that has any, for an operation that needs only a browser.
+func (r *Registry) Any(ctx context.Context) (Share, error) {
+	_, all, err := r.List(ctx)
+	all = slices.DeleteFunc(all, func(s Share) bool { return s.ReadOnly })
+	switch {
+	case err != nil:
+		return Share{}, err
+	case len(all) == 0:
+		return Share{}, fault.New(fault.TabNotShared, "No tab is shared for writing.")
+	case slices.ContainsFunc(all, func(s Share) bool { return s.Adapter != all[0].Adapter }):
+		return Share{}, ambiguous(all)
+	}
+	return all[0], nil
+}
+
 func ambiguous(found []Share) error {
 	summaries := make([]Summary, len(found))
 	for i, share := range found {

@@ -4,6 +4,7 @@
 package shares
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"sync"
@@ -131,6 +132,12 @@ func (r *Registry) apply(connection *Connection, update adapters.ShareUpdate) (r
 			r.end(record, reason)
 		} else if !offered[id] {
 			r.end(record, adapters.RevokedByUser)
+		}
+	}
+
+	for _, share := range update.Unnamed {
+		if records[share.ID] == nil {
+			r.end(r.begin(nil, connection.Browser, share), cmp.Or(update.Ended[share.ID], adapters.RevokedByUser))
 		}
 	}
 

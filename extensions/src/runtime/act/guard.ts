@@ -1,30 +1,17 @@
-import type { Point } from "../../generated/protocol";
-import type { Landing } from "../../shared/runtime-protocol";
-import { elementAt } from "../dom/geometry";
-import { closest, is, windowOf } from "../dom/tree";
+import { Refusal } from "../../shared/refusal";
+import type { Input, Landing } from "../../shared/runtime-protocol";
+import { Departure } from "../departure";
+import { innermostFocus, isForeignFrame, windowOf } from "../dom/tree";
+import type { Page } from "../page";
+import type { Patience } from "../until";
+import type { Ready } from "./manner";
+import { isOwnEvent, perform } from "./synthetic/perform";
 
-const pointerEvents = [
-  "pointerdown",
-  "mousedown",
-  "pointerup",
-  "mouseup",
-  "click",
-  "auxclick",
-  "contextmenu",
-  "dblclick",
-];
-const keyEvents = ["keydown", "keypress", "beforeinput", "keyup"];
-
-interface Watch {
-  element: Element;
-  /** For pointer input. Without it the keyboard is watched. */
-  point?: Point;
-  /** The text that will be typed, which tells our input from the user's own. */
-  text?: string;
-  /** Whether input that arrives now reaches the element as it was approved. */
-  onTarget(): boolean;
+export interface Hooks {
+  /** Whether the element is still all that it was when it was aimed at. */
+  unchanged(): boolean;
   landed(): void;
-  /** The click is over, and has left nothing for a later task to start. */
+  /** The input is over, and has left nothing for a later task to start. */
   finished(): void;
 }
 
@@ -32,119 +19,117 @@ interface Watch {
  * Watches a write's input arrive. The page can change between aiming and landing, so the check that counts is made
  * here, and input that would reach something else is stopped.
  */
-export class Guard {
-  readonly armedAt = performance.now();
-  readonly #watch: Watch;
+export abstract class Guard {
+  /** When input was last on its way. */
+  activeAt = performance.now();
+  protected readonly page: Page;
+  protected readonly ready: Ready;
+  protected readonly hooks: Hooks;
+  protected arrival: Landing["arrival"] = "unseen";
+  protected warning: string | undefined;
+  /** Why input that had begun to land was stopped. */
+  protected failure: Refusal | undefined;
   readonly #over = new AbortController();
-  readonly #address = location.href;
-  #arrival: Landing["arrival"] = "unseen";
-  #pressed = false;
-  #submitting = false;
-  #click: MouseEvent | undefined;
-  #navigation: NavigateEvent | undefined;
-  /** While the runtime sends the events itself they are untrusted, like those that a page can forge. */
-  performing = false;
+  readonly #departure = new Departure(this.#over.signal);
 
-  constructor(watch: Watch) {
-    this.#watch = watch;
-    const options = { capture: true, signal: this.#over.signal };
-    for (const type of watch.point ? pointerEvents : keyEvents) {
-      windowOf(watch.element).addEventListener(type, (event) => this.#arrive(event), options);
-    }
-    for (const scope of new Set([windowOf(watch.element), watch.element.getRootNode()])) {
-      scope.addEventListener("formdata", () => (this.#submitting = true), options);
-    }
-    window.navigation?.addEventListener("navigate", (event) => (this.#navigation = event), options);
+  constructor(page: Page, ready: Ready, hooks: Hooks) {
+    this.page = page;
+    this.ready = ready;
+    this.hooks = hooks;
+    // A middle click, or a key that we do not know as a shortcut, can use the clipboard too.
+    this.listen(["paste"], (event) => {
+      if (!this.mayPaste(event as ClipboardEvent))
+        this.#shield(event, "A paste that had not been approved was stopped.");
+    });
+    this.listen(["copy", "cut", "dragstart"], (event) => {
+      if (page.secrets.kindOf(innermostFocus(document)))
+        this.#shield(event, "A copy out of a secret field was stopped.");
+    });
   }
 
   disarm(): void {
     this.#over.abort();
   }
 
-  /** For input that is known to have arrived without an event to show it. */
-  confirm(): void {
-    if (this.#arrival !== "unseen") return;
-    this.#arrival = "landed";
-    this.#watch.landed();
+  /** Gives the input from script. */
+  async perform(input: Input): Promise<void> {
+    if (isForeignFrame(this.ready.receiver)) {
+      throw new Refusal(
+        "frame_not_accessible",
+        "Without the debugger, input reaches a frame of another origin only through --frame.",
+      );
+    }
+    if (input.primitive !== "edit") await perform(input);
+  }
+
+  /** Whether more of the input may follow. */
+  proceed(): boolean {
+    this.activeAt = performance.now();
+    return this.arrival !== "missed" && !this.failure && !this.#departure.leaving;
   }
 
   get landing(): Landing {
-    const navigation = this.#navigation;
-    const moved = location.href !== this.#address;
-    const abandoned =
-      !navigation || navigation.defaultPrevented || navigation.signal.aborted || navigation.downloadRequest !== null;
-    const replaced = this.#pressed && !this.#click && !this.#watch.element.isConnected;
-    return {
-      arrival: this.#arrival,
-      leaving: !abandoned && !navigation.destination.sameDocument && !window.navigation?.transition && !moved,
-      movedTo: moved ? location.href : undefined,
-      opening: this.#opensTab(),
-      warning: replaced
-        ? "The element took the press, but the page removed it before the click was complete."
-        : undefined,
-    };
+    const { leaving, movedTo } = this.#departure;
+    return { arrival: this.arrival, leaving, movedTo, warning: this.warning };
   }
 
-  #opensTab(): boolean {
-    const click = this.#click;
-    const link = closest(this.#watch.element, (element) => element.matches("a[href]"));
-    if (
-      !click ||
-      click.defaultPrevented ||
-      click.button === 2 ||
-      !link ||
-      !is(link, "a") ||
-      link.hasAttribute("download")
-    )
-      return false;
-    return link.target === "_blank" || click.button === 1 || click.ctrlKey || click.metaKey || click.shiftKey;
+  /** Once all the input has been handled. It throws if the write did not have its effect. */
+  async settle(patience: Patience): Promise<Landing> {
+    if (this.arrival === "unseen" && isForeignFrame(this.ready.receiver) && this.reachedFrame()) {
+      this.decide(true);
+      return {
+        ...this.landing,
+        warning: "The input went to a frame of another origin, where its effect cannot be seen.",
+      };
+    }
+    if (this.failure) throw this.failure;
+    const found = this.arrival === "landed" && !this.#departure.leaving ? await this.verify(patience) : {};
+    return { ...this.landing, ...found };
   }
 
-  #arrive(event: Event): void {
-    if (!(event.isTrusted || this.performing) || !this.#isOurs(event)) return;
-    if (this.#arrival === "unseen") {
-      if (this.#watch.onTarget()) this.confirm();
-      else this.#arrival = "missed";
-    }
-    if (this.#arrival === "missed") {
-      event.stopImmediatePropagation();
-      // Cancelling pointerdown would hold back the mousedown, whose default action moves the focus.
-      if (event.type !== "pointerdown") event.preventDefault();
-      return;
-    }
-    this.#pressed ||= event.type === "pointerdown";
-    if (/click$|^contextmenu$/.test(event.type)) this.#click ??= event as MouseEvent;
-    if (event === this.#click && event.type === "click") {
-      // Added now, it runs after all the page's own listeners.
-      const options = { once: true, signal: this.#over.signal };
-      event.currentTarget?.addEventListener("click", (last) => last === event && this.#dispatched(event), options);
-    }
+  /** What the write has done to its element. */
+  protected abstract verify(patience: Patience): Partial<Landing> | Promise<Partial<Landing>>;
+
+  /** Events in a frame never reach this document, but a press or a key there shows in the focus. */
+  protected reachedFrame(): boolean {
+    return innermostFocus(document) === this.ready.receiver;
   }
 
-  /**
-   * After input, Chrome holds every task back until it has drawn a frame, the worker's question included. A click with
-   * no default action to come can be reported without waiting for that.
-   */
-  #dispatched(click: Event): void {
-    const acts = (element: Element): boolean =>
-      element.matches("a, area, input, label, summary, select, option") ||
-      (is(element, "button") && element.form !== null && element.type !== "button");
-    const { element, point } = this.#watch;
-    const hit = point && elementAt(element.ownerDocument, point);
-    const moreToCome = !click.defaultPrevented && (closest(element, acts) || closest(hit ?? null, acts));
-    if (!moreToCome && !this.#submitting) this.#watch.finished();
+  protected mayPaste(_event: ClipboardEvent): boolean {
+    return false;
   }
 
-  #isOurs(event: Event): boolean {
-    const { point, text } = this.#watch;
-    if (point) {
-      const { clientX, clientY } = event as MouseEvent;
-      return Math.abs(clientX - point.x) < 2 && Math.abs(clientY - point.y) < 2;
-    }
-    if (this.#arrival !== "unseen") return true;
-    const lines = (typed: string | null | undefined): string => typed?.replace(/\s/g, "") ?? "";
-    return text
-      ? event.type === "beforeinput" && lines((event as InputEvent).data) === lines(text)
-      : (event as KeyboardEvent).key === "Delete";
+  /** Hears the browser's events and our own, never those that a page forges. */
+  protected listen(
+    types: string[],
+    hear: (event: Event) => void,
+    on: EventTarget = windowOf(this.ready.element),
+  ): void {
+    const options = { capture: true, passive: false, signal: this.#over.signal };
+    for (const type of types)
+      on.addEventListener(type, (event) => (event.isTrusted || isOwnEvent(event)) && hear(event), options);
+  }
+
+  /** Runs after all the page's own listeners for an event that is being dispatched. */
+  protected afterPage(event: Event, run: () => void): void {
+    const options = { once: true, signal: this.#over.signal };
+    event.currentTarget?.addEventListener(event.type, (last) => last === event && run(), options);
+  }
+
+  protected decide(onTarget: boolean): void {
+    if (this.arrival !== "unseen") return;
+    this.arrival = onTarget ? "landed" : "missed";
+    if (onTarget) this.hooks.landed();
+  }
+
+  protected stop(event: Event): void {
+    event.stopImmediatePropagation();
+    // Cancelling pointerdown would hold back the mousedown, whose default action moves the focus.
+    if (event.type !== "pointerdown") event.preventDefault();
+  }
+
+  #shield(event: Event, why: string): void {
+    this.stop(event);
+    this.warning = why;
   }
 }

@@ -1,34 +1,30 @@
-import type { FieldKind } from "../../generated/protocol";
-import { isRefusal, Refusal } from "../../shared/refusal";
+import type { Chunk, ElementRef } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
 import type { Held, Hold, Input, Landed, Landing, PageAim } from "../../shared/runtime-protocol";
-import { isDisabled } from "../dom/fields";
 import { isVisible, toViewport } from "../dom/geometry";
-import { roleOf } from "../dom/roles";
-import { closest, focusedIn, isFrame, isLive } from "../dom/tree";
-import { Names, shorten } from "../names";
-import { locatorOf, type Page } from "../page";
+import { isLive } from "../dom/tree";
+import type { Page } from "../page";
 import { outline } from "../paint";
-import { fieldAt } from "../read/getters";
-import { rowTextOf } from "../rows";
 import { NotYet, nextTask, type Patience, until } from "../until";
-import { Guard } from "./guard";
-import { isAnimated, type Reach, reach, receiverAt, rememberScroll, staysStill } from "./reach";
-import { perform } from "./synthetic";
-import { checkField, hasFocus, rawValue, readBack, selectContent, textFor } from "./typing";
+import { checking } from "./checking";
+import { dragging } from "./dragging";
+import { editing } from "./editing";
+import { filling } from "./filling";
+import type { Guard } from "./guard";
+import { foreignOrigin, identityOf, viewOf } from "./identity";
+import { keying } from "./keying";
+import type { Manner, Ready } from "./manner";
+import { clicking, hovering } from "./pointing";
+import { isAnimated, rememberScroll, staysStill } from "./reach";
+import { wheeling } from "./wheeling";
 
-/** An element that a write could act on now. */
-interface Ready extends Reach {
-  element: Element;
-  field?: FieldKind;
+interface Entry {
+  ready: Ready;
   identity: string;
-}
-
-interface Entry extends Ready {
   /** The user has seen this element, so no other may take its place. */
   pinned: boolean;
   undoShowing?: (denied: boolean) => void;
   guard?: Guard;
-  typing?: { text: string; before: string };
 }
 
 /** The worker sends input within this time of aiming, or aims again. */
@@ -37,6 +33,7 @@ const inFlightMs = 1000;
 /** The elements that tickets are bound to. */
 export class Holds {
   readonly #entries = new Map<string, Entry>();
+  readonly #staged = new Map<string, Blob[][]>();
   readonly #page: Page;
   readonly #report: (news: Landed) => void;
 
@@ -52,95 +49,89 @@ export class Holds {
       patience,
     );
     scroll?.settle();
-    const erase = outline(ready.receiver);
+    const erasers = [ready, ready.to].map((place) => place && outline(place.receiver));
     const undoShowing = (denied: boolean): void => {
-      erase();
+      for (const erase of erasers) erase?.();
       if (denied) scroll?.restore();
     };
-    this.#entries.set(hold.ticket, { ...ready, pinned: true, undoShowing });
-    const { receiver, field } = ready;
-    const { role, name } = this.#page.identify(receiver);
-    const row = shorten(this.#page.secrets.scrubber.text(rowTextOf(receiver)), 200);
-    return {
-      element: {
-        role,
-        name,
-        locator: locatorOf(hold.target),
-        href: hrefOf(receiver),
-        row: row === name ? "" : row,
-        frameOrigin: foreignOrigin(receiver),
-      },
-      secret: this.#page.secrets.kindOf(ready.element) !== undefined,
-      field,
-    };
+    this.#entries.set(hold.ticket, { ready, identity: this.#identity(ready), pinned: true, undoShowing });
+    return this.#held(hold, ready.element, ready.receiver, ready.to?.receiver);
+  }
+
+  peek(hold: Hold): Held {
+    const manner = this.#manner(hold);
+    const element = manner.find();
+    return this.#held(hold, element, element, manner.findOther?.());
+  }
+
+  rehearse(hold: Hold, patience: Patience): Promise<ElementRef> {
+    const manner = this.#manner(hold);
+    return until(() => {
+      const element = manner.find();
+      manner.check(element);
+      return this.#page.identify(element);
+    }, patience);
   }
 
   aim(hold: Hold, patience: Patience): Promise<PageAim> {
-    const earlier = this.#entries.get(hold.ticket);
+    const { ticket } = hold;
+    const earlier = this.#entries.get(ticket);
     earlier?.undoShowing?.(false);
     earlier?.guard?.disarm();
     const pinned = earlier?.pinned ? earlier : undefined;
     return until(async () => {
       // Input that missed says that the element moves, whether or not an animation shows it.
-      if (earlier?.guard && isLive(earlier.element) && !(await staysStill(earlier.element)))
-        throw this.#moving(earlier.element);
-      const entry: Entry = { ...(await this.#ready(hold, pinned)), pinned: pinned !== undefined };
-      const { element, field, point, receiver } = entry;
-      if (hold.need.kind === "field" && field) {
-        entry.typing = { text: textFor(field, hold.need.text), before: rawValue(this.#page, element) };
-        await this.#focus(element, field);
-      }
-      patience.signal.throwIfAborted();
-      entry.guard = new Guard({
-        element,
-        point: field ? undefined : point,
-        text: entry.typing?.text,
-        onTarget: () => this.#onTarget(entry),
-        landed: () => this.#report({ type: "landed", ticket: hold.ticket }),
-        finished: () => this.#report({ type: "landed", ticket: hold.ticket, landing: this.#conclude(hold.ticket) }),
+      const missed = earlier?.guard?.landing.arrival === "missed" && earlier.ready.element;
+      if (missed && isLive(missed) && !(await staysStill(missed))) throw this.#moving(missed);
+      const ready = await this.#ready(hold, pinned);
+      const identity = this.#identity(ready);
+      const element = this.#page.identify(ready.receiver);
+      const guard = await this.#manner(hold).arm(ready, {
+        unchanged: () => this.#identity(ready) === identity,
+        landed: () => this.#report({ type: "landed", ticket }),
+        finished: () => {
+          this.#report({ type: "landed", ticket, landing: guard.landing });
+          this.release(ticket);
+        },
       });
-      this.#entries.set(hold.ticket, entry);
-      return { point: toViewport(element, point), element: this.#page.identify(receiver), field };
+      this.#entries.set(ticket, { ready, identity, pinned: pinned !== undefined, guard });
+      if (patience.signal.aborted) this.release(ticket);
+      const { field, done, to } = ready;
+      return {
+        point: hold.spot.point ?? toViewport(ready.element, ready.point),
+        to: to && toViewport(to.element, to.point),
+        frameOrigin: foreignOrigin(ready.receiver),
+        ...{ element, field, done },
+      };
     }, patience);
   }
 
-  perform(ticket: string, input: Input): void {
-    const entry = this.#entries.get(ticket);
-    if (!entry?.guard) throw changed("The page lost track of the element.");
-    if (isFrame(entry.receiver)) {
-      throw new Refusal("frame_not_accessible", "Without the debugger, input cannot be sent into a frame.");
-    }
-    if (input.primitive === "edit") {
-      if (!this.#onTarget(entry)) throw changed("The field changed before its value was set.");
-      entry.guard.confirm();
-    }
-    entry.guard.performing = true;
-    try {
-      perform(input, entry.element, entry.point);
-    } finally {
-      entry.guard.performing = false;
-    }
+  stage(ticket: string, { file, data }: Chunk): void {
+    const files = this.#stagedFor(ticket);
+    files[file] = [...(files[file] ?? []), new Blob([Uint8Array.fromBase64(data)])];
   }
 
-  async settle(ticket: string): Promise<Landing> {
+  perform(ticket: string, input: Input): Promise<void> {
+    const guard = this.#entries.get(ticket)?.guard;
+    if (!guard) throw changed("The page lost track of the element.");
+    return guard.perform(input);
+  }
+
+  async proceed(ticket: string): Promise<{ go: boolean }> {
+    await nextTask();
+    return { go: this.#entries.get(ticket)?.guard?.proceed() ?? false };
+  }
+
+  async settle(ticket: string, patience: Patience): Promise<Landing> {
     // A form is submitted, and a framework renders, in a task after the event.
     await nextTask();
-    return this.#conclude(ticket);
-  }
-
-  #conclude(ticket: string): Landing {
-    const entry = this.#entries.get(ticket);
-    if (!entry?.guard) return { arrival: "unseen" };
-    const { guard, element, typing } = entry;
-    // Events in a frame never reach this document, but a press there takes the focus.
-    if (isFrame(entry.receiver) && focusedIn(element.ownerDocument) === entry.receiver) guard.confirm();
-    guard.disarm();
-    const { landing } = guard;
-    if (landing.arrival === "missed") return landing;
-    this.#entries.delete(ticket);
-    if (!typing || landing.arrival !== "landed") return landing;
-    if (!isLive(element)) return { ...landing, warning: "The page removed the field, so it could not be read back." };
-    return { ...landing, field: readBack(this.#page, element, typing.text, typing.before) };
+    const guard = this.#entries.get(ticket)?.guard;
+    try {
+      return (await guard?.settle(patience)) ?? { arrival: "unseen" };
+    } finally {
+      guard?.disarm();
+      if (guard?.landing.arrival !== "missed") this.release(ticket);
+    }
   }
 
   release(ticket: string): void {
@@ -148,6 +139,7 @@ export class Holds {
     entry?.undoShowing?.(entry.guard === undefined);
     entry?.guard?.disarm();
     this.#entries.delete(ticket);
+    this.#staged.delete(ticket);
   }
 
   releaseAll(): void {
@@ -157,89 +149,73 @@ export class Holds {
   /** Scrolling or focusing while another write's input is on its way could turn that input onto something else. */
   refuseWhileInFlight(except?: string): void {
     for (const [ticket, { guard }] of this.#entries) {
-      if (ticket !== except && guard && performance.now() - guard.armedAt < inFlightMs) {
+      if (ticket !== except && guard && performance.now() - guard.activeAt < inFlightMs) {
         throw new NotYet(new Refusal("timeout", "Another write to this tab did not finish in time."));
       }
     }
   }
 
-  async #ready(hold: Hold, pinned: Entry | undefined, beforeScrolling?: (element: Element) => void): Promise<Ready> {
+  #manner({ ticket, spot, need }: Hold): Manner {
     const page = this.#page;
-    const element = pinned ? this.#unchanged(pinned) : this.#find(hold);
-    const field = hold.need.kind === "field" ? checkField(page, element, hold.need.text) : undefined;
-    if (!isVisible(element)) {
-      throw new NotYet(new Refusal("element_not_found", `${locatorOf(hold.target)} is on the page, but not visible.`));
+    switch (need.kind) {
+      case "click":
+        return need.checked === undefined ? clicking(page, spot, need) : checking(page, spot, need.checked);
+      case "hover":
+        return hovering(page, spot);
+      case "wheel":
+        return wheeling(page, spot);
+      case "drag":
+        return dragging(page, spot, need.to);
+      case "field":
+        return filling(page, spot, need.text);
+      case "keys":
+        return keying(page, spot, need);
+      case "edit":
+        return editing(page, spot, need.edit, () => this.#stagedFor(ticket));
     }
-    if (isAnimated(element) && !(await staysStill(element))) throw this.#moving(element);
+  }
+
+  #stagedFor(ticket: string): Blob[][] {
+    const files = this.#staged.get(ticket) ?? [];
+    this.#staged.set(ticket, files);
+    return files;
+  }
+
+  async #ready(hold: Hold, pinned: Entry | undefined, beforeScrolling?: (element: Element) => void): Promise<Ready> {
+    const manner = this.#manner(hold);
+    if (pinned) this.#checkUnchanged(pinned);
+    const element = pinned && !manner.floats ? pinned.ready.element : manner.find();
+    if (pinned && element !== pinned.ready.element)
+      throw changed("The input would now go to another element than the approved one.");
+    manner.check(element);
+    const byPointer = hold.need.kind !== "keys" && hold.need.kind !== "edit" && !manner.floats;
+    if (byPointer && isAnimated(element) && !(await staysStill(element))) throw this.#moving(element);
     this.refuseWhileInFlight(hold.ticket);
-    const refuseDisabled = (control: Element): void => {
-      if (isDisabled(control))
-        throw new NotYet(new Refusal("element_disabled", `${page.mention(control)} is disabled.`));
-    };
-    refuseDisabled(element);
     beforeScrolling?.(element);
-    const { point, receiver } = reach(page, element);
-    const ready = { element, field, point, receiver: field ? element : receiver };
-    refuseDisabled(fieldAt(ready.receiver));
-    if (pinned && ready.receiver !== pinned.receiver)
+    const ready = manner.reach(element);
+    if (pinned && (ready.receiver !== pinned.ready.receiver || ready.to?.receiver !== pinned.ready.to?.receiver))
       throw changed("Another control is now where the approved one was.");
-    const identity = this.#identity(ready.receiver);
-    if (pinned && identity !== pinned.identity) throw changed("The element is no longer what was approved.");
-    return { ...ready, identity };
+    if (pinned && this.#identity(ready) !== pinned.identity) throw notAsApproved();
+    return ready;
   }
 
-  #find({ target, need }: Hold): Element {
-    try {
-      const element = this.#page.one(target);
-      return need.kind === "field" ? fieldAt(element) : element;
-    } catch (cause) {
-      throw isRefusal(cause, "element_not_found") ? new NotYet(cause) : cause;
-    }
-  }
-
-  #unchanged({ element, receiver, identity }: Entry): Element {
+  #checkUnchanged({ ready, identity }: Entry): void {
     this.#page.secrets.refresh();
-    if (!isLive(element) || !isLive(receiver)) throw changed("The approved element was taken off the page.");
-    if (isVisible(element) && this.#identity(receiver) !== identity)
-      throw changed("The element is no longer what was approved.");
-    return element;
+    if (![ready.element, ready.receiver, ready.to?.receiver ?? ready.element].every(isLive))
+      throw changed("The approved element was taken off the page.");
+    if (isVisible(ready.element) && this.#identity(ready) !== identity) throw notAsApproved();
   }
 
-  /** All that the user was shown of the element, and where it would send them. */
-  #identity(element: Element): string {
-    const { type, form } = element as HTMLInputElement;
-    const destination = [
-      hrefOf(element),
-      element.getAttribute("formaction"),
-      form?.getAttribute?.("action"),
-      element.getAttribute("src"),
-    ];
-    return JSON.stringify([
-      roleOf(element),
-      new Names(this.#page.secrets).of(element),
-      rowTextOf(element),
-      type,
-      destination,
-    ]);
+  #identity({ receiver, to }: Ready): string {
+    return identityOf(this.#page, receiver) + (to ? identityOf(this.#page, to.receiver) : "");
   }
 
-  #onTarget({ element, receiver, field, point, identity }: Entry): boolean {
-    if (!isLive(element) || isDisabled(receiver)) return false;
-    // Focusing a field often changes what is around it, and it has been checked up to that moment.
-    if (field) return hasFocus(element);
-    return receiverAt(element, point) === receiver && this.#identity(receiver) === identity;
-  }
-
-  async #focus(element: Element, field: FieldKind): Promise<void> {
-    selectContent(element);
-    // An editor learns of the selection from an event, and may set its own on focus.
-    if (field === "lines" && element.localName !== "textarea") {
-      await nextTask();
-      selectContent(element);
-      await nextTask();
-    }
-    if (!hasFocus(element))
-      throw new NotYet(new Refusal("action_failed", `${this.#page.mention(element)} does not keep the focus.`));
+  #held({ spot, need }: Hold, element: Element, receiver: Element, other: Element | undefined): Held {
+    return {
+      element: viewOf(this.#page, receiver, spot),
+      to: other && need.kind === "drag" ? viewOf(this.#page, other, need.to) : undefined,
+      secret: this.#page.secrets.kindOf(element) !== undefined,
+    };
   }
 
   #moving(element: Element): NotYet {
@@ -251,11 +227,6 @@ function changed(message: string): Refusal {
   return new Refusal("target_changed", message);
 }
 
-function hrefOf(element: Element): string | undefined {
-  const href = closest(element, (candidate) => candidate.matches("a[href]"))?.getAttribute("href");
-  return href == null ? undefined : (URL.parse(href, element.baseURI)?.href ?? href);
-}
-
-function foreignOrigin(element: Element): string | undefined {
-  return isFrame(element) && !element.contentDocument ? (URL.parse(element.src)?.origin ?? "null") : undefined;
+function notAsApproved(): Refusal {
+  return changed("The element, or the page's address, is no longer what was approved.");
 }

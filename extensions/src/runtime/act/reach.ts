@@ -3,9 +3,9 @@ import type { Point } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import { elementAt, outward, rectsOf } from "../dom/geometry";
 import { isControl } from "../dom/roles";
-import { closest, frameOf, is, lineage, windowOf, within } from "../dom/tree";
+import { closest, frameOf, is, isForeignFrame, lineage, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
-import { NotYet } from "../until";
+import { NotYet, nextFrame } from "../until";
 
 export interface Reach {
   /** In the viewport of the element's own document. */
@@ -16,13 +16,14 @@ export interface Reach {
 
 const fractions = [0.5, 0.15, 0.85];
 
-export function reach(page: Page, element: Element): Reach {
-  let result = tryPoints(element);
+/** `surfaces` are where to aim, such as the labels of a hidden checkbox. */
+export function reach(page: Page, element: Element, surfaces = [element]): Reach {
+  let result = tryPoints(element, surfaces);
   // A sticky bar may cover one position and not another.
   for (const block of ["center", "end", "start"] as const) {
     if ("point" in result) break;
-    element.scrollIntoView({ block, inline: "center", behavior: "instant" });
-    result = tryPoints(element);
+    surfaces.at(-1)?.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    result = tryPoints(element, surfaces);
   }
   if ("point" in result) return result;
   const message = result.cover
@@ -31,11 +32,18 @@ export function reach(page: Page, element: Element): Reach {
   throw new NotYet(new Refusal("element_obscured", message));
 }
 
+/** The same without scrolling. */
+export function inView(element: Element): Reach | undefined {
+  const result = tryPoints(element, [element]);
+  return "point" in result ? result : undefined;
+}
+
 /** What a click at the point would operate, if the point is on the element. */
 export function receiverAt(element: Element, point: Point): Element | undefined {
   const hit = elementAt(element.ownerDocument, point);
   const label = closest(hit, (candidate) => is(candidate, "label") && candidate.control === element);
   if (!label && !within(element, hit)) return undefined;
+  if (hit && isForeignFrame(hit)) return hit;
   const control = closest(
     hit,
     (candidate) => candidate === label || (isControl(candidate) && !isBackdrop(candidate, element)),
@@ -51,10 +59,10 @@ function isBackdrop(control: Element, element: Element): boolean {
   );
 }
 
-function tryPoints(element: Element): Reach | { cover?: Element } {
+function tryPoints(element: Element, surfaces: Element[]): Reach | { cover?: Element } {
   let cover: Element | undefined;
   let second: Reach | undefined;
-  for (const point of pointsOn(element)) {
+  for (const point of surfaces.flatMap((surface) => [...pointsOn(surface)])) {
     const receiver = receiverAt(element, point);
     const frameCover = [...outward(element, point)].find(
       (around) => elementAt(around.frame.ownerDocument, around.point) !== around.frame,
@@ -106,20 +114,20 @@ export function isAnimated(element: Element): boolean {
 export async function staysStill(element: Element): Promise<boolean> {
   const place = (): string => JSON.stringify(element.getBoundingClientRect());
   const before = place();
-  for (let frame = 0; frame < 2; frame++) {
-    // A tab in the background may draw no frames at all.
-    await new Promise((resume) => {
-      requestAnimationFrame(resume);
-      setTimeout(resume, 100);
-    });
-  }
+  for (let frame = 0; frame < 2; frame++) await nextFrame();
   return place() === before;
+}
+
+/** The element and everything around it, in its frames too, nearest first. */
+export function scrollersAround(element: Element): Element[] {
+  const around: Element[] = [];
+  for (let inner: Element | null = element; inner; inner = frameOf(inner)) around.push(...lineage(inner));
+  return around;
 }
 
 /** Returns a function that scrolls back to where things are now, unless someone has scrolled since `settle`. */
 export function rememberScroll(element: Element): { settle(): void; restore(): void } {
-  const around: Element[] = [];
-  for (let inner: Element | null = element; inner; inner = frameOf(inner)) around.push(...lineage(inner));
+  const around = scrollersAround(element);
   const positions = (): ScrollToOptions[] =>
     around.map(({ scrollLeft, scrollTop }) => ({ left: scrollLeft, top: scrollTop }));
   const before = positions();

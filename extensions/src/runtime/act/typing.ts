@@ -2,10 +2,11 @@
 import type { Field, FieldKind } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import { fieldKindOf, isEditable, isEditingHost, isReadOnly, isTextControl } from "../dom/fields";
-import { closest, focusedIn, is, windowOf } from "../dom/tree";
+import { closest, innermostFocus, is, windowOf } from "../dom/tree";
 import { collapse, shorten } from "../names";
 import type { Page } from "../page";
 import { valueIn } from "../read/getters";
+import { NotYet } from "../until";
 
 const formats: Record<string, string> = {
   number: "a number, such as 12.5",
@@ -19,7 +20,7 @@ const formats: Record<string, string> = {
 };
 
 export function textFor(kind: FieldKind, text: string): string {
-  return kind === "lines" ? text : text.replace(/[\r\n]+$/, "");
+  return kind === "lines" || kind === "editor" ? text : text.replace(/[\r\n]+$/, "");
 }
 
 /** Refuses before anything is erased, if the field cannot take the text. */
@@ -28,7 +29,7 @@ export function checkField(page: Page, field: Element, wanted: string): FieldKin
   if (!kind) throw new Refusal("element_not_editable", `${page.mention(field)} takes no text.`);
   if (isReadOnly(field)) throw new Refusal("element_not_editable", `${page.mention(field)} is read-only.`);
   const text = textFor(kind, wanted);
-  if (kind !== "lines" && /[\r\n]/.test(text)) {
+  if (is(field, "input") && /[\r\n]/.test(text)) {
     throw new Refusal("invalid_argument", `${page.mention(field)} takes one line, and the text has several.`);
   }
   if (is(field, "input") && formats[field.type] && !fits(field.type, text)) {
@@ -45,12 +46,17 @@ function fits(type: string, text: string): boolean {
   return probe.value !== "" || (text === "" && type !== "range");
 }
 
-function focusHolder(field: Element): Element {
+export function focusHolder(field: Element): Element {
   return isTextControl(field) ? field : (closest(field, isEditingHost) ?? field);
 }
 
+/** A frame of another origin has a focused element even while keys go to the page around it. */
+export function getsKeys(): boolean {
+  return window === window.top || document.hasFocus();
+}
+
 export function hasFocus(field: Element): boolean {
-  return focusedIn(field.ownerDocument) === focusHolder(field);
+  return innermostFocus(document) === focusHolder(field) && getsKeys();
 }
 
 /** Focuses the field and selects its content, so that typing replaces it. */
@@ -76,8 +82,12 @@ export function readBack(page: Page, field: Element, text: string, before: strin
   const reformatted =
     essence(now) === essence(wanted) ||
     (is(field, "input") && field.maxLength > 0 && now !== "" && wanted.startsWith(now));
-  if (!reformatted && (now === before || (rich && essence(before) !== "" && now.includes(before.trim())))) {
-    throw new Refusal("action_failed", `${page.mention(field)} received the text, but the page kept the old content.`);
+  // An empty input may have used the text at once, as for a one-time code. An editor does not.
+  const kept = now === before && (rich || now !== "");
+  if (!reformatted && (kept || (rich && essence(before) !== "" && now.includes(before.trim())))) {
+    throw new NotYet(
+      new Refusal("action_failed", `${page.mention(field)} received the text, but the page kept the old content.`),
+    );
   }
   page.secrets.refresh();
   return {

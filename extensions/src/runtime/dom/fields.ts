@@ -21,6 +21,7 @@ export function isEditingHost(element: Element): boolean {
 /** How the element takes a value, or undefined if it takes none. */
 export function fieldKindOf(element: Element): FieldKind | undefined {
   if (is(element, "input")) return pickers.has(element.type) ? "picker" : isTextControl(element) ? "line" : undefined;
+  if (isEditingHost(element)) return "editor";
   return is(element, "textarea") || isEditable(element) ? "lines" : undefined;
 }
 

@@ -1,8 +1,8 @@
 import type { Box, Point } from "../../generated/protocol";
-import { frameOf, shadowOf, windowOf } from "./tree";
+import { frameOf, isFrame, shadowOf, windowOf } from "./tree";
 
 /** Where a frame's own viewport starts, in the viewport around it. */
-function contentOrigin(frame: Element): Point {
+export function contentOrigin(frame: Element): Point {
   const box = frame.getBoundingClientRect();
   const style = windowOf(frame).getComputedStyle(frame);
   return {
@@ -43,6 +43,15 @@ export function elementAt(root: Document, { x, y }: Point): Element | null {
     hit = inner;
   }
   return hit;
+}
+
+/** The innermost element at a point, in whichever same-origin frame it is, with the point in that frame's viewport. */
+export function innermostAt(root: Document, point: Point): { element: Element; point: Point } | undefined {
+  const element = elementAt(root, point);
+  if (!element) return undefined;
+  if (!isFrame(element) || !element.contentDocument) return { element, point };
+  const origin = contentOrigin(element);
+  return innermostAt(element.contentDocument, { x: point.x - origin.x, y: point.y - origin.y }) ?? { element, point };
 }
 
 /** Slotted text hit-tests as its host, though its events go through the slot. */

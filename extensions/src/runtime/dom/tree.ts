@@ -26,6 +26,16 @@ export function isFrame(element: Element): element is HTMLIFrameElement {
   return element.localName === "iframe" || element.localName === "frame";
 }
 
+export function isWholePage(element: Element): boolean {
+  const { body, documentElement } = element.ownerDocument;
+  return element === documentElement || (element === body && !body.isContentEditable);
+}
+
+/** An element that shows a document which this runtime cannot look into. */
+export function isForeignFrame(element: Element): boolean {
+  return element.matches("iframe, frame, object, embed") && !(element as HTMLIFrameElement).contentDocument;
+}
+
 /** The element's shadow root, a closed one too. */
 export function shadowOf(element: Element): ShadowRoot | null {
   const name = element.localName;
@@ -83,6 +93,12 @@ export function focusedIn(scope: Scope): Element | null {
   let focused = scope.activeElement;
   for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
   return focused;
+}
+
+/** The focused element, in whichever same-origin frame it is. */
+export function innermostFocus(root: Document): Element {
+  const focused = focusedIn(root) ?? root.documentElement;
+  return isFrame(focused) && focused.contentDocument ? innermostFocus(focused.contentDocument) : focused;
 }
 
 /** The shadow roots at and below a node, and with `frames` the documents of same-origin frames too. */

@@ -3,7 +3,7 @@ import { Refusal } from "../../shared/refusal";
 import { isEditable } from "../dom/fields";
 import { boxOf, isVisible } from "../dom/geometry";
 import { is, shadowOf } from "../dom/tree";
-import { locatorOf, type Page } from "../page";
+import type { Page } from "../page";
 import { viewOf } from "./content";
 import { htmlOf } from "./html";
 import { readSeen } from "./seen";
@@ -71,7 +71,7 @@ function attributeOf({ secrets }: Page, element: Element, name: string): string 
 /** The zoom is the worker's to fill in: a page cannot tell it from the pixel ratio. */
 export function measure(page: Page, target: Target, reveal: (element: Element) => void): Measurement {
   const element = target.selector === undefined && target.ref === undefined ? undefined : page.one(target);
-  if (element && !isVisible(element)) throw new Refusal("element_not_found", `${locatorOf(target)} is not visible.`);
+  if (element && !isVisible(element)) throw new Refusal("element_not_found", "The element is not visible.");
   if (element) reveal(element);
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   return {

@@ -12,7 +12,9 @@ export interface Description {
 
 /** What the agent wants typed, opened or run. It is shown whole. */
 export type Payload =
-  { kind: "text" | "code"; label: MessageKey; text: string } | { kind: "secret"; label: MessageKey; length: number };
+  | { kind: "text" | "code"; label: MessageKey; text: string }
+  | { kind: "secret"; label: MessageKey; length: number }
+  | { kind: "list"; label: MessageKey; items: string[] };
 
 export interface Fact {
   label: MessageKey;

@@ -9,7 +9,10 @@ const roleNames = new Map<string, MessageKey>([
   ["cell", "roleCell"],
   ["checkbox", "roleCheckbox"],
   ["combobox", "roleCombobox"],
+  ["canvas", "roleCanvas"],
+  ["document", "roleDocument"],
   ["generic", "roleGeneric"],
+  ["iframe", "roleFrame"],
   ["gridcell", "roleCell"],
   ["heading", "roleHeading"],
   ["image", "roleImage"],
@@ -36,6 +39,10 @@ const longestHeadingName = 80;
 
 /** What every operation on an element says about it. `target` reads like: button "Delete account". */
 export function describeElement(element: ElementView): { target: Content; warnings: Content[]; facts: Fact[] } {
+  if (element.role === "unknown") {
+    const target = element.locator ? create("code", "quoted", foreignLine(element.locator)) : message("elementFocused");
+    return { target, warnings: [], facts: [] };
+  }
   // The page chooses the role, so one that we do not know stays out of our sentence.
   const knownRole = roleNames.get(element.role);
   const role = message(knownRole ?? "roleGeneric");
@@ -46,7 +53,9 @@ export function describeElement(element: ElementView): { target: Content; warnin
   return {
     target: element.name.trim()
       ? phrase("elementNamed", role, create("span", "quoted", foreignLine(name)))
-      : phrase("elementUnnamed", role),
+      : element.role === "document"
+        ? role
+        : phrase("elementUnnamed", role),
     warnings: element.frameOrigin ? [phrase("warningOtherFrame", foreignOrigin(element.frameOrigin))] : [],
     facts: [
       { label: "factHref", text: element.href, isCode: true },

@@ -1,81 +1,125 @@
-import type { Intent } from "../../shared/ui-protocol";
+import { modifierBits, type Point } from "../../generated/protocol";
+import type { ElementView, Intent } from "../../shared/ui-protocol";
+import { type Content, create } from "../common/dom";
 import { foreignLine, foreignOrigin } from "../common/foreign-text";
-import { type MessageKey, phrase } from "../common/i18n";
-import type { Description } from "./description";
+import { language, type MessageKey, message, phrase } from "../common/i18n";
+import type { Description, Fact, Payload } from "./description";
 import { describeElement } from "./element-wording";
 
-type IntentOf<Op extends Intent["op"]> = Extract<Intent, { op: Op }>;
-
-const clickSummaries: Record<IntentOf<"click">["button"], MessageKey> = {
-  left: "summaryClick",
-  right: "summaryRightClick",
-  middle: "summaryMiddleClick",
+/** In each, $1 is the element and $2 the key or the other end of a drag. */
+const summaries: Record<Intent["op"], MessageKey> = {
+  click: "summaryClick",
+  dblclick: "summaryDoubleClick",
+  hover: "summaryHover",
+  check: "summaryCheck",
+  uncheck: "summaryUncheck",
+  focus: "summaryFocus",
+  "scroll-into-view": "summaryScrollTo",
+  scroll: "summaryScroll",
+  drag: "summaryDrag",
+  fill: "summaryFill",
+  "replace-editable": "summaryReplaceContent",
+  clear: "summaryClear",
+  select: "summarySelect",
+  paste: "summaryPaste",
+  "paste-rich": "summaryPaste",
+  "clipboard-write": "summaryClipboardWrite",
+  replace: "summaryReplace",
+  upload: "summaryUpload",
+  "exec-command": "summaryExecCommand",
+  type: "summaryFill",
+  "keyboard inserttext": "summaryFill",
+  key: "summaryKey",
+  keydown: "summaryKeyDown",
+  keyup: "summaryKeyUp",
+  navigate: "summaryNavigate",
+  back: "summaryBack",
+  forward: "summaryForward",
+  reload: "summaryReload",
+  dialog: "summaryDialogAccept",
+  eval: "summaryEval",
 };
 
-const modifierNames = new Map([
-  ["alt", "Alt"],
-  ["cmd", "Cmd"],
-  ["control", "Ctrl"],
-  ["ctrl", "Ctrl"],
-  ["meta", "Meta"],
-  ["shift", "Shift"],
-]);
+const modifierNames = { ctrl: "Ctrl", alt: "Alt", shift: "Shift", meta: "Meta" } as const;
 
 export function describe(intent: Intent): Description {
-  switch (intent.op) {
-    case "click":
-      return describeClick(intent);
-    case "fill":
-      return describeFill(intent);
-    case "navigate":
-      return describeNavigate(intent);
-    case "eval":
-      return describeEval(intent);
-  }
-}
-
-function describeClick({ element, button, modifiers }: IntentOf<"click">): Description {
-  const { target, warnings, facts } = describeElement(element);
-  return { summary: withModifiers(phrase(clickSummaries[button], target), modifiers), warnings, facts };
-}
-
-function describeFill({ element, text, length }: IntentOf<"fill">): Description {
-  const { target, warnings, facts } = describeElement(element);
-  const summary = phrase("summaryFill", target);
-  if (text === "" || (text === undefined && length === 0)) {
-    return { summary, warnings: [...warnings, phrase("warningEmptiesField")], facts };
-  }
-  const label = "payloadText";
+  const named = (element?: ElementView): ReturnType<typeof describeElement> | undefined =>
+    element && describeElement(element);
+  const [element, to] = [named(intent.element), named(intent.to)];
+  const held = Object.entries(modifierNames).flatMap(([name, label]) =>
+    (intent.modifiers ?? 0) & modifierBits[name as "alt"] ? [label] : [],
+  );
+  const key =
+    intent.key && create("span", "quoted", foreignLine([...held, intent.key === " " ? "Space" : intent.key].join("+")));
+  const action = phrase(summaryOf(intent), element?.target ?? "", key || (to?.target ?? ""));
   return {
-    summary,
-    warnings,
-    payload: text === undefined ? { kind: "secret", label, length } : { kind: "text", label, text },
-    facts,
+    summary: held.length > 0 && !key ? phrase("summaryWithModifiers", action, held.join("+")) : action,
+    warnings: [...(element?.warnings ?? []), ...warningsOf(intent)],
+    payload: payloadOf(intent),
+    facts: [...factsOf(intent), ...(element?.facts ?? []), ...(to?.facts.map(atDestination) ?? [])],
   };
 }
 
-function describeNavigate({ url, endsShare }: IntentOf<"navigate">): Description {
-  // Spelled out because an address can hide its real host behind "user@".
-  const destination = URL.parse(url)?.origin ?? "null";
-  const leaving =
-    destination === "null" ? phrase("warningEndsShare") : phrase("warningEndsShareAt", foreignOrigin(destination));
+function atDestination(fact: Fact): Fact {
   return {
-    summary: phrase("summaryNavigate"),
-    warnings: endsShare ? [leaving] : [],
-    payload: { kind: "code", label: "payloadUrl", text: url },
+    ...fact,
+    label:
+      fact.label === "factLocator" ? "factDestination" : fact.label === "factRow" ? "factDestinationRow" : fact.label,
   };
 }
 
-function describeEval({ script }: IntentOf<"eval">): Description {
-  return {
-    summary: phrase("summaryEval"),
-    warnings: [phrase("warningEval")],
-    payload: { kind: "code", label: "payloadScript", text: script },
-  };
+function summaryOf({ op, button, dialog }: Intent): MessageKey {
+  if (button === "right") return "summaryRightClick";
+  if (button === "middle") return "summaryMiddleClick";
+  return dialog?.accept === false ? "summaryDialogDismiss" : summaries[op];
 }
 
-function withModifiers(action: Node, modifiers: string[]): Node {
-  if (modifiers.length === 0) return action;
-  const keys = modifiers.map((modifier) => modifierNames.get(modifier.toLowerCase()) ?? modifier);
-  return phrase("summaryWithModifiers", action, foreignLine(keys.join("+")));
+function warningsOf({ op, text, url, endsShare, usersClipboard, mime }: Intent): Content[] {
+  const warnings: [boolean | undefined, () => Content][] = [
+    [op === "eval", () => phrase("warningEval")],
+    [text === "" && (op === "fill" || op === "replace-editable"), () => phrase("warningEmptiesField")],
+    [usersClipboard, () => phrase("warningUsersClipboard")],
+    [mime !== undefined && op === "clipboard-write", () => phrase("warningReplacesClipboard")],
+    // Spelled out because an address can hide its real host behind "user@".
+    [endsShare, () => phrase("warningEndsShareAt", foreignOrigin(URL.parse(url ?? "")?.origin ?? "null"))],
+  ];
+  return warnings.flatMap(([applies, warning]) => (applies ? [warning()] : []));
+}
+
+function payloadOf({ op, text, secretLength, mime, url, options, files }: Intent): Payload | undefined {
+  const label = mime ? "payloadContent" : "payloadText";
+  if (secretLength) return { kind: "secret", label, length: secretLength };
+  if (url) return { kind: "code", label: "payloadUrl", text: url };
+  if (options) return { kind: "list", label: "payloadOptions", items: options };
+  if (files)
+    return { kind: "list", label: "payloadFiles", items: files.map(({ name, size }) => `${name} (${sizeOf(size)})`) };
+  if (!text) return undefined;
+  if (op === "eval" || op === "replace")
+    return { kind: "code", label: op === "eval" ? "payloadScript" : "payloadHtml", text };
+  return { kind: "text", label, text };
+}
+
+function factsOf({ dialog, mime, command, by }: Intent): Fact[] {
+  return [
+    { label: "factDialog", text: dialog?.type === "beforeunload" ? message("dialogLeaving") : dialog?.message },
+    { label: "factMime", text: mime === "text/plain" ? undefined : mime, isCode: true },
+    { label: "factCommand", text: command, isCode: true },
+    { label: "factDistance", text: by && distanceOf(by) },
+  ];
+}
+
+function distanceOf({ x, y }: Point): string {
+  const along = (pixels: number, arrows: string): string[] =>
+    pixels === 0 ? [] : [`${arrows[pixels < 0 ? 0 : 1]} ${Math.abs(pixels)} px`];
+  return [...along(y, "↑↓"), ...along(x, "←→")].join(", ");
+}
+
+function sizeOf(bytes: number): string {
+  const [unit, size] = bytes < 1e3 ? ["byte", 1] : bytes < 1e6 ? ["kilobyte", 1e3] : ["megabyte", 1e6];
+  return (bytes / size).toLocaleString(language(), {
+    style: "unit",
+    unit,
+    unitDisplay: size === 1 ? "long" : "short",
+    maximumFractionDigits: 1,
+  });
 }

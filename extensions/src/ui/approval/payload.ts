@@ -1,5 +1,5 @@
 import { create } from "../common/dom";
-import { foreignLines } from "../common/foreign-text";
+import { foreignLine, foreignLines } from "../common/foreign-text";
 import { language, type MessageKey, message } from "../common/i18n";
 import type { Payload } from "./description";
 import { hintWhileMoreBelow } from "./scroll-hint";
@@ -12,6 +12,11 @@ export function renderPayload(payload: Payload): HTMLElement {
     dots.ariaHidden = "true";
     const masked = create("div", "payload-box secret", dots, " ", create("span", "quiet", message("secretHidden")));
     return create("figure", "payload", caption(payload.label, characterCount(payload.length)), masked);
+  }
+
+  if (payload.kind === "list") {
+    const list = create("ul", "payload-box items", ...payload.items.map((item) => create("li", "", foreignLine(item))));
+    return create("figure", "payload", caption(payload.label, formatCount(payload.items.length)), list);
   }
 
   const text = create("pre", payload.kind, foreignLines(payload.text));

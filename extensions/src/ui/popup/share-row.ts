@@ -4,6 +4,7 @@ import { timeLeft } from "../common/countdown";
 import { find, setContent } from "../common/dom";
 import { foreignLine, foreignOrigin } from "../common/foreign-text";
 import { localise, message } from "../common/i18n";
+import { frameRows } from "./frame-rows";
 import type { Send } from "./section";
 
 export interface ShareRow {
@@ -22,6 +23,7 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
   const readOnly = find<HTMLInputElement>(".read-only", element);
   const stop = find(".stop", element);
   const endAllowance = find(".end-allowance", element);
+  const renderFrames = frameRows(find(".frames", element), tabId, send);
   let allowedUntil = 0;
 
   // Every row has the same controls, so each says which tab it is for.
@@ -44,6 +46,7 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
     setContent(title, share.title ? foreignLine(share.title) : message("untitledTab"));
     setContent(find(".site", element), foreignOrigin(share.origin));
     readOnly.checked = share.readOnly;
+    renderFrames(share.frames);
     allowedUntil = share.allowedUntil ?? 0;
     tick();
   }

@@ -1,13 +1,24 @@
 // Input from script, for a browser or a tab that has no trusted input.
-import { type KeyStep, modifierBits, type Point, type PointerStep } from "../../generated/protocol";
-import type { Input } from "../../shared/runtime-protocol";
-import { elementAt } from "../dom/geometry";
-import { closest, focusedIn, is, windowOf } from "../dom/tree";
+import { type KeyStep, modifierBits, type PointerStep } from "../../../generated/protocol";
+import type { Input } from "../../../shared/runtime-protocol";
+import { innermostAt } from "../../dom/geometry";
+import { closest, innermostFocus, windowOf } from "../../dom/tree";
 
-export function perform(input: Input, element: Element, point: Point): void {
-  if (input.primitive === "pointer") for (const step of input.steps) pointer(step, element.ownerDocument, point);
-  else if (input.primitive === "keyboard") for (const step of input.steps) key(step, element.ownerDocument);
-  else if (is(element, "input")) setValue(element, input.edit.value);
+const own = new WeakSet<Event>();
+
+/** Our events are untrusted, like those that a page can forge. */
+export function isOwnEvent(event: Event): boolean {
+  return own.has(event);
+}
+
+function dispatch(target: Element, event: Event): boolean {
+  own.add(event);
+  return target.dispatchEvent(event);
+}
+
+export async function perform(input: Exclude<Input, { primitive: "edit" }>): Promise<void> {
+  if (input.primitive === "pointer") for (const step of input.steps) pointer(step);
+  else for (const step of input.steps) key(step);
 }
 
 function eventInit(modifiers: number): EventModifierInit {
@@ -23,18 +34,17 @@ function eventInit(modifiers: number): EventModifierInit {
   };
 }
 
-function pointer(step: PointerStep, root: Document, point: Point): void {
-  const target = elementAt(root, point);
-  if (!target) return;
+function pointer(step: PointerStep): void {
+  const hit = innermostAt(document, step);
+  if (!hit) return;
+  const { element: target, point } = hit;
   const view = windowOf(target);
   const button = Math.max(0, ["left", "middle", "right"].indexOf(step.button));
   const init = { ...eventInit(step.modifiers), view, clientX: point.x, clientY: point.y, button, detail: step.clicks };
   const buttons = step.action === "press" ? [1, 4, 2][button] : 0;
   const fire = (type: string): boolean => {
     const Kind = type.startsWith("mouse") ? view.MouseEvent : view.PointerEvent;
-    return target.dispatchEvent(
-      new Kind(type, { ...init, buttons, pointerType: "mouse", isPrimary: true, pointerId: 1 }),
-    );
+    return dispatch(target, new Kind(type, { ...init, buttons, pointerType: "mouse", isPrimary: true, pointerId: 1 }));
   };
   if (step.action === "move") {
     for (const type of ["pointerover", "mouseover", "pointermove", "mousemove"]) fire(type);
@@ -48,27 +58,18 @@ function pointer(step: PointerStep, root: Document, point: Point): void {
   }
 }
 
-function key(step: KeyStep, root: Document): void {
-  const target = focusedIn(root) ?? root.body;
+function key(step: KeyStep): void {
+  const target = innermostFocus(document);
+  const root = target.ownerDocument;
   const view = windowOf(target);
   const init = eventInit(step.modifiers);
   const edit = (inputType: string, command: string, data: string | null): void => {
-    if (target.dispatchEvent(new view.InputEvent("beforeinput", { ...init, inputType, data })))
+    if (dispatch(target, new view.InputEvent("beforeinput", { ...init, inputType, data })))
       root.execCommand(command, false, data ?? "");
   };
   if (step.action === "insert") {
     edit("insertText", "insertText", step.text);
-  } else if (
-    target.dispatchEvent(new view.KeyboardEvent(step.action, { ...init, ...step })) &&
-    step.action === "keydown"
-  ) {
+  } else if (dispatch(target, new view.KeyboardEvent(step.action, { ...init, ...step })) && step.action === "keydown") {
     edit("deleteContentForward", "forwardDelete", null);
   }
-}
-
-/** From the extension's world this is the browser's own setter, so a framework that wraps it sees a real change. */
-function setValue(field: HTMLInputElement, value: string): void {
-  field.value = value;
-  for (const type of ["input", "change"])
-    field.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
 }

@@ -1,0 +1,109 @@
+package command
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"strings"
+
+	"abg/adapters/fault"
+	"abg/gateway/ops"
+)
+
+const maxBatchBytes = 16 << 20
+
+// batch has the Gateway ask once, and then runs the steps as if each had been typed.
+func (c call) batch() (json.RawMessage, error) {
+	lines, err := c.readBatch()
+	if err != nil {
+		return nil, err
+	}
+	calls, steps := make([]call, len(lines)), make([]ops.Step, len(lines))
+	for i, args := range lines {
+		if calls[i], err = c.parseStep(args); err != nil {
+			return nil, ops.AtStep(i, asFailure(err))
+		}
+		steps[i] = ops.Step{Op: calls[i].op.Name, Params: maps.Clone(calls[i].params)}
+	}
+	timeout := c.params["timeout"]
+	c.params = ops.Params{"steps": steps, "timeout": timeout}
+	if err := c.prepare(); err != nil {
+		return nil, err
+	}
+	reply, err := c.send()
+	var approved struct{ Plan string }
+	if err == nil {
+		err = json.Unmarshal(reply.Result, &approved)
+	}
+	if err != nil {
+		return nil, err
+	}
+	results := []json.RawMessage{}
+	for i, step := range calls {
+		step.plan = approved.Plan
+		result, err := step.answer()
+		if err != nil {
+			failure := ops.AtStep(i, err)
+			failure.Results = results
+			return nil, failure
+		}
+		results = append(results, result)
+	}
+	return marshal(map[string]any{"ok": true, "results": results}), nil
+}
+
+func (c call) readBatch() (lines [][]string, err error) {
+	source, name := c.streams.In, "Standard input"
+	if c.params.Has("steps") == c.params.Bool("stdin") {
+		return nil, usageError("`batch` needs either a file or --stdin.")
+	}
+	if c.params.Has("steps") {
+		name = c.params.String("steps")
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, usageError("The batch cannot be read: %v.", err)
+		}
+		defer file.Close()
+		source = file
+	}
+	text, err := readText(source, name, maxBatchBytes)
+	if err != nil {
+		return nil, fault.From(err).WithHint("Give a JSON array of argument arrays, saved as UTF-8.")
+	}
+	if err = json.Unmarshal([]byte(text), &lines); err == nil {
+		return lines, nil
+	}
+	var offset int64
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = syntax.Offset
+	} else if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset, err = mistyped.Offset, errors.New("found "+mistyped.Value+", where each step is an array of strings")
+	}
+	return nil, usageError("%s, line %d: %v.", name, 1+strings.Count(text[:offset], "\n"), err).
+		WithHint(`A batch looks like [["click","t1","--ref","@e7"],["get","title","t1"]].`)
+}
+
+// parseStep reads a step with the command line's own parser.
+func (c call) parseStep(args []string) (step call, err error) {
+	if firstWord(args) == "abg" {
+		args = args[1:]
+	}
+	silent := Streams{strings.NewReader(""), Output{Writer: io.Discard}, Output{Writer: io.Discard}}
+	root := newRoot(silent, firstWord(args), func(op *ops.Op, params ops.Params, _ bool) error {
+		if op.Local || op.Name == "batch" {
+			return usageError("`%s` cannot be part of a batch.", op.Name)
+		}
+		if !params.Has("timeout") {
+			params["timeout"] = c.params["timeout"]
+		}
+		step = call{op: op, params: params, home: c.home, streams: c.streams}
+		return step.prepare()
+	})
+	root.SetArgs(append([]string{}, args...))
+	if err = root.Execute(); err == nil && step.op == nil {
+		err = usageError("It is not a command that gives a result.")
+	}
+	return step, err
+}

@@ -1,0 +1,41 @@
+// Between a write and the runtime that holds its element.
+import { type Aim, modifierBits } from "../generated/protocol";
+import type { Held, Hold } from "../shared/runtime-protocol";
+import type { Wait } from "./document";
+import { unless } from "./emitter";
+import type { Venue } from "./frames";
+import type { Share } from "./shares";
+import type { Parts } from "./tickets";
+import type { ElementWrite } from "./writes/write";
+
+const shortcut = /Mac|iPhone|iPad/.test(navigator.platform) ? modifierBits.meta : modifierBits.ctrl;
+
+export function holdIn({ frame }: Venue, ticket: string, { spot, need }: ElementWrite): Hold {
+  return {
+    ticket,
+    spot: { ...spot, frame },
+    need: need.kind === "drag" ? { ...need, to: { ...need.to, frame } } : need,
+  };
+}
+
+/** The user is told of another origin's frame even if they have allowed it. */
+export function describeIn({ root }: Venue, held: Held): Held {
+  return { ...held, element: { ...held.element, frameOrigin: held.element.frameOrigin ?? root?.origin } };
+}
+
+export async function aimIn(
+  { frames, platform }: Parts,
+  share: Share,
+  venue: Venue,
+  hold: Hold,
+  wait: Wait,
+): Promise<Omit<Aim, "held"> & { frameOrigin?: string }> {
+  const { kind } = hold.need;
+  const trusted = kind !== "edit" && (await unless(wait.signal, platform().prepareInput(share)));
+  const aim = { ...(await venue.document.call("aim", hold, wait)), trusted, shortcut };
+  if (!venue.root) return aim;
+  aim.frameOrigin ??= venue.root.origin;
+  if (!trusted || aim.done || kind === "keys" || kind === "field") return aim;
+  const [point, to] = (await frames.place(share, venue, aim.to ? [aim.point, aim.to] : [aim.point], wait)) ?? [];
+  return point ? { ...aim, point, to } : { ...aim, trusted: false };
+}

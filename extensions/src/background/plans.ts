@@ -1,0 +1,160 @@
+import type { Approval, Plan as WirePlan, Ticket as WireTicket } from "../generated/protocol";
+import { Refusal } from "../shared/refusal";
+import type { Held, Spot } from "../shared/runtime-protocol";
+import type { ElementView, PlannedStep, WriteName } from "../shared/ui-protocol";
+import { unless } from "./emitter";
+import { describeIn, holdIn } from "./holding";
+import type { Job } from "./job";
+import { approvalMode } from "./policy";
+import { type Share, webOrigin } from "./shares";
+import type { Parts } from "./tickets";
+import { intentOf, same, writeName, writeOf } from "./writes/table";
+import type { Write } from "./writes/write";
+
+/** How long an approved plan waits for its next step. */
+const idleMs = 120_000;
+const mostSteps = 200;
+
+/** All that has to be the same when a step runs. */
+interface Binding {
+  shareId: string;
+  origin: string;
+  held: number;
+  op: WriteName;
+  params: Record<string, unknown>;
+}
+
+interface Plan {
+  steps: { binding: Binding; frameOrigin?: string }[];
+  forced: boolean;
+  approval: Approval;
+  answer?: Promise<unknown>;
+  withdrawn: AbortController;
+  expiry?: ReturnType<typeof setTimeout>;
+}
+
+/** One approval for a batch's writes. It covers those steps, in that order, on those origins. */
+export class Plans {
+  readonly #parts: Parts;
+  readonly #plans = new Map<string, Plan>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.shares.ended.on((ended) => {
+      for (const [id, { steps }] of this.#plans)
+        if (steps.some(({ binding }) => binding.shareId === ended.id)) this.release(id);
+    });
+  }
+
+  async propose(job: Job, { id, steps, forceApproval }: WirePlan): Promise<WireTicket> {
+    const { shares, profile, approvals, platform } = this.#parts;
+    if (this.#plans.has(id) || steps.length > mostSteps)
+      throw new Refusal("invalid_argument", "The batch is not valid.");
+    const forced = forceApproval === true;
+    // What the earlier steps will have made of each tab.
+    const states = new Map<Share, Pick<Binding, "origin" | "held">>();
+    const planned: { share: Share; binding: Binding; write: Write; mode: Approval["mode"] }[] = [];
+    for (const { share: shareId, op: name, params } of steps) {
+      const [share, op] = [shares.require(shareId), writeName(name)];
+      const { origin, held } = states.get(share) ?? { origin: share.origin, held: share.held ?? 0 };
+      const write = await writeOf(op, params, { share, held, platform: platform(), ahead: true });
+      const mode = approvalMode({ op, allowable: write.allowable, willAsk: false, forced }, share, profile.settings);
+      planned.push({ share, write, mode, binding: { shareId, origin, held, op, params } });
+      states.set(share, {
+        origin: webOrigin(write.intent.url) ?? origin,
+        held: (write.spot && write.leavesHeld) ?? held,
+      });
+    }
+    if (!planned.some(({ mode }) => mode === "asked"))
+      return { id, approval: { mode: planned[0]?.mode ?? "off", outcome: "not_required" } };
+
+    approvals.refuseIfFull();
+    const shown = await Promise.all(
+      planned.map(async ({ share, write, binding: { op, origin } }): Promise<PlannedStep> => {
+        return { origin, tabTitle: share.title, intent: intentOf(op, write, await this.#peek(job, share, write)) };
+      }),
+    );
+    job.signal.throwIfAborted();
+    const plan: Plan = {
+      steps: planned.map(({ binding }, i) => ({ binding, frameOrigin: shown[i]?.intent.element?.frameOrigin })),
+      forced,
+      approval: { mode: "asked", outcome: "pending" },
+      withdrawn: new AbortController(),
+    };
+    this.#plans.set(id, plan);
+    const { origin, title: tabTitle, tabId } = job.share;
+    plan.answer = approvals
+      .ask({ agent: job.agent, origin, tabTitle, intent: shown, offersAllowance: false }, tabId, plan.withdrawn.signal)
+      .then(() => (plan.approval.outcome = "allowed"));
+    plan.answer.catch(() => {}).finally(() => this.#shelve(id, plan));
+    return { id, approval: plan.approval };
+  }
+
+  has(id: string): boolean {
+    return this.#plans.has(id);
+  }
+
+  async answer(job: Job): Promise<WireTicket> {
+    const plan = this.#plans.get(job.ticket) as Plan;
+    job.pause();
+    await unless(job.signal, Promise.resolve(plan.answer)).catch((cause) => {
+      this.release(job.ticket);
+      throw cause;
+    });
+    return { id: job.ticket, approval: plan.approval };
+  }
+
+  /** Uses up the plan's next step, if that is this write. Any other write ends the plan, and has to ask by itself. */
+  take(
+    id: string,
+    share: Share,
+    op: WriteName,
+    params: Record<string, unknown>,
+  ): { forced: boolean; frameOrigin?: string } | undefined {
+    const plan = this.#plans.get(id);
+    if (plan?.approval.outcome !== "allowed" || op === "eval") return undefined;
+    const step = plan.steps.shift();
+    const binding: Binding = { shareId: share.id, origin: share.origin, held: share.held ?? 0, op, params };
+    const matches = step !== undefined && same(step.binding, binding);
+    if (matches && plan.steps.length > 0) this.#shelve(id, plan);
+    else this.release(id);
+    return matches ? { forced: plan.forced, frameOrigin: step.frameOrigin } : undefined;
+  }
+
+  release(id: string): void {
+    const plan = this.#plans.get(id);
+    clearTimeout(plan?.expiry);
+    plan?.withdrawn.abort(new Refusal("cancelled", "The request was withdrawn."));
+    this.#plans.delete(id);
+  }
+
+  releaseAll(): void {
+    for (const id of this.#plans.keys()) this.release(id);
+  }
+
+  #shelve(id: string, plan: Plan): void {
+    clearTimeout(plan.expiry);
+    plan.expiry = setTimeout(() => this.#plans.get(id) === plan && this.release(id), idleMs);
+  }
+
+  /** An element that an earlier step will bring about can only be shown by its locator, and so can a focus or a point. */
+  async #peek(job: Job, share: Share, write: Write): Promise<Held | undefined> {
+    if (!write.spot) return undefined;
+    const unseen = ({ selector, ref, point }: Spot): ElementView => ({
+      role: "unknown",
+      name: "",
+      locator: selector ?? ref ?? (point ? `x ${point.x}, y ${point.y}` : ""),
+    });
+    const byLocator = {
+      element: unseen(write.spot),
+      to: write.need.kind === "drag" ? unseen(write.need.to) : undefined,
+      secret: false,
+    };
+    if (write.spot.selector === undefined && write.spot.ref === undefined) return byLocator;
+    return this.#parts.frames
+      .within(share, write.spot.frame, job, async (venue, wait) =>
+        describeIn(venue, await venue.document.call("peek", holdIn(venue, "", write), wait)),
+      )
+      .catch(() => byLocator);
+  }
+}

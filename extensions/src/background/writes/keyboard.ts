@@ -1,0 +1,90 @@
+import { type Clip, type KeyStep, modifierBits, type Target } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
+import type { KeysNeed } from "../../shared/runtime-protocol";
+import { insertion, isKey, modifierOf, press, stroke, withModifiers } from "./steps";
+import type { Context, Write, Writes } from "./write";
+
+function typing(frame: string | undefined, text: string, steps: KeyStep[]): Write {
+  const [first] = steps;
+  if (!first) throw new Refusal("invalid_argument", "The text is empty.");
+  return {
+    allowable: true,
+    spot: { frame },
+    need: { kind: "keys", first, writes: true },
+    intent: { text },
+    permit: () => ({ primitive: "keyboard", steps }),
+  };
+}
+
+/** What a paste of the clipboard would put in the page. Only what abg put there is known. */
+async function clipboardContent({
+  platform,
+  ahead,
+}: Context): Promise<{ pastes: KeysNeed["pastes"]; intent: Write["intent"] }> {
+  if (ahead) return { pastes: undefined, intent: {} };
+  const own = await platform.clipboard.own();
+  return own
+    ? { pastes: own, intent: { text: own.text, mime: own.mime } }
+    : { pastes: "anything", intent: { usersClipboard: true } };
+}
+
+function pressing(...actions: ["keydown" | "keyup", ...("keydown" | "keyup")[]]): Writes<"key">["key"] {
+  return async ({ key, modifiers: named, frame }, context) => {
+    if (!isKey(key)) throw new Refusal("invalid_argument", "That is not a key.");
+    const { ctrl, shift } = modifierBits;
+    const modifiers = withModifiers(context.held, named);
+    const first = stroke(actions[0], key, modifiers);
+    const is = (name: string, modifier: number): boolean =>
+      first.action === "keydown" && key === name && (modifiers & modifier) !== 0;
+    const copies = first.command === "copy" || first.command === "cut" || is("Insert", ctrl) || is("Delete", shift);
+    const pasted =
+      first.command?.startsWith("paste") || is("Insert", shift) ? await clipboardContent(context) : undefined;
+    return {
+      allowable: !copies && !pasted,
+      spot: { frame },
+      need: { kind: "keys", first, copies, pastes: pasted?.pastes },
+      intent: { key, modifiers, ...pasted?.intent },
+      leavesHeld: actions.at(-1) === "keydown" ? context.held | modifierOf(key) : context.held & ~modifierOf(key),
+      permit: () => ({ primitive: "keyboard", steps: actions.map((action) => stroke(action, key, modifiers)) }),
+    };
+  };
+}
+
+async function pasting({ selector, ref, frame }: Target, clip: Clip | undefined, context: Context): Promise<Write> {
+  const { pastes, intent } = clip
+    ? { pastes: clip, intent: { text: clip.text, mime: clip.mime } }
+    : await clipboardContent(context);
+  return {
+    allowable: false,
+    spot: { selector, ref, frame },
+    need: { kind: "keys", first: stroke("keydown", "v", 0), pastes },
+    intent,
+    clip,
+    permit: ({ shortcut }) => ({ primitive: "keyboard", steps: press("v", shortcut) }),
+  };
+}
+
+const typedKeys: Record<string, string> = { "\n": "Enter", "\t": "Tab" };
+
+type Names = "type" | "keyboard inserttext" | "key" | "keydown" | "keyup" | "paste" | "paste-rich" | "clipboard-write";
+
+export const keyboardWrites: Writes<Names> = {
+  type: ({ frame, text }) =>
+    typing(
+      frame,
+      text,
+      [...text].flatMap((character) => press(typedKeys[character] ?? character, 0)),
+    ),
+  "keyboard inserttext": ({ frame, text }) => typing(frame, text, [insertion(text)]),
+  key: pressing("keydown", "keyup"),
+  keydown: pressing("keydown"),
+  keyup: pressing("keyup"),
+  paste: (params, context) => pasting(params, { mime: "text/plain", text: params.value }, context),
+  "paste-rich": ({ mime, value: text, ...target }, context) =>
+    pasting(target, mime && text ? { mime, text } : undefined, context),
+  "clipboard-write": ({ mime, value: text }) => ({
+    allowable: false,
+    intent: { mime, text },
+    act: { primitive: "clipboard", clip: { mime, text } },
+  }),
+};

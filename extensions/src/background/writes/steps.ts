@@ -1,0 +1,70 @@
+// The input that each kind of write consists of. The Gateway builds the same, and any difference is refused.
+import { type KeyStep, keyboardLayout, modifierBits, type Point, type PointerStep } from "../../generated/protocol";
+
+const dragMoves = 8;
+const layout: {
+  keys: Record<string, Omit<KeyStep, "action" | "modifiers">>;
+  shifted: Record<string, string>;
+  modifiers: Record<string, number>;
+  commands: Record<string, string>;
+} = keyboardLayout;
+
+export function withModifiers(held: number, names: (keyof typeof modifierBits)[] = []): number {
+  return names.reduce((bits, name) => bits | modifierBits[name], held);
+}
+
+export function modifierOf(key: string): number {
+  return layout.modifiers[key] ?? 0;
+}
+
+export function isKey(name: string): boolean {
+  return Object.hasOwn(layout.keys, name) || /^\P{Cc}$/u.test(name);
+}
+
+export function stroke(action: "keydown" | "keyup", given: string, held: number): KeyStep {
+  const { alt, ctrl, meta, shift } = modifierBits;
+  const name = (held & shift ? layout.shifted[given] : undefined) ?? given;
+  const key = layout.keys[name] ?? { key: name, code: "", keyCode: 0, text: name };
+  const down = action === "keydown";
+  return {
+    ...key,
+    action,
+    modifiers: down ? held | modifierOf(name) : held & ~modifierOf(name),
+    text: down && !(held & ~shift) ? key.text : "",
+    command: down && held & (ctrl | meta) && !(held & alt) ? layout.commands[name] : undefined,
+  };
+}
+
+export function press(name: string, held: number): [KeyStep, KeyStep] {
+  return [stroke("keydown", name, held), stroke("keyup", name, held)];
+}
+
+export function insertion(text: string): KeyStep {
+  return { action: "insert", key: "", code: "", keyCode: 0, text, modifiers: 0 };
+}
+
+export function move({ x, y }: Point, modifiers: number): PointerStep {
+  return { action: "move", x, y, button: "", clicks: 0, modifiers };
+}
+
+export function clicks(point: Point, modifiers: number, button: string, times: number): PointerStep[] {
+  const start = move(point, modifiers);
+  const click = (count: number): PointerStep[] => [
+    { ...start, action: "press", button, clicks: count },
+    { ...start, action: "release", button, clicks: count },
+  ];
+  return [start, ...Array.from({ length: times }, (_, i) => click(i + 1)).flat()];
+}
+
+export function drag(from: Point, to: Point, modifiers: number): PointerStep[] {
+  const held = (point: Point): PointerStep => ({ ...move(point, modifiers), button: "left" });
+  const along = (axis: keyof Point, moves: number): number =>
+    from[axis] + Math.floor(((to[axis] - from[axis]) * moves) / dragMoves);
+  return [
+    move(from, modifiers),
+    { ...held(from), action: "press", clicks: 1 },
+    ...Array.from({ length: dragMoves }, (_, i) => held({ x: along("x", i + 1), y: along("y", i + 1) })),
+    held(to),
+    { ...held(to), action: "release", clicks: 1 },
+  ];
+}

@@ -1,0 +1,84 @@
+// Ticking and unticking: a click, if one is needed, whose effect is read back.
+import { Refusal } from "../../shared/refusal";
+import type { Landing, Spot } from "../../shared/runtime-protocol";
+import { Labels } from "../dom/fields";
+import { isVisible } from "../dom/geometry";
+import { roleOf } from "../dom/roles";
+import { is, isLive } from "../dom/tree";
+import type { Page } from "../page";
+import { fieldAt } from "../read/getters";
+import { NotYet, type Patience, until } from "../until";
+import type { Hooks } from "./guard";
+import { elementOf, inPlace, type Manner, needEnabled, needVisible, type Ready } from "./manner";
+import { ClickGuard } from "./pointing";
+import { reach } from "./reach";
+
+/** A page may show the new state only once its server has answered. */
+const reactionMs = 1000;
+
+function stateOf(element: Element): boolean | "mixed" | undefined {
+  if (is(element, "input") && /^(checkbox|radio)$/.test(element.type))
+    return element.indeterminate ? "mixed" : element.checked;
+  const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  if (state === null) return /checkbox|radio|switch/.test(roleOf(element)) ? false : undefined;
+  return state === "mixed" ? state : state === "true";
+}
+
+export function checking(page: Page, spot: Spot, wanted: boolean): Manner {
+  const surfacesOf = (box: Element): Element[] => [box, ...new Labels().of(box)].filter(isVisible);
+  return {
+    floats: false,
+    find() {
+      const element = elementOf(page, spot);
+      return stateOf(element) === undefined ? fieldAt(element) : element;
+    },
+    check(box) {
+      const state = stateOf(box);
+      if (state === undefined)
+        throw new Refusal("invalid_argument", `${page.mention(box)} is not a checkbox, a radio button or a switch.`, {
+          hint: "Use `abg click`.",
+        });
+      if (state === wanted) return;
+      if (!wanted && roleOf(box).endsWith("radio"))
+        throw new Refusal("invalid_argument", "A radio button cannot be unticked.", {
+          hint: "Tick another one of its group.",
+        });
+      needVisible(surfacesOf(box)[0] ?? box);
+      needEnabled(page, box);
+    },
+    reach(box) {
+      if (stateOf(box) === wanted) return { ...inPlace(box), done: true };
+      return { element: box, ...reach(page, box, surfacesOf(box)) };
+    },
+    arm: (ready, hooks) => new CheckGuard(page, ready, hooks, wanted),
+  };
+}
+
+class CheckGuard extends ClickGuard {
+  readonly #wanted: boolean;
+
+  constructor(page: Page, ready: Ready, hooks: Hooks, wanted: boolean) {
+    // A click on a box that has changed meanwhile would do the opposite.
+    super(page, ready, { ...hooks, unchanged: () => stateOf(ready.element) !== wanted && hooks.unchanged() }, 1);
+    this.#wanted = wanted;
+  }
+
+  protected override get isPlain(): boolean {
+    return false;
+  }
+
+  protected override verify({ deadline, signal }: Patience): Promise<Partial<Landing>> {
+    const { element } = this.ready;
+    const readBack = (): Partial<Landing> => {
+      if (stateOf(element) === this.#wanted) return { field: { checked: this.#wanted } };
+      if (!isLive(element)) return { warning: "The page replaced the element, so its state could not be read back." };
+      throw new NotYet(
+        new Refusal(
+          "action_failed",
+          `${this.page.mention(element)} was clicked, but is not ${this.#wanted ? "ticked" : "unticked"}.`,
+        ),
+      );
+    };
+    return until(readBack, { deadline: Math.min(deadline, performance.now() + reactionMs), signal });
+  }
+}

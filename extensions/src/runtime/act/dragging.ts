@@ -1,0 +1,93 @@
+import { Refusal } from "../../shared/refusal";
+import type { Landing, Spot } from "../../shared/runtime-protocol";
+import { isForeignFrame, windowOf } from "../dom/tree";
+import type { Page } from "../page";
+import { NotYet, nextFrame } from "../until";
+import { Guard, type Hooks } from "./guard";
+import { elementOf, type Manner, needEnabled, needVisible, type Place, type Ready } from "./manner";
+import { isAt, placeOf, pressEvents, stillAt } from "./pointing";
+import { inView } from "./reach";
+
+export function dragging(page: Page, from: Spot, to: Spot): Manner {
+  const visible = (spot: Spot, element: Element): Place | undefined => {
+    if (spot.point) return placeOf(page, spot, element);
+    const found = inView(element);
+    return found && { element, ...found };
+  };
+  const findOther = (): Element => elementOf(page, to);
+  return {
+    floats: from.point !== undefined,
+    find: () => elementOf(page, from),
+    findOther,
+    check(element) {
+      if (page.secrets.kindOf(element))
+        throw new Refusal("secret_field", "Nothing can be dragged out of a secret field.");
+      if (!from.point) needVisible(element);
+      if (!to.point) needVisible(findOther());
+      needEnabled(page, element);
+    },
+    reach(element) {
+      const other = findOther();
+      const both = (): Ready | undefined => {
+        const [start, end] = [visible(from, element), visible(to, other)];
+        return start && end && { ...start, to: end };
+      };
+      let ready = both();
+      // Scrolling would put something else at a point that was given.
+      for (const end of from.point || to.point ? [] : [other, element]) {
+        if (ready) break;
+        end.scrollIntoView({ block: end === other ? "center" : "nearest", inline: "nearest", behavior: "instant" });
+        ready = both();
+      }
+      if (!ready)
+        throw new NotYet(
+          new Refusal("element_obscured", "The two ends of the drag are not both in view and uncovered."),
+        );
+      if ([ready.receiver, other].some(isForeignFrame))
+        throw new Refusal("frame_not_accessible", "A drag cannot begin or end in a frame of another origin.", {
+          hint: "Use --frame for a drag within one.",
+        });
+      return ready;
+    },
+    arm: (ready, hooks) => new DragGuard(page, ready, hooks),
+  };
+}
+
+class DragGuard extends Guard {
+  #start: Event | undefined;
+  #dropped = false;
+  #reacted = false;
+  readonly #changes = new MutationObserver(() => (this.#reacted = true));
+
+  constructor(page: Page, ready: Ready, hooks: Hooks) {
+    super(page, ready, hooks);
+    const { element, receiver, point, to = ready } = ready;
+    this.listen(pressEvents, (event) => {
+      if (this.arrival === "unseen" && isAt(event, point))
+        this.decide(stillAt(ready) && stillAt(to) && !page.secrets.kindOf(receiver) && hooks.unchanged());
+      if (this.arrival === "missed") this.stop(event);
+    });
+    this.listen(["dragstart"], (event) => (this.#start = event));
+    this.listen(["drop"], () => (this.#dropped = true), windowOf(to.element));
+    this.listen(["input", "scroll"], () => (this.#reacted = true));
+    for (const scope of [element.ownerDocument, element.getRootNode()])
+      this.#changes.observe(scope, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
+
+  override disarm(): void {
+    super.disarm();
+    this.#changes.disconnect();
+  }
+
+  protected async verify(): Promise<Partial<Landing>> {
+    await nextFrame();
+    const native = this.#start !== undefined && !this.#start.defaultPrevented;
+    if (native && !this.#dropped)
+      throw new Refusal("action_failed", "The element was dragged, but the place where it was let go takes no drop.");
+    const { element } = this.ready;
+    const unseen = element.localName === "canvas" || windowOf(element).getSelection()?.type === "Range";
+    return native || this.#reacted || unseen
+      ? {}
+      : { warning: "The pointer made the drag, but nothing on the page changed." };
+  }
+}

@@ -1,0 +1,133 @@
+// The changes that no pointer or key makes. The runtime makes them itself.
+import type { Edit, EditAction } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
+import type { Spot } from "../../shared/runtime-protocol";
+import { fieldKindOf, isReadOnly } from "../dom/fields";
+import { innermostFocus, isFrame, isLive, isWholePage, windowOf, within } from "../dom/tree";
+import type { Page } from "../page";
+import { fieldAt } from "../read/getters";
+import { attach } from "./attach";
+import type { Change, ReadBack } from "./change";
+import { choose } from "./choose";
+import { Guard, type Hooks } from "./guard";
+import { elementOf, focusOf, inPlace, type Manner, needEnabled, needVisible, type Ready } from "./manner";
+import { reach } from "./reach";
+import { replaceHtml } from "./replace";
+import { ScrollWatch } from "./wheeling";
+
+const focus: Change = {
+  onControl: true,
+  check(page, element) {
+    needVisible(element);
+    needEnabled(page, element);
+  },
+  apply(page, element) {
+    (element as HTMLElement).focus();
+    return () => {
+      if (within(element, innermostFocus(element.ownerDocument))) return {};
+      throw new Refusal("action_failed", `${page.mention(element)} does not take the focus.`);
+    };
+  },
+};
+
+const reveal: Change = {
+  check: (_page, element) => needVisible(element),
+  apply(page, element) {
+    element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    return () => {
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const { innerWidth, innerHeight } = windowOf(element);
+      if (!isLive(element) || (right > 0 && bottom > 0 && left < innerWidth && top < innerHeight)) return {};
+      throw new Refusal("action_failed", `${page.mention(element)} cannot be scrolled into view.`);
+    };
+  },
+};
+
+function scrollerOf(element: Element): Element {
+  const inner = isFrame(element) ? element.contentDocument : isWholePage(element) ? element.ownerDocument : null;
+  return inner?.scrollingElement ?? element;
+}
+
+const scrollBy: Change = {
+  check(page, element) {
+    const scroller = scrollerOf(element);
+    if (isWholePage(scroller)) return;
+    needVisible(element);
+    if (/^(visible|clip)$/.test(getComputedStyle(scroller).overflow))
+      throw new Refusal("action_failed", `${page.mention(element)} does not scroll.`, {
+        hint: "Name the scrolling element around it, or use the wheel at a point.",
+      });
+  },
+  apply(_page, element, { by }) {
+    const watch = new ScrollWatch(scrollerOf(element));
+    scrollerOf(element).scrollBy({ left: by?.x, top: by?.y, behavior: "instant" });
+    return async () => ({ field: await watch.result() });
+  },
+};
+
+const execCommand: Change = {
+  check(page, element, { command }) {
+    if (command !== "selectAll" && (!fieldKindOf(element) || isReadOnly(element)))
+      throw new Refusal("element_not_editable", `The focus is on ${page.mention(element)}, which takes no text.`, {
+        hint: "Use `abg focus` on a field first.",
+      });
+  },
+  apply(page, element, { command = "", value }) {
+    const content = (): string => (element as HTMLInputElement).value ?? element.innerHTML;
+    const before = content();
+    const ran = element.ownerDocument.execCommand(command, false, value?.replace(/\r\n?/g, "\n"));
+    return () => {
+      if (!ran)
+        throw new Refusal("action_failed", `The browser had nothing to ${command} in ${page.mention(element)}.`);
+      return command === "selectAll" || content() !== before
+        ? {}
+        : { warning: "The command ran, but the content is as it was." };
+    };
+  },
+};
+
+/** A picker's value is set by filling, which has its own checks. */
+function changeFor(action: EditAction): Change {
+  const change = { focus, reveal, scrollBy, execCommand, choose, replaceHtml, attach, setValue: undefined }[action];
+  if (!change) throw new Refusal("invalid_argument", "There is no such edit.");
+  return change;
+}
+
+export function editing(page: Page, spot: Spot, edit: Edit, staged: () => Blob[][]): Manner {
+  const change = changeFor(edit.action);
+  const onFocus = edit.action === "execCommand";
+  return {
+    floats: onFocus,
+    find() {
+      const element = onFocus ? focusOf(page, spot) : elementOf(page, spot);
+      return change.onControl ? fieldAt(element) : element;
+    },
+    check: (element) => change.check(page, element, edit),
+    reach: (element) => ({ ...inPlace(element), ...(change.uncovered && { point: reach(page, element).point }) }),
+    arm(ready, hooks) {
+      const onTarget = (): boolean => hooks.unchanged() && (!onFocus || innermostFocus(document) === ready.element);
+      return new EditGuard(page, ready, { ...hooks, unchanged: onTarget }, () =>
+        change.apply(page, ready.element, edit, staged()),
+      );
+    },
+  };
+}
+
+class EditGuard extends Guard {
+  readonly #apply: () => ReadBack;
+  #readBack: ReadBack = () => ({});
+
+  constructor(page: Page, ready: Ready, hooks: Hooks, apply: () => ReadBack) {
+    super(page, ready, hooks);
+    this.#apply = apply;
+  }
+
+  override async perform(): Promise<void> {
+    this.decide(isLive(this.ready.element) && this.hooks.unchanged());
+    if (this.arrival === "landed") this.#readBack = this.#apply();
+  }
+
+  protected verify(): ReturnType<ReadBack> {
+    return this.#readBack();
+  }
+}

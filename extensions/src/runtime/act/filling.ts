@@ -1,0 +1,105 @@
+// Replacing a field's content.
+import type { FieldKind } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
+import type { Input, Landing, Spot } from "../../shared/runtime-protocol";
+import { fieldKindOf, isDisabled, isTextControl } from "../dom/fields";
+import { is, isLive } from "../dom/tree";
+import type { Page } from "../page";
+import { fieldAt } from "../read/getters";
+import { NotYet, nextTask, type Patience, until } from "../until";
+import { announceChange } from "./change";
+import { Guard, type Hooks } from "./guard";
+import { elementOf, type Manner, needEnabled, needVisible, type Ready } from "./manner";
+import { reach } from "./reach";
+import { checkField, hasFocus, rawValue, readBack, selectContent, textFor } from "./typing";
+
+/** An editor may draw its model a moment after it has changed. */
+const renderingMs = 300;
+
+export function filling(page: Page, spot: Spot, text: string): Manner {
+  return {
+    floats: false,
+    find: () => fieldAt(elementOf(page, spot)),
+    check(field) {
+      checkField(page, field, text);
+      needVisible(field);
+      needEnabled(page, field);
+    },
+    reach: (element) => ({
+      element,
+      receiver: element,
+      point: reach(page, element).point,
+      field: fieldKindOf(element),
+    }),
+    async arm(ready, hooks) {
+      const { element, field = "line" } = ready;
+      selectContent(element);
+      // An editor learns of the selection from an event, and may set its own on focus.
+      if (!isTextControl(element)) {
+        await nextTask();
+        selectContent(element);
+        await nextTask();
+      }
+      if (!hasFocus(element))
+        throw new NotYet(new Refusal("action_failed", `${page.mention(element)} does not keep the focus.`));
+      return new FillGuard(page, ready, hooks, field, textFor(field, text));
+    },
+  };
+}
+
+class FillGuard extends Guard {
+  readonly #text: string;
+  readonly #before: string;
+
+  constructor(page: Page, ready: Ready, hooks: Hooks, kind: FieldKind, text: string) {
+    super(page, ready, hooks);
+    this.#text = text;
+    this.#before = rawValue(page, ready.element);
+    const bare = (typed: string | null): string => typed?.replace(/\s/g, "") ?? "";
+    // The user may be typing too.
+    const isFirst = (event: Event): boolean =>
+      kind === "editor" || text === ""
+        ? (event as KeyboardEvent).key === (kind === "editor" ? "a" : "Delete")
+        : event.type === "beforeinput" && bare((event as InputEvent).data) === bare(text);
+    this.listen(["keydown", "beforeinput", "keyup"], (event) => {
+      if (this.arrival === "unseen" && isFirst(event)) this.decide(this.#onTarget());
+      else if (this.arrival === "landed" && event.type !== "keyup" && !this.#onTarget())
+        this.failure = new Refusal(
+          "action_failed",
+          "The field lost the focus before the text arrived, so the text was stopped.",
+        );
+      if (this.arrival === "missed" || this.failure) this.stop(event);
+    });
+  }
+
+  override async perform(input: Input): Promise<void> {
+    const { element } = this.ready;
+    if (input.primitive !== "edit" || !is(element, "input")) return super.perform(input);
+    this.decide(this.#onTarget());
+    if (this.arrival !== "landed") return;
+    // From the extension's world this is the browser's own setter, so a framework that wraps it sees a real change.
+    element.value = input.edit.value ?? "";
+    announceChange(element);
+  }
+
+  protected verify({ deadline, signal }: Patience): Promise<Partial<Landing>> {
+    const { element } = this.ready;
+    const settled = isTextControl(element) ? 0 : Math.min(deadline, performance.now() + renderingMs);
+    const look = (): Partial<Landing> => {
+      if (!isLive(element)) return { warning: "The page removed the field, so it could not be read back." };
+      const field = readBack(this.page, element, this.#text, this.#before);
+      const emptied = field.valueChanged && rawValue(this.page, element) === "";
+      return {
+        field,
+        warning: emptied ? "The page emptied the field again. It may have used the text, or refused it." : undefined,
+      };
+    };
+    return until(look, { deadline: settled, signal });
+  }
+
+  /** Focusing a field often changes what is around it, and it has been checked up to that moment. */
+  #onTarget(): boolean {
+    const { element } = this.ready;
+    return isLive(element) && !isDisabled(element) && hasFocus(element);
+  }
+}

@@ -1,0 +1,54 @@
+// What the user is shown of an element, and what has to stay the same afterwards.
+import type { Spot } from "../../shared/runtime-protocol";
+import type { ElementView } from "../../shared/ui-protocol";
+import { roleOf } from "../dom/roles";
+import { closest, isForeignFrame, isWholePage } from "../dom/tree";
+import { Names, shorten } from "../names";
+import type { Page } from "../page";
+import { rowTextOf } from "../rows";
+
+export function viewOf(page: Page, element: Element, { selector, ref, point }: Spot): ElementView {
+  const { role, name } = page.identify(element);
+  const row = shorten(page.secrets.scrubber.text(rowTextOf(element)), 200);
+  return {
+    role,
+    name,
+    locator: selector ?? ref ?? (point ? `x ${point.x}, y ${point.y}` : ""),
+    href: hrefOf(element),
+    row: row === name ? "" : row,
+    frameOrigin: foreignOrigin(element),
+  };
+}
+
+/** All that the user was shown of the element, where it would send them, and which view of the app it is in. */
+export function identityOf(page: Page, element: Element): string {
+  const { type, form } = element as HTMLInputElement;
+  // A page may rewrite its fragment as it scrolls. A router makes a new entry.
+  const view = [location.pathname, location.search, window.navigation?.currentEntry?.key ?? location.hash];
+  if (isWholePage(element)) return JSON.stringify(view);
+  const destination = [
+    hrefOf(element),
+    element.getAttribute("formaction"),
+    form?.getAttribute?.("action"),
+    element.getAttribute("src"),
+  ];
+  return JSON.stringify([
+    roleOf(element),
+    new Names(page.secrets).of(element),
+    rowTextOf(element),
+    type,
+    destination,
+    view,
+  ]);
+}
+
+function hrefOf(element: Element): string | undefined {
+  const href = closest(element, (candidate) => candidate.matches("a[href]"))?.getAttribute("href");
+  return href == null ? undefined : (URL.parse(href, element.baseURI)?.href ?? href);
+}
+
+export function foreignOrigin(element: Element): string | undefined {
+  if (!isForeignFrame(element)) return undefined;
+  const { src, data } = element as HTMLIFrameElement & HTMLObjectElement;
+  return URL.parse(src ?? data)?.origin ?? "null";
+}

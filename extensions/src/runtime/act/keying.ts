@@ -1,0 +1,132 @@
+// Keys, typed text and pastes. They go to the focus.
+import { Refusal } from "../../shared/refusal";
+import type { KeysNeed, Landing, Spot } from "../../shared/runtime-protocol";
+import { fieldKindOf, isReadOnly, isTextControl } from "../dom/fields";
+import { innermostFocus, isForeignFrame, isLive, windowOf } from "../dom/tree";
+import type { Page } from "../page";
+import { fieldAt } from "../read/getters";
+import { NotYet, nextTask } from "../until";
+import { Guard, type Hooks } from "./guard";
+import {
+  elementOf,
+  focusElsewhere,
+  focusOf,
+  inPlace,
+  type Manner,
+  namesElement,
+  needEnabled,
+  needVisible,
+  type Ready,
+} from "./manner";
+import { reach } from "./reach";
+import { focusHolder, getsKeys, hasFocus } from "./typing";
+
+function takesText(element: Element): boolean {
+  return fieldKindOf(element) !== undefined && !isReadOnly(element);
+}
+
+export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
+  const named = namesElement(spot);
+  return {
+    floats: !named,
+    find: () => (named ? fieldAt(elementOf(page, spot)) : focusOf(page, spot)),
+    check(element) {
+      if (need.copies && page.secrets.kindOf(element))
+        throw new Refusal("secret_field", "Nothing can be copied or cut out of a secret field.");
+      if (need.writes && !takesText(element) && !isForeignFrame(element)) {
+        throw new Refusal("element_not_editable", `The focus is on ${page.mention(element)}, which takes no text.`, {
+          hint: "Use `abg focus` or `abg click` on a field first, or `abg key` for single keys.",
+        });
+      }
+      if (need.pastes && isReadOnly(element))
+        throw new Refusal("element_not_editable", `${page.mention(element)} is read-only.`);
+      if (named) needVisible(element);
+      if (named) needEnabled(page, element);
+    },
+    reach: (element) => ({ ...inPlace(element), ...(named && { point: reach(page, element).point }) }),
+    async arm(ready, hooks) {
+      if (named) await focusAtEnd(page, ready.element);
+      if (!getsKeys()) throw focusElsewhere();
+      return new KeyGuard(page, ready, hooks, need, named ? focusHolder(ready.element) : ready.element);
+    },
+  };
+}
+
+/** A field that has the focus keeps its caret. */
+async function focusAtEnd(page: Page, element: Element): Promise<void> {
+  if (hasFocus(element)) return;
+  (focusHolder(element) as HTMLElement).focus({ preventScroll: true });
+  if (!hasFocus(element))
+    throw new NotYet(new Refusal("element_not_editable", `${page.mention(element)} does not take the focus.`));
+  if (isTextControl(element)) element.select();
+  else if (fieldKindOf(element)) windowOf(element).getSelection()?.selectAllChildren(element);
+  // Unlike setSelectionRange, this works in every type of input.
+  if (fieldKindOf(element)) windowOf(element).getSelection()?.modify("move", "forward", "documentboundary");
+  await nextTask();
+}
+
+class KeyGuard extends Guard {
+  readonly #need: KeysNeed;
+  readonly #events: Event[] = [];
+
+  constructor(page: Page, ready: Ready, hooks: Hooks, need: KeysNeed, focus: Element) {
+    super(page, ready, hooks);
+    this.#need = need;
+    const { action, key } = need.first;
+    // The user may be typing too.
+    const isFirst = (event: Event): boolean =>
+      action === "insert"
+        ? event.type === "beforeinput"
+        : event.type === action && (event as KeyboardEvent).key === key;
+    this.listen(["keydown", "keypress", "beforeinput", "input", "paste", "keyup"], (event) => {
+      const focused = innermostFocus(document);
+      if (this.arrival === "unseen" && isFirst(event)) {
+        this.decide(focused === focus && (focus !== ready.element || need.pastes !== undefined || hooks.unchanged()));
+      } else if (this.arrival === "landed" && need.writes && event.type === "keydown" && !takesText(focused)) {
+        this.failure ??= new Refusal(
+          "action_failed",
+          `The focus moved to ${page.mention(focused)}, which takes no text, so the rest was not typed.`,
+        );
+      }
+      if (this.arrival === "missed" || this.failure) this.stop(event);
+      else if (this.arrival === "landed") this.#events.push(event);
+    });
+  }
+
+  override proceed(): boolean {
+    const focused = innermostFocus(document);
+    const { element } = this.ready;
+    // Only this document's events are watched.
+    const watched = isForeignFrame(element)
+      ? focused === element
+      : takesText(focused) && focused.ownerDocument === element.ownerDocument;
+    return super.proceed() && watched;
+  }
+
+  protected override mayPaste({ clipboardData }: ClipboardEvent): boolean {
+    const { pastes } = this.#need;
+    if (!pastes || pastes === "anything") return pastes === "anything";
+    // The browser tidies HTML on its way, and Windows changes line breaks.
+    const held = clipboardData?.getData(pastes.mime).replaceAll("\r", "");
+    if (pastes.mime === "text/html" ? held : held === pastes.text.replaceAll("\r", "")) return true;
+    this.failure = new Refusal("target_changed", "The clipboard changed before the paste, so the paste was stopped.");
+    return false;
+  }
+
+  protected verify(): Partial<Landing> {
+    const { writes, pastes, first } = this.#need;
+    const seen = (type: string): boolean => this.#events.some((event) => event.type === type);
+    const onlyMoves = first.key === "Enter" || first.key === "Tab";
+    if (!(pastes || (writes && !onlyMoves)) || seen("input") || !isLive(this.ready.element)) return {};
+    // An editor or a terminal takes the event, and does the rest itself.
+    if (this.#events.some((event) => event.defaultPrevented))
+      return isTextControl(this.ready.element)
+        ? { warning: "The page kept the text from the field. It may have used it, or refused it." }
+        : {};
+    if (pastes && seen("paste") && !takesText(this.ready.element))
+      return {
+        warning: "The page got the paste event, but the focus is not in a field, so the browser inserted nothing.",
+      };
+    throw new Refusal("action_failed", `${this.page.mention(this.ready.element)} got the keys, but took no text.`);
+  }
+}

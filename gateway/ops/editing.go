@@ -1,0 +1,122 @@
+package ops
+
+import (
+	"strings"
+
+	"abg/adapters"
+)
+
+// maxTypedBytes is more than any field takes, and little enough for an approval window to show.
+const maxTypedBytes = 4 << 20
+
+func editingOps() []Op {
+	diff := Param{Name: "diff", Kind: Bool, Help: "give and log hashes, lengths and a masked excerpt of the change"}
+	typing := []Primitive{Keyboard, Edit}
+	return []Op{
+		{
+			Name: "fill", Summary: "Replace the content of a field", Class: Write, Tab: Required, Target: Required,
+			Notes: "Works on inputs, textareas and editable regions. It reads the field back: if the page made something " +
+				"else of the text, the result has `valueChanged` and that `value`.",
+			Params: []Param{
+				text(true, "text-file"), diff,
+				{Name: "dryRun", Kind: Bool, Keep: KeepValue, Help: "check the field and the text, and change nothing"},
+			},
+			ReadsWhen: func(p Params) bool { return p.Bool("dryRun") }, Primitives: typing,
+			Example: "abg fill t1 --selector '#search' --value 'blue kettle'",
+		},
+		{
+			Name: "replace-editable", Summary: "Replace a rich editor's content", Class: Write, Tab: Required, Target: Required,
+			Notes:  "It selects all and types, so the editor's own model changes. It fails if the old content stays.",
+			Params: []Param{text(true, "text-file"), diff}, Primitives: typing,
+			Example: "abg replace-editable t1 --selector .ProseMirror --text-file draft.txt",
+		},
+		{
+			Name: "clear", Summary: "Empty a field", Class: Write, Tab: Required, Target: Required,
+			Notes: "The same as filling it with nothing.", Primitives: typing, Example: "abg clear t1 --selector '#search'",
+		},
+		{
+			Name: "select", Summary: "Choose options of a <select>", Class: Write, Tab: Required, Target: Required,
+			Notes: "Repeat a flag for several options. Gives `selected`, the values read back.",
+			Params: []Param{
+				{Name: "value", Kind: List, Verbatim: true, Help: "an option's value"},
+				{Name: "label", Kind: List, Verbatim: true, Help: "an option's text"},
+			},
+			Check: func(p Params) error {
+				if len(p.List("value"))+len(p.List("label")) == 0 {
+					return invalid("`select` needs --value or --label.")
+				}
+				return nil
+			},
+			Primitives: []Primitive{Edit}, Example: "abg select t1 --selector '#size' --label Large",
+		},
+		{
+			Name: "paste", Summary: "Paste text into an element", Class: Write, Tab: Required, Target: Required,
+			Notes:  "A real paste, at the caret or else at the end. It replaces what is on the clipboard.",
+			Params: []Param{text(true, "text-file")}, Primitives: []Primitive{Keyboard},
+			Example: "abg paste t1 --selector textarea --value 'two words'",
+		},
+		{
+			Name: "clipboard-write", Summary: "Put text of any MIME type on the clipboard", Class: Write, Tab: Optional, AnyTab: true,
+			Notes:  "It needs a shared tab, to know which browser to ask. Name one if several browsers share tabs.",
+			Params: []Param{mime(true), text(true, "file")}, Check: checkClip,
+			Primitives: []Primitive{Clipboard}, Needs: adapters.Copying,
+			Example: "abg clipboard-write t1 --mime text/html --value '<b>bold</b>'",
+		},
+		{
+			Name: "paste-rich", Summary: "Paste the clipboard, app-specific types included", Class: Write, Tab: Required, Target: Optional,
+			Notes: "With `--mime` it puts that content on the clipboard first. It goes to the element, or else to the focus. " +
+				"Pasting what the user copied always asks them.",
+			Params: []Param{mime(false), text(false, "file")}, Check: checkClip, Primitives: []Primitive{Keyboard},
+			Example: "abg paste-rich t1 --selector .editor --mime text/html --file table.html",
+		},
+		{
+			Name: "replace", Summary: "Swap an element for HTML, until the next load", Class: Write, Tab: Required, Target: Required,
+			Notes:      "Scripts, handlers, frames, style sheets and form targets are taken out, and `warning` says so.",
+			Params:     []Param{{Name: "html", Required: true, FileFlag: "text-file", MaxBytes: maxTypedBytes, Keep: KeepSize, Help: "the new content"}},
+			Primitives: []Primitive{Edit}, Example: "abg replace t1 --selector h1 --html '<h1>Draft</h1>'",
+		},
+		{
+			Name: "upload", Summary: "Attach files to a file input", Class: Write, Tab: Required, Target: Required,
+			Notes:      "The input may be hidden. Several files need `multiple`. A file is at most 256 MiB, and sending it is not timed.",
+			Params:     []Param{{Name: "file", Kind: Files, Required: true, Keep: KeepSize, Help: "a file to attach; repeat it for several"}},
+			Primitives: []Primitive{Edit}, Example: "abg upload t1 --selector 'input[type=file]' --file report.pdf",
+		},
+		{
+			Name: "exec-command", Summary: "Run an editing command in the focused element", Class: Write, Tab: Required, Framed: true,
+			Notes: "`insertText` keeps line breaks. It fails if the browser did not run the command.",
+			Params: []Param{
+				{Name: "command", Required: true, Enum: []string{"insertText", "delete", "selectAll", "undo", "redo"}, Keep: KeepValue, Help: "what to do"},
+				text(false, "text-file"),
+			},
+			Check: func(p Params) error {
+				if (p.String("command") == "insertText") != (p.String("value") != "") {
+					return invalid("insertText and a --value go together.")
+				}
+				return nil
+			},
+			Primitives: []Primitive{Edit}, Example: "abg exec-command t1 --command undo",
+		},
+	}
+}
+
+func text(required bool, fileFlag string) Param {
+	return Param{Name: "value", Placeholder: "TEXT", Required: required, FileFlag: fileFlag, MaxBytes: maxTypedBytes, Keep: KeepSize, Help: "the text"}
+}
+
+func mime(required bool) Param {
+	return Param{Name: "mime", Placeholder: "TYPE", Required: required, MaxBytes: 1 << 10, Keep: KeepValue, Help: "such as text/html"}
+}
+
+func checkClip(p Params) error {
+	if p.Has("mime") != (p.String("value") != "") {
+		return invalid("--mime and its content go together.")
+	}
+	if !p.Has("mime") {
+		return nil
+	}
+	p["mime"] = strings.ToLower(p.String("mime"))
+	if kind, subtype, _ := strings.Cut(p.String("mime"), "/"); kind == "" || subtype == "" {
+		return invalid("%.64q is not a MIME type, such as text/html.", p.String("mime"))
+	}
+	return nil
+}

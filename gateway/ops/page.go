@@ -1,0 +1,79 @@
+package ops
+
+import "abg/adapters"
+
+func documentOps() []Op {
+	return []Op{
+		{
+			Name: "frames", Summary: "List a page's frames", Class: Read, Tab: Required,
+			Notes: "Gives `frames`: `ref`, `url`, `accessible`, and `name` and `parent` where there are any. A frame of another " +
+				"origin is not accessible until the user allows that origin in the popup.",
+			Main: []string{"frames"}, Example: "abg frames t1",
+		},
+		{
+			Name: "pdf", Summary: "Save a page as a PDF", Class: Read, Tab: Required, Needs: adapters.Printing,
+			Notes:  "Gives `path` and `bytes`. A PDF's text can be extracted, so it is refused while a secret is showing.",
+			Params: []Param{{Name: "out", Placeholder: "FILE", Client: true, Help: "where to save it"}},
+			Main:   []string{"path"}, Example: "abg pdf t1 --out page.pdf",
+		},
+	}
+}
+
+func pageOps() []Op {
+	const afterLoad = "It returns after `load`. Another origin ends a manual share, and gives `shareEnded`."
+	travel := func(name, summary string) Op {
+		return Op{Name: name, Summary: summary, Notes: afterLoad, Example: "abg " + name + " t1", Class: Write, Tab: Required, Primitives: []Primitive{Navigation}}
+	}
+	return []Op{
+		{
+			Name: "navigate", Summary: "Go to an address", Class: Write, Tab: Required,
+			Notes:      "Only `http` and `https`. " + afterLoad,
+			Params:     []Param{{Name: "url", Place: AfterTab, Required: true, Keep: KeepAddress, Help: "where to go"}},
+			Check:      func(p Params) error { return checkAddress(p.String("url")) },
+			Primitives: []Primitive{Navigation},
+			Example:    "abg navigate t1 https://example.com/settings",
+		},
+		travel("back", "Go back one page"), travel("forward", "Go forward one page"), travel("reload", "Load the page again"),
+		{
+			Name: "dialog", Summary: "See or answer an alert, confirm, prompt or beforeunload", Class: Write, Tab: Required,
+			Notes: "Bare, it gives `pending`, `type` and `message`. Nothing is ever answered by itself, and while a dialog is " +
+				"open, commands on its page fail with `dialog_pending`.",
+			Params: []Param{
+				{Name: "accept", Kind: Bool, Keep: KeepValue, Help: "press OK"},
+				{Name: "dismiss", Kind: Bool, Keep: KeepValue, Help: "press Cancel"},
+				{Name: "promptValue", Placeholder: "TEXT", Keep: KeepSize, Help: "answer a prompt with this"},
+			},
+			Check: func(p Params) error {
+				if p.Bool("dismiss") && p.count("accept", "promptValue") > 0 {
+					return invalid("--dismiss goes with neither --accept nor --prompt-value.")
+				}
+				return nil
+			},
+			ReadsWhen:  func(p Params) bool { return p.count("accept", "dismiss", "promptValue") == 0 },
+			Primitives: []Primitive{Dialog}, Needs: adapters.Answering, Example: "abg dialog t1 --accept",
+		},
+		{
+			Name: "eval", Summary: "Run JavaScript in a page", Class: Eval, Tab: Required,
+			Notes: "Gives `value`. The script is a function body: it uses `return` and may `await`. Eval is off until the " +
+				"user switches it on, and then each call needs `--approve` and their approval of the exact script.",
+			Params: []Param{
+				{Name: "script", Placeholder: "JS", Required: true, FileFlag: "script-file", MaxBytes: 1 << 20, Keep: KeepValue, Help: "the script"},
+				{Name: "approve", Kind: Bool, Help: "ask the user to approve the script"},
+			},
+			Primitives: []Primitive{Script}, Needs: adapters.Eval, Main: []string{"value"},
+			Example: "abg eval t1 --script 'return document.links.length' --approve",
+		},
+		{
+			Name: "batch", Summary: "Run several commands under one approval", Class: Read,
+			Notes: "The input is a JSON array of argument arrays, such as `[[\"fill\",\"t1\",\"--ref\",\"@e2\",\"--value\",\"tea\"]," +
+				"[\"key\",\"t1\",\"Enter\"]]`; at most 200. All are checked before any runs. Gives `results`. It stops at the first " +
+				"failure, which names its `step` and has the `results` before it. `eval`, and a paste of what the user copied, " +
+				"still ask on their own.",
+			Params: []Param{
+				{Name: "steps", Kind: Steps, Place: AfterTab, Placeholder: "FILE", Help: "the file that holds the batch"},
+				{Name: "stdin", Kind: Bool, Client: true, Help: "take the batch from standard input"},
+			},
+			Main: []string{"results"}, Example: "abg batch steps.json",
+		},
+	}
+}
