@@ -77,6 +77,7 @@ type Capability string
 
 // The capabilities.
 const (
+	Watching  Capability = "the page's requests"
 	Eval      Capability = "eval"
 	Printing  Capability = "printing"
 	Answering Capability = "dialogs"
@@ -86,6 +87,8 @@ const (
 // In reports whether the tab has the interface that the capability stands for.
 func (c Capability) In(tab Tab) (has bool) {
 	switch c {
+	case Watching:
+		_, has = tab.(Traffic)
 	case Eval:
 		_, has = tab.(Evaluator)
 	case Printing:

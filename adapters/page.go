@@ -33,12 +33,25 @@ var (
 	TakeSnapshot = PageCall[SnapshotArgs, Content]{"snapshot"}
 	WaitFor      = PageCall[WaitArgs, struct{}]{"wait"}
 	Measure      = PageCall[Target, Measurement]{"measure"}
+	Find         = PageCall[FindArgs, Matches]{"find"}
+	Describe     = PageCall[Target, Content]{"describe"}
+	ReadTable    = PageCall[Target, Table]{"table"}
+	// ReadDraft gives the text of a field or an editor, or with no element the selection.
+	ReadDraft = PageCall[Target, Content]{"draft"}
+	// ListLabels gives what can be operated and shows in a region of the viewport.
+	ListLabels = PageCall[Box, []Label]{"labels"}
+	// AwaitCalm returns when the DOM has stopped changing, or else when the time is up.
+	AwaitCalm = PageCall[Target, struct{}]{"calm"}
+	// LocateFrame gives the indexes in `window.frames` that lead to a target's document.
+	LocateFrame = PageCall[Target, []int]{"locateFrame"}
 )
 
 // PageCalls lists every call that the extension passes to the page runtime without a ticket.
 func PageCalls() []Signature {
 	return []Signature{
 		ReadPage.Signature(), GetProperty.Signature(), TakeSnapshot.Signature(), WaitFor.Signature(), Measure.Signature(),
+		Find.Signature(), Describe.Signature(), ReadTable.Signature(), ReadDraft.Signature(), ListLabels.Signature(),
+		AwaitCalm.Signature(), LocateFrame.Signature(),
 	}
 }
 
@@ -56,7 +69,7 @@ type SnapshotArgs struct {
 	Compact         bool `json:"compact"`
 }
 
-// Content is a whole page or element, as Text or as Items.
+// Content is a whole page or element, as Text or as Items. A snapshot with Items has Text too, a line for each.
 type Content struct {
 	URL   string            `json:"url"`
 	Title string            `json:"title"`
@@ -80,13 +93,6 @@ type GetArgs struct {
 type Property struct {
 	Value         json.RawMessage `json:"value"`
 	HiddenOmitted int             `json:"hiddenOmitted,omitempty"`
-}
-
-// WaitArgs are the arguments of WaitFor. All the conditions that are set must hold.
-type WaitArgs struct {
-	Target
-	Hidden bool   `json:"hidden,omitempty"`
-	Load   string `json:"load,omitempty"`
 }
 
 // Measurement is the geometry of a page.

@@ -27,7 +27,7 @@ func (g *Gateway) write(ctx context.Context, in *invocation) (value any, err err
 		}
 	}()
 	run := func(ctx context.Context) (err error) {
-		value, err = g.handlers[in.op.Name](ctx, in)
+		value, err = in.observed(ctx, g.handlers[in.op.Name])
 		return err
 	}
 

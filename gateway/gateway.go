@@ -8,6 +8,7 @@ import (
 
 	"abg/adapters"
 	"abg/gateway/audit"
+	"abg/gateway/internal/outline"
 	"abg/gateway/internal/shares"
 )
 
@@ -49,6 +50,7 @@ type Gateway struct {
 	config   Config
 	shares   *shares.Registry
 	handlers map[string]handler
+	outlines outline.Memory
 }
 
 // New returns a Gateway with no browser connected.
@@ -56,7 +58,10 @@ func New(config Config) (*Gateway, error) {
 	g := &Gateway{config: config}
 	g.handlers = g.allHandlers()
 	var err error
-	g.shares, err = shares.Open(config.SharesPath, g.logShare)
+	g.shares, err = shares.Open(config.SharesPath, func(change shares.Change) {
+		g.outlines.Forget(change.Ref)
+		g.logShare(change)
+	})
 	return g, err
 }
 

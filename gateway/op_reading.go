@@ -2,17 +2,23 @@ package gateway
 
 import (
 	"context"
+	"math"
 
 	"abg/adapters"
+	"abg/gateway/internal/markup"
 )
 
 func (g *Gateway) readingHandlers() map[string]handler {
-	return map[string]handler{"read": read, "get": get, "snapshot": snapshot, "screenshot": screenshot, "wait": wait}
+	return map[string]handler{
+		"read": read, "get": get, "snapshot": g.snapshot, "screenshot": screenshot, "wait": wait,
+		"is-visible": telling("visible"), "is-enabled": telling("enabled"), "is-checked": telling("checked"),
+		"find": g.find, "find nth": g.find, "describe": describe, "table": table, "validate editable": validateEditable,
+	}
 }
 
 func read(ctx context.Context, in *invocation) (any, error) {
 	if in.Params.Bool("editableValue") {
-		return adapters.GetProperty.On(ctx, in.tab, adapters.GetArgs{Target: in.target(), Property: "editable-value"})
+		return telling("editable-value")(ctx, in)
 	}
 	format := in.Params.String("format")
 	content, err := adapters.ReadPage.On(ctx, in.tab, adapters.ReadArgs{
@@ -30,11 +36,60 @@ func get(ctx context.Context, in *invocation) (any, error) {
 	})
 }
 
-func snapshot(ctx context.Context, in *invocation) (any, error) {
-	args := adapters.SnapshotArgs{Target: in.target(), InteractiveOnly: in.Params.Bool("interactiveOnly"), Compact: in.Params.Bool("compact")}
-	content, err := adapters.TakeSnapshot.On(ctx, in.tab, args)
-	if args.Compact {
-		return paged(content, "snapshot", in.Params, cutLines), err
+func telling(property string) handler {
+	return func(ctx context.Context, in *invocation) (any, error) {
+		return adapters.GetProperty.On(ctx, in.tab, adapters.GetArgs{Target: in.target(), Property: property})
 	}
-	return paged(content, "elements", in.Params, cutItems), err
+}
+
+func describe(ctx context.Context, in *invocation) (any, error) {
+	// The grid comes first: measuring scrolls to an element, which moves the boxes.
+	grid, err := in.grid(ctx)
+	if err != nil {
+		return nil, err
+	}
+	content, err := adapters.Describe.On(ctx, in.tab, in.target())
+	result := paged(content, "elements", in.Params, cutItems)
+	if grid != nil {
+		result["grid"] = grid
+	}
+	return result, err
+}
+
+type gridCell struct {
+	Row    int `json:"row"`
+	Column int `json:"column"`
+	adapters.Point
+}
+
+func (in *invocation) grid(ctx context.Context) (cells []gridCell, err error) {
+	if !in.Params.Has("grid") {
+		return nil, nil
+	}
+	page, err := adapters.Measure.On(ctx, in.tab, in.target())
+	area := page.Box
+	if in.target() == (adapters.Target{}) {
+		area = adapters.Box{Width: page.Viewport.Width, Height: page.Viewport.Height}
+	}
+	centre := func(start, length float64, index, count int) float64 {
+		return math.Round(start + length*(float64(index)+0.5)/float64(count))
+	}
+	columns, rows := in.Params.Grid()
+	for row := range rows {
+		for column := range columns {
+			point := adapters.Point{X: centre(area.X, area.Width, column, columns), Y: centre(area.Y, area.Height, row, rows)}
+			cells = append(cells, gridCell{row, column, point})
+		}
+	}
+	return cells, err
+}
+
+func validateEditable(ctx context.Context, in *invocation) (any, error) {
+	content, err := adapters.ReadDraft.On(ctx, in.tab, in.target())
+	issues, more := markup.Check(content.Text, in.Params.List("rules"))
+	return struct {
+		Valid     bool           `json:"valid"`
+		Issues    []markup.Issue `json:"issues"`
+		Truncated bool           `json:"truncated,omitempty"`
+	}{len(issues) == 0, issues, more}, err
 }

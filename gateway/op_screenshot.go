@@ -11,6 +11,7 @@ import (
 
 	"abg/adapters"
 	"abg/adapters/fault"
+	"abg/gateway/internal/labels"
 )
 
 // maxImageEdge is the largest texture that browsers draw. Past it, Chrome repeats the top of the page.
@@ -38,11 +39,37 @@ func screenshot(ctx context.Context, in *invocation) (any, error) {
 		return nil, fault.New(fault.TooLarge, "The image would be %.0f pixels long; the limit is %d.", edge, maxImageEdge).
 			WithHint("Use a smaller --scale, or capture it in regions.")
 	}
-	if in.file, err = in.tab.Capture(ctx, options); err != nil {
+	result := map[string]any{}
+	if in.Params.Bool("labels") {
+		result["labels"], err = in.captureLabelled(ctx, options)
+	} else {
+		in.file, err = in.tab.Capture(ctx, options)
+	}
+	if err != nil {
 		return nil, err
 	}
 	size, format, err := image.DecodeConfig(bytes.NewReader(in.file))
-	return map[string]any{"width": size.Width, "height": size.Height, "format": format}, err
+	result["width"], result["height"], result["format"] = size.Width, size.Height, format
+	return result, err
+}
+
+func (in *invocation) captureLabelled(ctx context.Context, options adapters.CaptureOptions) ([]adapters.ElementRef, error) {
+	found, err := adapters.ListLabels.On(ctx, in.tab, options.Region)
+	if err != nil {
+		return nil, err
+	}
+	lossless := options
+	lossless.Format = "png"
+	captured, err := in.tab.Capture(ctx, lossless)
+	if err != nil {
+		return nil, err
+	}
+	legend := make([]adapters.ElementRef, len(found))
+	for i, label := range found {
+		legend[i] = label.ElementRef
+	}
+	in.file, err = labels.Draw(captured, options, found)
+	return legend, err
 }
 
 func (in *invocation) point() adapters.Point {

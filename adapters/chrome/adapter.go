@@ -31,6 +31,7 @@ type Command struct {
 // Methods lists the requests that only the Chrome extension answers. Each relays its own short list of CDP methods.
 func Methods() []adapters.Signature {
 	return []adapters.Signature{
+		{Name: "idle", Args: new(adapters.IdleArgs), Result: new(bool)},
 		{Name: "cdp.input", Args: new([]Command), Result: new(adapters.Effects)},
 		{Name: "cdp.capture", Args: new(Command), Result: new(any)},
 		{Name: "cdp.answer", Args: new(Command), Result: new(adapters.Effects)},

@@ -98,7 +98,7 @@ type Group struct {
 // Groups returns every declaration.
 var Groups = sync.OnceValue(func() []Group {
 	return []Group{
-		{"Gateway", gatewayOps()}, {"Reading", append(readingOps(), documentOps()...)},
+		{"Gateway", gatewayOps()}, {"Reading", slices.Concat(readingOps(), findingOps(), extractingOps(), documentOps())},
 		{"Acting", slices.Concat(pointerOps(), editingOps(), keyboardOps(), pageOps())}, {"Waiting", waitingOps()},
 	}
 })

@@ -41,24 +41,31 @@ func readingOps() []Op {
 		},
 		{
 			Name: "snapshot", Summary: "Outline a page, with a ref for each thing that can be operated", Class: Read,
-			Tab: Required, Target: Optional,
+			Tab: Optional, Target: Optional,
 			Notes: "Gives `elements` (`ref`, `role`, `name`, state, `box`), or with `--compact` a `snapshot` with a line for " +
-				"each node, such as `button \"Save\" @e7`. An element keeps its ref across snapshots.",
+				"each node, such as `button \"Save\" @e7`. An element keeps its ref across snapshots.\n\n" +
+				"`--diff` compares with this caller's last snapshot of the same target. Lines then start with `+`, `~` or `-`, and " +
+				"elements have `change`: `added`, `changed` or `removed`. With nothing to compare, all is added and `first` is " +
+				"true. `--tabs` gives each name's result, or its failure, under `tabs`.",
 			Params: append([]Param{
 				{Name: "interactiveOnly", Kind: Bool, Help: "only what can be operated"},
 				{Name: "compact", Kind: Bool, Help: "an indented outline in place of JSON elements"},
+				{Name: "diff", Kind: Bool, Keep: KeepValue, Help: "only what changed since the last snapshot"},
+				{Name: "tabs", Placeholder: "NAME:TAB[:CSS],…", Help: "in place of TAB: several tabs at once"},
 			}, paging()...),
-			Main:    []string{"snapshot", "elements"},
+			Check: checkSnapshot, Main: []string{"snapshot", "elements", "tabs"},
 			Example: "abg snapshot t1 --compact --raw",
 		},
 		{
 			Name: "screenshot", Summary: "Save a picture of a tab", Class: Read, Tab: Optional, Target: Optional,
 			Notes: "Gives `path`, `width` and `height`. A pixel is a CSS pixel unless `--scale` says otherwise. It works on a " +
-				"tab in the background, and secret fields are masked.",
+				"tab in the background, and secret fields are masked. `--labels` frames what can be operated and is not covered, " +
+				"writes its ref beside it, and lists the first 1,000 of them as `labels`.",
 			Params: slices.Concat([]Param{
 				{Name: "out", Placeholder: "FILE", Client: true, Help: "a .png or .jpg file; by default one in the state folder"},
 				{Name: "format", Enum: []string{"png", "jpeg"}, Help: "by default that of --out, or png"},
 				{Name: "fullPage", Kind: Bool, Keep: KeepValue, Help: "the whole document, not only what is in view"},
+				{Name: "labels", Kind: Bool, Keep: KeepValue, Help: "draw the refs on it"},
 				{Name: "scale", Kind: Number, Default: 1, Min: 0.1, Max: 4, Help: "image pixels for each CSS pixel"},
 				{Name: "latest", Kind: Bool, Client: true, Help: "give the path of the last screenshot, and take none"},
 			}, point("the region's top left corner"), []Param{

@@ -123,6 +123,8 @@ func parse(op *ops.Op, flags *pflag.FlagSet, args []string, stdin Input) (ops.Pa
 	for i, arg := range args {
 		if slots[i].Name == "selector" && strings.HasPrefix(arg, "@") {
 			params["ref"] = arg
+		} else if number, err := strconv.ParseFloat(arg, 64); err == nil && slots[i].Kind == ops.Int {
+			params[slots[i].Name] = number
 		} else {
 			params[slots[i].Name] = arg
 		}

@@ -14,6 +14,7 @@ const ready = start("chrome", (core) => {
   const cdp = new Debugger(core);
   const clipboard = offscreenClipboard();
   const methods: Handlers<ChromeMethods> = {
+    idle: (job, args) => unless(job.signal, cdp.require(job.share)).then(() => cdp.traffic.idle(job, args)),
     "cdp.input": (job, commands) => relayInput(job, commands, core, cdp),
     "cdp.capture": (job, command) => capture(job, command, core, cdp),
     "cdp.evaluate": (job, command) => evaluate(job, command, core, cdp),

@@ -2,6 +2,7 @@ import type { Core } from "../../src/background/core";
 import type { Share } from "../../src/background/shares";
 import type { Dialog } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
+import { Traffic } from "./traffic";
 
 interface Attachment {
   ready: Promise<void>;
@@ -13,6 +14,7 @@ interface Attachment {
  * to the shares is done here.
  */
 export class Debugger {
+  readonly traffic = new Traffic();
   readonly #core: Core;
   readonly #attachments = new Map<number, Attachment>();
 
@@ -61,6 +63,7 @@ export class Debugger {
     const { shares, events } = this.#core;
     const share = shares.ofTab(tabId);
     if (!share) return;
+    this.traffic.heard(share, method, params);
     if (method === "Page.javascriptDialogOpening") {
       const { type, message, url, defaultPrompt } = params as Dialog & { url: string; defaultPrompt?: string };
       // A frame of another origin is closed to the agent, and so is what it has to say.
@@ -81,6 +84,7 @@ export class Debugger {
     const { shares } = this.#core;
     const share = shares.ofTab(tabId);
     this.#attachments.delete(tabId);
+    if (share) this.traffic.forget(share);
     if (share?.dialog) shares.remember(share, { dialog: undefined }); // No one would tell us that it has closed.
     if (share && reason === "canceled_by_user") shares.end(share, "debugging_cancelled");
   }
@@ -96,6 +100,8 @@ export class Debugger {
         await chrome.debugger
           .attach({ tabId }, "1.3")
           .catch((cause) => /already attached/.test(messageOf(cause)) || Promise.reject(cause));
+        // From the start too, to know of requests that began before a wait. No bodies are kept.
+        this.tell(share, "Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 });
         // The page's part of the answer cannot come while a dialog is open.
         await (share.dialog ? this.tell(share, "Page.enable") : this.send(share, "Page.enable"));
       } catch (cause) {

@@ -1,9 +1,17 @@
-import { type Measurement, type Methods, type PageCalls, pageCallNames, type Target } from "../generated/protocol";
+import {
+  type Measurement,
+  type Methods,
+  type PageCalls,
+  pageCallNames,
+  type Target,
+  type WaitArgs,
+} from "../generated/protocol";
 import { Refusal } from "../shared/refusal";
 import type { Core } from "./core";
 import { unless } from "./emitter";
 import { navigate } from "./navigation";
 import type { Handler } from "./platform";
+import { waitFor } from "./waiting";
 
 export type Handlers<Declared extends { [Name in keyof Declared]: { args: unknown; result: unknown } }> = {
   [Name in keyof Declared]: Handler<Declared[Name]["args"], Declared[Name]["result"]>;
@@ -15,6 +23,7 @@ export function commonMethods({ shares, frames, tickets, plans, input, events, p
     async page(job, { call, args }) {
       const name = pageCallNames.find((known) => known === call);
       if (!name) throw new Refusal("invalid_argument", "The page runtime has no such call.");
+      if (name === "wait") return waitFor(job, args as WaitArgs, frames);
       const given = args as PageCalls[typeof name]["args"] & Target;
       const result = await frames.within(job.share, given.frame, job, ({ document, frame, root }, wait) => {
         if (root && name === "measure")

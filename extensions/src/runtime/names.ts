@@ -43,7 +43,7 @@ export class Names {
     const name =
       this.given(element) ||
       (fromContent && this.content(element)) ||
-      ["title", "placeholder", "aria-placeholder"].map((key) => element.getAttribute(key)).find(Boolean);
+      ["title", "placeholder", "aria-placeholder"].map((key) => this.attribute(element, key)).find(Boolean);
     return this.#finish(name || "");
   }
 
@@ -52,7 +52,14 @@ export class Names {
     const ids = element.getAttribute("aria-labelledby")?.trim().split(/\s+/) ?? [];
     const labellers = ids.flatMap((id) => (element.getRootNode() as Scope).getElementById(id) ?? []);
     const labelled = labellers.map((labeller) => this.#standIn(labeller) ?? this.content(labeller, element)).join(" ");
-    return this.#finish(labelled.trim() || element.getAttribute("aria-label")?.trim() || this.#native(element));
+    return this.#finish(labelled.trim() || this.attribute(element, "aria-label").trim() || this.#native(element));
+  }
+
+  /** An attribute's text with no secret in it, or "". */
+  attribute(element: Element, name: string): string {
+    const value = element.getAttribute(name);
+    if (!value || this.#secrets.leaks(element, element.getAttributeNode(name) as Attr)) return "";
+    return this.#secrets.scrubber.text(value);
   }
 
   /** The text of the element's content, leaving out the control that it labels. */
@@ -118,7 +125,7 @@ export class Names {
   }
 }
 
-function buttonLabel({ type, value, alt }: HTMLInputElement): string {
+export function buttonLabel({ type, value, alt }: HTMLInputElement): string {
   const own = type === "image" ? alt : /^(submit|reset|button)$/.test(type) ? value : "";
   return own || (defaultLabels[type] ?? "");
 }

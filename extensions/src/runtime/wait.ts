@@ -1,33 +1,75 @@
-import type { WaitArgs } from "../generated/protocol";
-import { isRefusal, Refusal } from "../shared/refusal";
+import type { Target } from "../generated/protocol";
+import { Refusal } from "../shared/refusal";
 import { isVisible } from "./dom/geometry";
-import { locatorOf, type Page } from "./page";
+import { windowOf } from "./dom/tree";
+import type { Page } from "./page";
+import { holds } from "./predicate/evaluate";
+import type { Conditions } from "./predicate/paths";
+import { showsElement } from "./read/states";
+import { showsText } from "./read/wording";
 import { NotYet, type Patience, until } from "./until";
 
-export function wait(page: Page, args: WaitArgs, patience: Patience): Promise<void> {
+export function wait(page: Page, conditions: Conditions, patience: Patience): Promise<void> {
   return until(() => {
-    const unmet = unmetCondition(page, args);
+    const unmet = unmetCondition(page, conditions);
     if (unmet) throw new NotYet(new Refusal("timeout", unmet));
   }, patience);
 }
 
-function unmetCondition(page: Page, args: WaitArgs): string | undefined {
-  if (args.load && !hasLoaded(args.load)) return "The page is still loading.";
-  if (args.selector === undefined && args.ref === undefined) return undefined;
-  if (!args.hidden) return page.all(args).some(isVisible) ? undefined : `Nothing visible matches ${locatorOf(args)}.`;
+/** No message repeats the caller's text: scrubbed or not, it would say whether a guess is a secret. */
+function unmetCondition(page: Page, conditions: Conditions): string | undefined {
+  const { load, url, text, predicate, hidden = false } = conditions;
+  const root = page.documentOf(conditions);
+  const hasElement = conditions.selector !== undefined || conditions.ref !== undefined;
   // In a document that is still arriving, what is not there may only be late.
-  if (document.readyState === "loading") return "The page is still loading.";
-  try {
-    return page.all(args).some(isVisible) ? `${locatorOf(args)} is still visible.` : undefined;
-  } catch (cause) {
-    if (isRefusal(cause, "stale_ref")) return undefined;
-    throw cause;
+  if ((load && !hasLoaded(root, load)) || (hidden && root.readyState === "loading"))
+    return "The page is still loading.";
+  if (url && !matchesGlob(url, scrubbedAddress(page, root))) return "The address does not match.";
+  if (hasElement && !hidden && !page.all(conditions).some(isVisible)) return "No visible element matches.";
+  if (hasElement && hidden && showsElement(page, conditions)) return "The element is still visible.";
+  const textIsToGo = hidden && !hasElement;
+  if (text && showsText(page, conditions.frame, text) === textIsToGo) {
+    return textIsToGo ? "The text is still on the page." : "The text is not on the page.";
   }
+  return predicate && !holds(page, predicate, conditions) ? "The predicate is false." : undefined;
 }
 
-function hasLoaded(stage: string): boolean {
-  const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+function hasLoaded(root: Document, stage: string): boolean {
+  const [timing] = windowOf(root).performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   return (
-    document.readyState === "complete" || (stage === "domcontentloaded" && (timing?.domContentLoadedEventEnd ?? 0) > 0)
+    root.readyState === "complete" || (stage === "domcontentloaded" && (timing?.domContentLoadedEventEnd ?? 0) > 0)
   );
+}
+
+function scrubbedAddress({ secrets }: Page, root: Document): string {
+  secrets.scan();
+  return secrets.scrubber.text(root.URL);
+}
+
+/** A star matches any run of characters. A regular expression could take exponential time over many of them. */
+function matchesGlob(glob: string, text: string): boolean {
+  const [first = "", ...middle] = glob.split("*");
+  const last = middle.pop();
+  if (last === undefined || !text.startsWith(first)) return text === glob;
+  let from = first.length;
+  for (const part of middle) {
+    const at = text.indexOf(part, from);
+    if (at < 0) return false;
+    from = at + part.length;
+  }
+  return text.slice(from).endsWith(last);
+}
+
+/** The indexes in `window.frames` that lead from the runtime's document to a target's. */
+export function locateFrame(page: Page, target: Target): number[] {
+  const indexes: number[] = [];
+  for (let view: Window = windowOf(page.documentOf(target)); view !== window; view = view.parent) {
+    indexes.unshift(Array.prototype.indexOf.call(view.parent, view));
+  }
+  if (indexes.includes(-1)) {
+    throw new Refusal("frame_not_accessible", "The variables of a frame inside a shadow root cannot be read.", {
+      hint: "Wait for what the frame shows.",
+    });
+  }
+  return indexes;
 }

@@ -2,6 +2,7 @@ import type { Look } from "../dom/sight";
 import { is, isFrame } from "../dom/tree";
 import type { Names } from "../names";
 import { controlInMarkdown } from "./controls";
+import { Grid, isDataTable, tablePartOf } from "./grid";
 import { Inline, type Mark } from "./inline";
 import { isBlock, keepsLineBreaks, type Reader, type View } from "./seen";
 
@@ -47,7 +48,7 @@ export class BlockReader implements Reader {
   /** Inside a heading or a cell, which are one line whatever they hold. */
   #oneLine = false;
   #code: string[] | undefined;
-  #rows: string[][] | undefined;
+  #grid: Grid | undefined;
 
   constructor(view: View, names: Names) {
     this.#view = view;
@@ -114,10 +115,12 @@ export class BlockReader implements Reader {
       const level = Math.min(6, Number(element.ariaLevel ?? tag[1]) || 2);
       return this.#line((text) => text && this.#push({ type: "heading", level, text }));
     }
-    if (this.#rows && (tag === "tr" || role === "row")) this.#rows.push([]);
-    if (this.#rows && (tag === "td" || tag === "th" || /cell$|header$/.test(role ?? ""))) return this.#cell(element);
+    const part = this.#grid && tablePartOf(element);
+    if (part === "group") this.#grid?.startGroup();
+    if (part === "row") this.#grid?.startRow();
+    if (part === "cell") return this.#line((text) => this.#grid?.add(element, text));
     if (is(element, "pre")) return this.#codeBlock(element);
-    if (isDataTable(element, role)) return this.#table();
+    if (isDataTable(element)) return this.#table();
     if (is(element, "ul") || is(element, "ol")) {
       this.#counters.push({ next: is(element, "ol") ? element.start : undefined });
       return () => this.#counters.pop();
@@ -140,19 +143,14 @@ export class BlockReader implements Reader {
     };
   }
 
-  #cell(element: Element): () => void {
-    const spanned = Math.min(50, (element as HTMLTableCellElement).colSpan ?? 1) - 1;
-    return this.#line((text) => this.#rows?.at(-1)?.push(text, ...Array<string>(spanned).fill("")));
-  }
-
   #table(): () => void {
-    const outer = this.#rows;
-    const rows: string[][] = [];
-    this.#rows = rows;
+    const outer = this.#grid;
+    const grid = new Grid(false);
+    this.#grid = grid;
     return () => {
-      this.#rows = outer;
-      const filled = rows.filter((row) => row.some(Boolean));
-      if (filled.length > 0) this.#push({ type: "table", rows: filled });
+      this.#grid = outer;
+      const rows = grid.filled().filter((row) => row.some(Boolean));
+      if (rows.length > 0) this.#push({ type: "table", rows });
     };
   }
 
@@ -200,10 +198,4 @@ export class BlockReader implements Reader {
 
 function linkMark({ href }: HTMLAnchorElement): Mark | undefined {
   return typeof href === "string" && /^(https?|mailto|tel):/.test(href) ? { kind: "link", href } : undefined;
-}
-
-/** A table that holds other tables, or has one cell to a row, is there for layout. */
-function isDataTable(element: Element, role: string | null): boolean {
-  if (role) return role === "table" || role === "grid" || role === "treegrid";
-  return is(element, "table") && !element.querySelector("table") && element.querySelector("th, td + td") !== null;
 }

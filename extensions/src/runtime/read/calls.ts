@@ -1,10 +1,15 @@
 import type { PageCalls } from "../../generated/protocol";
 import type { Calls } from "../calls";
+import { calm } from "../calm";
 import type { Page } from "../page";
 import { type Patience, parsed, until } from "../until";
-import { wait } from "../wait";
+import { locateFrame, wait } from "../wait";
+import { describe, labels } from "./clickables";
 import { read, snapshot } from "./content";
+import { draft } from "./draft";
+import { find } from "./find";
 import { get, measure } from "./getters";
+import { table } from "./table";
 
 /** The calls that a Gateway may make without a ticket. `reveal` scrolls to an element, once no input is on its way. */
 export function readingCalls(page: Page, reveal: (element: Element) => void): Pick<Calls, keyof PageCalls> {
@@ -19,6 +24,13 @@ export function readingCalls(page: Page, reveal: (element: Element) => void): Pi
     get: whenParsed(get),
     snapshot: whenParsed(snapshot),
     measure: whenParsed((page, target) => measure(page, target, reveal)),
+    find: whenParsed(find),
+    describe: whenParsed(describe),
+    labels: whenParsed(labels),
+    table: whenParsed(table),
+    draft: whenParsed(draft),
+    calm: (target, patience) => calm(page, target, patience),
+    locateFrame: (target) => locateFrame(page, target),
     wait: (args, patience) => wait(page, args, patience),
   };
 }

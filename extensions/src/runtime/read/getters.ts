@@ -1,18 +1,19 @@
 import type { GetArgs, Measurement, Property, Target } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
-import { isEditable } from "../dom/fields";
+import { isDisabled, isEditable } from "../dom/fields";
 import { boxOf, isVisible } from "../dom/geometry";
-import { is, shadowOf } from "../dom/tree";
+import { frameOf, is, shadowOf } from "../dom/tree";
 import type { Page } from "../page";
-import { viewOf } from "./content";
 import { htmlOf } from "./html";
-import { readSeen } from "./seen";
+import { readSeen, viewOf } from "./seen";
+import { isChecked, showsElement } from "./states";
 import { TextReader } from "./text";
 
 export function get(page: Page, args: GetArgs): Property {
-  if (args.property === "title") return { value: document.title };
-  if (args.property === "url") return { value: location.href };
+  if (args.property === "title") return { value: page.documentOf(args).title };
+  if (args.property === "url") return { value: page.documentOf(args).URL };
   if (args.property === "count") return { value: page.all(args).length };
+  if (args.property === "visible") return { value: showsElement(page, args) };
   const element = page.one(args);
   switch (args.property) {
     case "text": {
@@ -25,6 +26,10 @@ export function get(page: Page, args: GetArgs): Property {
     case "value":
     case "editable-value":
       return { value: valueIn(page, fieldAt(element)) };
+    case "enabled":
+      return { value: !isDisabled(fieldAt(element)) };
+    case "checked":
+      return { value: isChecked(page, element, fieldAt(element)) };
     case "box":
       return { value: boxOf(element) };
     case "attr":
@@ -61,7 +66,7 @@ export function valueIn(page: Page, field: Element): string {
   return reader.result.replaceAll("\u00a0", " ").replaceAll("\ufeff", "");
 }
 
-function attributeOf({ secrets }: Page, element: Element, name: string): string | null {
+export function attributeOf({ secrets }: Page, element: Element, name: string): string | null {
   const attribute = element.getAttributeNode(name);
   const isValue = name.toLowerCase() === "value" && secrets.kindOf(element) !== undefined;
   if (isValue || (attribute && secrets.leaks(element, attribute))) return secrets.valueOf(element as HTMLInputElement);
@@ -70,7 +75,8 @@ function attributeOf({ secrets }: Page, element: Element, name: string): string 
 
 /** The zoom is the worker's to fill in: a page cannot tell it from the pixel ratio. */
 export function measure(page: Page, target: Target, reveal: (element: Element) => void): Measurement {
-  const element = target.selector === undefined && target.ref === undefined ? undefined : page.one(target);
+  const named = target.selector !== undefined || target.ref !== undefined;
+  const element = named ? page.one(target) : frameOf(page.documentOf(target));
   if (element && !isVisible(element)) throw new Refusal("element_not_found", "The element is not visible.");
   if (element) reveal(element);
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;

@@ -32,9 +32,7 @@ function sourceOf(content: BlockContent): string {
 }
 
 function tableInMarkdown(rows: string[][]): string {
-  const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
   const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
   const [head = [], ...body] = rows;
-  const padded = Array.from({ length: width }, (_, i) => head[i] ?? "");
-  return [line(padded), line(padded.map(() => "---")), ...body.map(line)].join("\n");
+  return [line(head), line(head.map(() => "---")), ...body.map(line)].join("\n");
 }

@@ -1,5 +1,6 @@
-import type { Look, Sight } from "../dom/sight";
+import { type Look, Sight } from "../dom/sight";
 import { walk } from "../dom/walk";
+import type { Page } from "../page";
 import type { Secrets } from "../secrets";
 
 export interface Reader {
@@ -14,6 +15,10 @@ export interface View {
   sight: Sight;
   secrets: Secrets;
   includeHidden: boolean;
+}
+
+export function viewOf({ secrets }: Page, includeHidden = false): View {
+  return { sight: new Sight(), secrets, includeHidden };
 }
 
 /** Walks what a person can see, and returns how many pieces of text it left out. */

@@ -1,0 +1,132 @@
+import type { FindArgs, Matches } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
+import { Labels } from "../dom/fields";
+import { isControl, roleOf } from "../dom/roles";
+import { is } from "../dom/tree";
+import { walk } from "../dom/walk";
+import { collapse, Names } from "../names";
+import type { Page } from "../page";
+import { NotYet } from "../until";
+import { viewOf } from "./seen";
+import { type Span, Wording } from "./wording";
+
+const mostMatches = 100;
+const mostCandidates = 10;
+const labelled = "input, textarea, select, meter, output, progress, [aria-label], [aria-labelledby]";
+
+/** Everything is compared after scrubbing, so that whether a guess matches says nothing of a secret. */
+export function find(page: Page, args: FindArgs): Matches {
+  const names = new Names(page.secrets);
+  const found = matchesOf(page, names, args);
+  const identified = (most: number) => found.slice(0, most).map((element) => page.identify(element, names));
+  if (args.one && found.length === 0) throw new NotYet(new Refusal("element_not_found", "Nothing matches."));
+  if (args.one && found.length > 1) {
+    throw new Refusal("ambiguous_selector", `${found.length} elements match.`, {
+      candidates: identified(mostCandidates),
+    });
+  }
+  return { matches: identified(mostMatches), count: found.length };
+}
+
+function matchesOf(page: Page, names: Names, { by, query, name, index, exact, frame }: FindArgs): Element[] {
+  const root = page.one({ frame });
+  if (by === "first" || by === "last" || by === "nth") {
+    const all = inReadingOrder(root, page.all({ selector: query, frame }));
+    return [all.at(by === "first" ? 0 : by === "last" ? -1 : index)].filter((element) => element !== undefined);
+  }
+  if (by === "text") return byText(page, root, collapse(query), exact);
+  if (by === "role") {
+    const role = query.toLowerCase().replace(/^image$/, "img");
+    const candidates = seenBelow(root, names, (element) => roleOf(element) === role);
+    const nameOf = (element: Element): string => names.of(element) || collapse(names.content(element));
+    return name === undefined ? candidates : best(candidates, nameOf, collapse(name), exact);
+  }
+  const attribute = (element: Element, key: string): string => collapse(names.attribute(element, key));
+  const [selector, textOf] =
+    by === "label"
+      ? [labelled, (element: Element) => names.given(element)]
+      : by === "testid"
+        ? ["[data-testid]", (element: Element) => attribute(element, "data-testid")]
+        : [
+            "[placeholder], [aria-placeholder]",
+            (element: Element) => attribute(element, "placeholder") || attribute(element, "aria-placeholder"),
+          ];
+  return best(
+    seenBelow(root, names, (element) => element.matches(selector)),
+    textOf,
+    collapse(query),
+    exact,
+  );
+}
+
+/** The exact matches; failing that, those that differ in case; failing that, the partial ones. */
+function best<T>(candidates: T[], textOf: (candidate: T) => string, wanted: string, exact: boolean): T[] {
+  const texts = candidates.map(textOf);
+  const lower = wanted.toLowerCase();
+  const tests = [
+    (text: string) => text === wanted,
+    (text: string) => text.toLowerCase() === lower,
+    (text: string) => lower !== "" && text.toLowerCase().includes(lower),
+  ];
+  const test = tests.slice(0, exact ? 1 : undefined).find((passes) => texts.some(passes));
+  return test ? candidates.filter((_, i) => test(texts[i] ?? "")) : [];
+}
+
+function byText(page: Page, root: Element, wanted: string, exact: boolean): Element[] {
+  const { line, spans } = new Wording(root, viewOf(page));
+  const textOf = ({ start, end }: Span): string => page.secrets.scrubber.text(line.slice(start, end)).trim();
+  // The first span to end after an occurrence, of those that start before it, is the innermost around it.
+  const innermost = new Set<Span>();
+  let next = 0;
+  for (const { index, 0: text } of line.matchAll(new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu"))) {
+    while ((spans[next]?.end ?? Number.POSITIVE_INFINITY) < index + text.length) next++;
+    let span = spans[next];
+    while (span && span.start > index) span = span.parent;
+    if (span) innermost.add(span);
+  }
+  // The text of a button is often in an element inside it.
+  const operated = (span: Span): Element => {
+    for (let around: Span | undefined = span; around; around = around.parent) {
+      if (around.end - around.start > span.end - span.start + 2) break;
+      if (isControl(around.element) || is(around.element, "label")) return around.element;
+    }
+    return span.element;
+  };
+  return [...new Set(best([...innermost], textOf, wanted, exact).map(operated))];
+}
+
+/** A field that is hidden behind a styled label is seen by that label. */
+function seenBelow(root: Element, { sight }: Names, matches: (element: Element) => boolean): Element[] {
+  const labels = new Labels();
+  const sees = (element: Element): boolean => sight.seesBox(sight.look(element), is(element, "input"));
+  const standsBehindLabel = (element: Element): boolean =>
+    element.matches("input:is([type=checkbox], [type=radio], [type=file])") && labels.of(element).some(sees);
+  const found: Element[] = [];
+  walk(root, {
+    enter(element, parent) {
+      const { absent } = sight.look(element, parent);
+      if (matches(element) && (sees(element) || [...element.children].some(sees) || standsBehindLabel(element))) {
+        found.push(element);
+      }
+      return !absent;
+    },
+    text() {},
+  });
+  return found;
+}
+
+/** A selector gives the matches in shadow roots after the others. Those that are not drawn stay at the end. */
+function inReadingOrder(root: Element, matches: Element[]): Element[] {
+  if (matches.at(-1)?.getRootNode() === root.ownerDocument) return matches;
+  const rest = new Set(matches);
+  const ordered: Element[] = [];
+  walk(root, {
+    done: () => rest.size === 0,
+    enter(element) {
+      if (rest.delete(element)) ordered.push(element);
+      return true;
+    },
+    text() {},
+  });
+  return [...ordered, ...rest];
+}
