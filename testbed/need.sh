@@ -26,6 +26,7 @@ for what in "$@"; do
   case $what in
     browser) packages="$packages chromium" ;;
     japanese) packages="$packages chromium-l10n" ;;
+    pdftotext) packages="$packages poppler-utils" ;;
     Xvfb) packages="$packages xvfb" ;;
     gcc) packages="$packages gcc libc6-dev" ;;
     *) packages="$packages $what" ;;

@@ -65,6 +65,7 @@ func TestWhatWasApprovedIsWhatRuns(t *testing.T) {
 		"another name":         func(p Page) { p.Eval("go.textContent = 'Delete'") },
 		"another row":          func(p Page) { p.Eval("who.textContent = 'Invoice 9'") },
 		"another address":      func(p Page) { p.Eval("go.href = '#other'") },
+		"another view":         func(p Page) { p.Eval("history.pushState(0, '', '/invoice/2')") },
 		"another document":     func(p Page) { p.Navigate(p.Eval("location.href").String()) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -86,3 +86,16 @@ func TestAWriteIsLoggedBeforeItRunsOrDoesNotRun(t *testing.T) {
 	Equal(t, tab.Eval("clicks"), 2)
 	u.Abg.OK("audit", "verify")
 }
+
+func TestAShareIsLoggedEvenIfNoGatewaySawIt(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	u.Abg.OK("stop")
+	u.InPopup(u.Visit(counter), func(popup Page) {
+		popup.Click("#share")
+		popup.Click("#stop")
+		WaitFor(t, popup, "#share")
+		u.Abg.OK("start")
+	})
+	Eventually(t, "both ends of the share are in the log", func() bool { return len(u.Abg.OK("audit").Where("origin", u.Site.Origin).List()) == 2 })
+}

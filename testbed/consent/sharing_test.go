@@ -240,3 +240,15 @@ func TestTwoProfilesKeepTheirOwnTabs(t *testing.T) {
 	Equal(t, work.Abg.Raw("get", "title", "t1"), "Profile 0")
 	Equal(t, len(work.Abg.OK("tabs").List()), 1)
 }
+
+func TestAPageCannotKeepItsShareByFillingTheExtensionsStorage(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(`<input id="secret" type="password" hidden>`)
+	tab.Eval(`secret.value = "a".repeat(11e6); secret.dispatchEvent(new Event("input", {bubbles: true}))`)
+	Equal(t, u.Abg.Raw("get", "count", ref, "input"), "1")
+	u.Abg.OK("revoke", ref)
+	chromeOf(u).StopWorker(t)
+	u.InPopup(tab, func(popup Page) { WaitFor(t, popup, "#share") })
+	u.Abg.Fails("tab_not_shared", "read", ref)
+}

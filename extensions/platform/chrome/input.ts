@@ -19,8 +19,14 @@ const keyActions = new Map<unknown, KeyStep["action"]>([
 export function relayInput(job: Job, commands: CdpCommand[], { input }: Core, cdp: Debugger): Promise<Effects> {
   // Pipelined: awaited one by one, each would wait for a frame.
   const send = (from: number, to: number): Promise<unknown> =>
-    Promise.all(commands.slice(from, to).map(({ method, params }) => cdp.send(job.share, method, params as object)));
+    Promise.all(commands.slice(from, to).map(({ method, params }) => cdp.send(job.share, method, complete(params))));
   return input.run(job, inputOf(commands), send);
+}
+
+/** cdproto leaves out a distance of zero, which the browser insists on. */
+function complete(params: unknown): object {
+  const given = params as { type?: string };
+  return given.type === "mouseWheel" ? { deltaX: 0, deltaY: 0, ...given } : given;
 }
 
 function inputOf(commands: CdpCommand[]): Input {

@@ -1,0 +1,108 @@
+package conformance_test
+
+import (
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "abg/testbed/driver"
+)
+
+func batchOf(t *testing.T, steps ...[]string) string {
+	text, err := json.Marshal(steps)
+	Check(t, err)
+	return WriteFile(t, "steps.json", string(text))
+}
+
+func TestHistoryDialogsAndBatches(t *testing.T) {
+	inOneBrowser(t, map[string]scenario{
+		"back, forward and reload": {`<title>First</title>`, func(t *testing.T, p tab) {
+			first, second := p.Eval("location.href").String(), p.Site.Page(`<title>Second</title><button onclick="history.pushState(0, '', '?routed')">Route</button>`)
+			p.fails("navigation_failed", "back")
+			p.ok("navigate", second)
+			p.ok("click", "--selector", "button")
+			for _, step := range [][2]string{{"back", second}, {"back", first}, {"forward", second}, {"forward", second + "?routed"}} {
+				Equal(t, p.ok(step[0]).At("url"), step[1])
+				p.says("location.href", step[1])
+				Equal(t, p.raw("get title"), p.Eval("document.title"))
+			}
+			p.fails("navigation_failed", "forward")
+			p.Eval("window.before = true")
+			Equal(t, p.ok("reload").At("navigated"), true)
+			p.says("[window.before, document.readyState]", `[null,"complete"]`)
+		}},
+
+		"only web addresses": {"Start", func(_ *testing.T, p tab) {
+			for _, url := range []string{"javascript:window.ran=1", "file:///etc/hostname", "data:text/html,x", "about:blank"} {
+				p.fails("invalid_argument", "navigate", url)
+			}
+			p.says("[window.ran, document.body.innerText]", `[null,"Start"]`)
+		}},
+
+		"navigate takes over from a page that is still loading": {"Start", func(_ *testing.T, p tab) {
+			for _, stuck := range []string{p.Site.Gate("").URL, p.Site.Page(`<img src="` + p.Site.Gate("").URL + `">`)} {
+				p.fails("timeout", "navigate", stuck)
+				next := p.Site.Page("Next")
+				p.ok("navigate", next)
+				p.says("location.href", next)
+			}
+		}},
+
+		"dialogs": {`<button id="sure" onclick="answers.push(confirm('Sure?'))">A</button><button id="who" onclick="answers.push(prompt('Name?', 'offered'))">B</button>
+			<button id="twice" onclick="alert('One'); alert('Two'); answers.push('both')">C</button><script>answers = []</script>`,
+			func(t *testing.T, p tab) {
+				Equal(t, p.ok("dialog"), `{"pending":false}`)
+				p.fails("no_dialog_pending", "dialog", "--accept")
+				p.ok("click", "--selector", "#sure")
+				Equal(t, p.ok("dialog"), `{"message":"Sure?","pending":true,"type":"confirm"}`)
+				p.fails("invalid_argument", "dialog", "--prompt-value", "x")
+				p.ok("dialog", "--dismiss")
+				for _, step := range [][]string{{"#sure", "--accept"}, {"#who", "--prompt-value", "名前"}, {"#who", "--accept"}, {"#who", "--prompt-value", ""}, {"#who", "--dismiss"}} {
+					p.ok("click", "--selector", step[0])
+					p.ok("dialog", step[1:]...)
+				}
+				p.ok("click", "--selector", "#twice")
+				Equal(t, p.ok("dialog", "--accept").At("dialog", "message"), "Two")
+				p.ok("dialog", "--accept")
+				p.says("answers", `[false,true,"名前","offered","",null,"both"]`)
+			}},
+
+		"beforeunload": {`<a href="?left">Leave</a><script>onbeforeunload = event => event.preventDefault()</script>`, func(t *testing.T, p tab) {
+			Equal(t, p.ok("click", "--selector", "a").At("dialog", "type"), "beforeunload")
+			Equal(t, p.ok("dialog", "--dismiss").At("navigated"), nil)
+			p.says("location.search", "")
+			Equal(t, p.ok("navigate", p.Site.Page("Next")).At("dialog", "type"), "beforeunload")
+			Equal(t, p.ok("dialog", "--accept").At("navigated"), true)
+			Equal(t, p.raw("read"), "Next")
+		}},
+
+		"pdf": {`<h1>Invoice 42</h1><input id="secret" type="password" value="Tr0ub4dor">`, func(t *testing.T, p tab) {
+			path := filepath.Join(TempDir(t), "page.pdf")
+			Equal(t, p.ok("pdf", "--out", path).At("bytes"), len(ReadFile(t, path)))
+			text, err := exec.Command("pdftotext", path, "-").Output()
+			Check(t, err)
+			Contains(t, string(text), "Invoice 42")
+			Lacks(t, string(text), "Tr0ub4dor")
+			p.Eval("secret.type = 'text'")
+			p.fails("secret_field", "pdf", "--out", path)
+			p.fails("invalid_argument", "pdf", "--out", filepath.Join(path, "none.pdf"))
+		}},
+
+		"batch": {`<input id="q"><button onclick="sent.push(q.value)">Send</button><script>sent = []</script>`, func(t *testing.T, p tab) {
+			fill, click := p.args("fill", []string{"--selector", "#q", "--value", "tea"}), p.args("click", []string{"--selector", "button"})
+			Equal(t, p.Abg.OK("batch", batchOf(t, fill, click, p.args("get value", []string{"#q"}))).At("results", 2, "value"), "tea")
+			failure := p.Abg.Fails("element_not_found", "batch", batchOf(t, click, p.args("click", []string{"--selector", "#none", "--timeout", "200"}), click))
+			Equal(t, []int{failure.At("step").Int(), len(failure.At("results").List())}, "[2,1]")
+			Contains(t, p.Abg.Fails("invalid_argument", "batch", batchOf(t, click, p.args("key", []string{"Enetr"}))).At("message"), "Step 2")
+			valid := ReadFile(t, batchOf(t, click))
+			for _, malformed := range []string{"", "{}", "[]", "[[]]", `["click"]`, `[["stop"]]`, strings.TrimSuffix(valid, "]") + ",\n"} {
+				p.Abg.Piping(malformed).Fails("invalid_argument", "batch", "--stdin")
+			}
+			p.says("sent", `["tea","tea"]`)
+			p.Abg.OK("batch", WriteFile(t, "手順 1.JSON", "\ufeff"+valid+"\r\n"))
+			p.says("sent.length", 3)
+		}},
+	})
+}

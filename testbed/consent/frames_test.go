@@ -1,0 +1,69 @@
+package consent_test
+
+import (
+	"strings"
+	"testing"
+
+	. "abg/testbed/driver"
+)
+
+const payment = `<title>Payment</title><body style="margin: 0"><input id="holder" aria-label="Holder"><input id="code" autocomplete="cc-csc" value="918273">
+<button style="display: block; width: 100%; height: 120px" onclick="parent.postMessage(['paid', holder.value, event.isTrusted], '*')">Pay</button>`
+
+func checkout(frameURL string) string {
+	return `<title>Checkout</title><div id="wrapper" style="width: 300px; margin: 1500px 0 0 80px"><iframe style="display: block" src="` + frameURL + `"></iframe></div>
+		<script>log = []; onmessage = event => log.push(event.data)</script>`
+}
+
+func TestInputThatLandsInAClosedFrameSaysSo(t *testing.T) {
+	t.Parallel()
+	u, bank := NewUser(t), NewOtherSite(t)
+	tab, ref := u.Shared(checkout(bank.Page(payment)))
+	for _, selector := range []string{"#wrapper", "iframe"} {
+		click := u.Abg.Start("click", ref, "--selector", selector)
+		window := u.Approval(t)
+		Contains(t, TextOf(window, "body"), strings.TrimPrefix(bank.Origin, "http://"))
+		Keep(t, "approval-frame", window)
+		AnswerIn(t, window, "#allow")
+		Contains(t, click.Result().OK().At("warning"), "another origin")
+		WaitUntil(t, tab, "log.pop()")
+	}
+}
+
+func TestAFrameOfAnotherOriginOpensThroughThePopup(t *testing.T) {
+	desktop := NewDesktop(t)
+	u, bank := NewUser(t, Options{Desktop: desktop}), NewOtherSite(t)
+	tab, ref := u.Shared(checkout(bank.Page(payment)))
+	_, twin := u.Shared(checkout(bank.Page(payment)))
+	accessible := func(ref string) bool { return u.Abg.OK("frames", ref).At("frames", 0, "accessible").Bool() }
+	Equal(t, accessible(ref), false)
+	Contains(t, u.Abg.Fails("frame_not_accessible", "read", ref, "--frame", "@f1").At("hint"), "popup")
+
+	popup := u.Popup(t, tab)
+	WaitFor(t, popup, ".frame-origin")
+	Keep(t, "popup-frames", popup)
+	popup.Click(".frame-origin")
+	desktop.AllowPrompt(func() bool { return accessible(ref) })
+	popup.Close()
+	Equal(t, accessible(twin), false)
+
+	Equal(t, u.Abg.Raw("get", "title", ref, "--frame", "@f1"), "Payment")
+	outline := u.Abg.Raw("snapshot", ref, "--frame", "@f1", "--compact")
+	Contains(t, outline, `button "Pay"`)
+	Lacks(t, outline, "918273")
+	u.Abg.Fails("secret_field", "get", "value", ref, "#code", "--frame", "@f1")
+	u.Allowed("fill", ref, "--frame", "@f1", "--selector", "#holder", "--value", "Tea Ltd").OK()
+	click := u.Abg.Start("click", ref, "--frame", "@f1", "--selector", "button")
+	Contains(t, u.Answer("#allow"), `"Pay"`, strings.TrimPrefix(bank.Origin, "http://"))
+	click.Result().OK()
+	WaitUntil(t, tab, "log.length")
+	Equal(t, tab.Eval("log"), `[["paid","Tea Ltd",true]]`)
+
+	u.InPopup(tab, func(popup Page) {
+		popup.Click(".frame-origin:checked")
+		Eventually(t, "the permission is given back", func() bool {
+			return popup.Eval("chrome.permissions.getAll().then(all => all.origins.join())").String() == ""
+		})
+	})
+	u.Abg.Fails("frame_not_accessible", "read", ref, "--frame", "@f1")
+}

@@ -1,0 +1,206 @@
+package consent_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"abg/gateway/ops"
+	. "abg/testbed/driver"
+)
+
+const desk = `<title>Desk</title><body style="font: 16px sans-serif"><input id="name" aria-label="Name"><input id="pin" type="password" aria-label="PIN">
+<input id="terms" type="checkbox" aria-label="Terms"><input id="news" type="checkbox" aria-label="News" checked><input id="file" type="file" aria-label="Report" multiple>
+<select id="size" aria-label="Size"><option>Small<option>Large</select><button id="send">Send</button><script>touched = []
+for (const type of ["pointermove", "click", "focusin", "keydown", "keyup", "input", "paste", "wheel", "scroll", "pagehide"])
+	addEventListener(type, () => touched.push(sessionStorage.touched = type), true)
+onload = () => new MutationObserver(() => touched.push("mutation")).observe(document, {subtree: true, childList: true, attributes: true})</script>`
+
+func batchOf(t *testing.T, steps ...[]string) string {
+	text, err := json.Marshal(steps)
+	Check(t, err)
+	return WriteFile(t, "steps.json", string(text))
+}
+
+func TestEveryWriteAsksInPlainWordsAndDenyStopsIt(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(desk)
+	tab.Eval(`history.pushState(0, "", "?middle"); history.pushState(0, "", "?last"); history.back(); document.querySelector("#name").focus()`)
+	WaitUntil(t, tab, "location.search === '?middle'")
+	tab.Eval("touched.length = 0; sessionStorage.clear()")
+	report := WriteFile(t, "report.pdf", "%PDF")
+	writes := map[string]struct{ args, says []string }{
+		"click":               {[]string{"--selector", "#send", "--button", "right", "--modifiers", "ctrl"}, []string{"Right-click", `"Send"`, "Ctrl"}},
+		"dblclick":            {[]string{"--selector", "#send"}, []string{"Double-click", `"Send"`}},
+		"hover":               {[]string{"--selector", "#send"}, []string{"pointer", `"Send"`}},
+		"check":               {[]string{"--selector", "#terms"}, []string{"Tick", `"Terms"`}},
+		"uncheck":             {[]string{"--selector", "#news"}, []string{"Untick", `"News"`}},
+		"focus":               {[]string{"--selector", "#send"}, []string{"ocus", `"Send"`}},
+		"scroll-into-view":    {[]string{"--selector", "#send"}, []string{"Scroll", `"Send"`}},
+		"scroll":              {[]string{"--dy", "321"}, []string{"Scroll", "321"}},
+		"drag":                {[]string{"--from-selector", "#send", "--to-selector", "#size"}, []string{"Drag", `"Send"`, `"Size"`}},
+		"fill":                {[]string{"--selector", "#name", "--value", "Tea"}, []string{`"Name"`, "Tea"}},
+		"replace-editable":    {[]string{"--selector", "#name", "--value", "Tea"}, []string{`"Name"`, "Tea"}},
+		"clear":               {[]string{"--selector", "#name"}, []string{`"Name"`}},
+		"select":              {[]string{"--selector", "#size", "--label", "Large"}, []string{`"Size"`, "Large"}},
+		"paste":               {[]string{"--selector", "#name", "--value", "Tea"}, []string{"Paste", `"Name"`, "Tea"}},
+		"paste-rich":          {nil, []string{"Paste", `"Name"`, "you"}},
+		"clipboard-write":     {[]string{"--mime", "text/html", "--value", "<b>Tea</b>"}, []string{"clipboard", "text/html", "<b>Tea</b>"}},
+		"replace":             {[]string{"--selector", "#send", "--html", "<b>Tea</b>"}, []string{"Swap", `"Send"`, "<b>Tea</b>"}},
+		"upload":              {[]string{"--selector", "#file", "--file", report, "--file", WriteFile(t, "photo.png", "PNG")}, []string{"Attach", "report.pdf", "photo.png"}},
+		"exec-command":        {[]string{"--command", "insertText", "--value", "Tea"}, []string{`"Name"`, "Tea"}},
+		"type":                {[]string{"Tea"}, []string{"Type", `"Name"`, "Tea"}},
+		"keyboard inserttext": {[]string{"Tea"}, []string{`"Name"`, "Tea"}},
+		"key":                 {[]string{"ctrl+Enter"}, []string{"Press", "Ctrl", "Enter", `"Name"`}},
+		"keydown":             {[]string{"Shift"}, []string{"Hold", "Shift"}},
+		"keyup":               {[]string{"Shift"}, []string{"Shift"}},
+		"navigate":            {[]string{u.Site.Origin + "/next"}, []string{"/next"}},
+		"back":                {nil, []string{"back"}},
+		"forward":             {nil, []string{"forward", "?last"}},
+		"reload":              {nil, []string{"Load the page again"}},
+		"dialog":              {[]string{"--accept"}, []string{"Sure?"}},
+	}
+	deny := func(name string) {
+		command := u.Abg.Start(slices.Concat(strings.Fields(name), []string{ref}, writes[name].args)...)
+		window := u.Approval(t)
+		Contains(t, TextOf(window, "body"), writes[name].says...)
+		Lacks(t, TextOf(window, "body"), "undefined", "$", report)
+		Keep(t, "approval-"+name, window)
+		window.Close()
+		command.Result().Fails("approval_denied")
+	}
+	for _, op := range ops.All() {
+		if _, tried := writes[op.Name]; op.Class == ops.Write && !tried && op.Tab != ops.None {
+			t.Errorf("`%s` is a write that this test does not try", op.Name)
+		} else if tried && op.Name != "dialog" {
+			deny(op.Name)
+		}
+	}
+	Equal(t, tab.Eval("[touched, sessionStorage.touched, location.search]"), `[[],null,"?middle"]`)
+
+	tab.Eval("setTimeout(() => confirm('Sure?'))")
+	Eventually(t, "the dialog is open", func() bool { return u.Abg.OK("dialog", ref).At("pending").Bool() })
+	deny("dialog")
+	Equal(t, u.Abg.OK("dialog", ref).At("pending"), true)
+}
+
+func TestWhatAnAllowanceAndTheSwitchDoNotCover(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(desk + `<button id="copy" onclick="navigator.clipboard.writeText('my own words').then(() => copied = true)">Copy</button>`)
+	denied := func(args ...string) string {
+		t.Helper()
+		command := u.Abg.Start(args...)
+		defer func() { command.Result().Fails("approval_denied") }()
+		window := u.Approval(t)
+		defer window.Close()
+		Equal(t, window.Eval("document.querySelector('#allow-for-a-while').checkVisibility()"), false)
+		return TextOf(window, "body")
+	}
+	focus := u.Abg.Start("focus", ref, "--selector", "#name")
+	u.Answer("#allow-for-a-while")
+	focus.Result().OK()
+	u.Abg.OK("type", ref, "a")
+	denied("upload", ref, "--selector", "#file", "--file", WriteFile(t, "a.txt", "a"))
+	denied("paste", ref, "--selector", "#name", "--value", "b")
+	denied("key", ref, "ctrl+c")
+	denied("replace", ref, "--selector", "#send", "--html", "x")
+
+	u.Flip(tab, "#ask-before-write")
+	u.Abg.OK("paste", ref, "--selector", "#name", "--value", "b")
+	u.Abg.OK("key", ref, "ctrl+v")
+	tab.Click("#copy")
+	WaitUntil(t, tab, "copied")
+	u.Abg.OK("focus", ref, "--selector", "#name")
+	for _, paste := range [][]string{{"paste-rich", ref}, {"key", ref, "ctrl+v"}, {"key", ref, "shift+Insert"}, {"batch", batchOf(t, []string{"paste-rich", ref})}} {
+		Lacks(t, denied(paste...), "my own words")
+	}
+	const value = "document.querySelector('#name').value"
+	Equal(t, tab.Eval(value), "abb")
+	u.Allowed("paste-rich", ref).OK()
+	Contains(t, tab.Eval(value), "my own words")
+}
+
+func TestKeysGoOnlyToTheFocusThatWasApproved(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(desk)
+	tab.Eval("pin.focus()")
+	typing := u.Abg.Start("type", ref, "918273")
+	window := u.Approval(t)
+	Lacks(t, TextOf(window, "body"), "918273")
+	tab.Eval("document.querySelector('#name').focus()")
+	AnswerIn(t, window, "#allow")
+	typing.Result().Fails("target_changed")
+	Lacks(t, tab.Eval("touched"), "keydown", "input")
+}
+
+func TestABatchAsksOnce(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(desk + `<script>sent = 0; send.onclick = () => { sent++; send.insertAdjacentHTML("afterend", "<button id=later onclick='sent++'>Later</button>") }</script>`)
+	steps := batchOf(t,
+		[]string{"fill", ref, "--selector", "#name", "--value", "Green tea"}, []string{"fill", ref, "--selector", "#pin", "--value", "918273"},
+		[]string{"get", "title", ref}, []string{"click", ref, "--selector", "#send"}, []string{"click", ref, "--selector", "#later"})
+	batch := u.Abg.Start("batch", steps)
+	window := u.Approval(t)
+	Contains(t, TextOf(window, "body"), `"Name"`, "Green tea", `"PIN"`, `"Send"`, "#later")
+	Lacks(t, TextOf(window, "body"), "918273")
+	Keep(t, "approval-batch", window)
+	AnswerIn(t, window, "#deny")
+	batch.Result().Fails("approval_denied")
+	Equal(t, tab.Eval("touched"), "[]")
+
+	Equal(t, len(u.Allowed("batch", steps).OK().At("results").List()), 5)
+	Equal(t, tab.Eval("[pin.value, sent]"), `["918273",2]`)
+	Equal(t, u.Abg.OK("audit").At(-1, "approval"), `{"mode":"batch","outcome":"allowed"}`)
+	Lacks(t, ReadFile(t, u.Abg.Home, "audit.jsonl"), "Green tea", "918273")
+
+	u.Flip(tab, "#allow-eval")
+	batch = u.Abg.Start("batch", batchOf(t, []string{"check", ref, "--selector", "#terms"}, []string{"eval", ref, "--script", "sent = 99", "--approve"}))
+	Lacks(t, u.Answer("#allow"), "sent = 99")
+	Contains(t, u.Answer("#deny"), "sent = 99")
+	batch.Result().Fails("approval_denied")
+	Equal(t, tab.Eval("[terms.checked, sent]"), "[true,2]")
+}
+
+func TestAStandInCannotStretchABatchOrAnUpload(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, _ := u.Shared(desk)
+	s := replaceGateway(t, u)
+	s.connect()
+	focus := func(selector string) object { return object{"selector": selector, "timeout": 5000} }
+	allowPlan := func(id string) {
+		step := func(selector string) object {
+			return object{"share": s.share, "op": "focus", "params": focus(selector)}
+		}
+		s.ask(object{"method": "propose", "params": object{"id": id, "steps": []any{step("#name"), step("#send")}}})
+		waiting := s.send(object{"method": "await", "ticket": id})
+		u.Answer("#allow")
+		s.answer(waiting)
+	}
+	outcome := func(plan, selector string) JSON {
+		ticket := s.ask(object{"method": "authorize", "op": "focus", "params": object{"plan": plan, "params": focus(selector)}}).At("result")
+		if ticket.At("approval", "outcome").String() == "pending" {
+			u.Answer("#deny")
+		}
+		Check(t, s.socket.WriteJSON(object{"release": ticket.At("id").String()}))
+		return ticket.At("approval", "outcome")
+	}
+	allowPlan("in order")
+	for _, step := range [][2]string{{"#name", "allowed"}, {"#send", "allowed"}, {"#send", "pending"}} {
+		Equal(t, outcome("in order", step[0]), step[1])
+	}
+	allowPlan("out of order")
+	Equal(t, outcome("out of order", "#send"), "pending")
+	Equal(t, outcome("out of order", "#name"), "pending")
+
+	described := []any{object{"name": "a.txt", "type": "text/plain", "size": 2}}
+	ticket, _ := s.approved(u, "upload", object{"selector": "#file", "file": described})
+	s.ask(object{"method": "stage", "ticket": ticket, "params": object{"file": 0, "data": []byte("more than was approved")}})
+	s.refused("file_attach_failed", object{"method": "edit", "ticket": ticket, "params": object{"action": "attach", "files": described}})
+	Equal(t, tab.Eval("[file.files.length, touched]"), "[0,[]]")
+}
