@@ -17,6 +17,8 @@ type tab struct {
 	Page
 	t   *testing.T
 	ref string
+	// trusted is whether the tab's input is the browser's own, and not from script.
+	trusted bool
 }
 
 // A scenario is a page, and what is done with it.
@@ -28,14 +30,27 @@ type scenario struct {
 // inOneBrowser runs each scenario in a new tab.
 func inOneBrowser(t *testing.T, scenarios map[string]scenario, options ...Options) {
 	t.Parallel()
-	user := NewUser(t, options...)
-	user.Flip(user.Visit("Settings"), "#ask-before-write", "#allow-eval", "#auto-mode")
+	open := newBrowser(t, append(options, Options{})[0])
 	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
-		t.Run(name, func(t *testing.T) {
-			u := user.For(t)
-			page, ref := u.Shared(scenarios[name].html)
-			scenarios[name].run(t, tab{u, page, t, ref})
-		})
+		t.Run(name, func(t *testing.T) { scenarios[name].run(t, open(t, scenarios[name].html)) })
+	}
+}
+
+// withBothInputs runs the scenarios with trusted input, and again with input from script.
+func withBothInputs(t *testing.T, scenarios map[string]scenario) {
+	t.Parallel()
+	t.Run("trusted", func(t *testing.T) { inOneBrowser(t, scenarios) })
+	t.Run("script", func(t *testing.T) { inOneBrowser(t, scenarios, Options{ScriptInput: true}) })
+}
+
+// newBrowser starts a browser, and returns a function that shares a page in it.
+func newBrowser(t *testing.T, options Options) func(t *testing.T, html string) tab {
+	user := NewUser(t, options)
+	user.Flip(user.Visit("Settings"), "#ask-before-write", "#allow-eval", "#auto-mode")
+	return func(t *testing.T, html string) tab {
+		u := user.For(t)
+		page, ref := u.Shared(html)
+		return tab{u, page, t, ref, !options.ScriptInput}
 	}
 }
 

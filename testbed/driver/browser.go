@@ -48,8 +48,11 @@ type Options struct {
 	Desktop   *Desktop
 	// Dense is a display with two device pixels to a CSS pixel.
 	Dense bool
-	Flags []string
-	Env   []string
+	// ScriptInput leaves the browser without trusted input. In Chrome, a second extension puts its own frame in every
+	// page, as a password manager does, and so the debugger cannot attach.
+	ScriptInput bool
+	Flags       []string
+	Env         []string
 }
 
 // WaitUntil waits for an expression to be true in a page.

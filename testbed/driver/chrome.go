@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -47,6 +48,10 @@ func NewChrome(t testing.TB, g *Gateway, options Options) *Chrome {
 	c.id, err = process.LoadExtension(within(t), options.Extension)
 	Check(t, err)
 	c.ExtensionOrigin = "chrome-extension://" + c.id
+	if options.ScriptInput {
+		_, err = process.LoadExtension(within(t), filepath.Join(Root(), "testbed", "driver", "framing-extension"))
+		Check(t, err)
+	}
 	return c
 }
 

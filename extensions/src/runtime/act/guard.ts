@@ -59,7 +59,7 @@ export abstract class Guard {
         "Without the debugger, input reaches a frame of another origin only through --frame.",
       );
     }
-    if (input.primitive !== "edit") await perform(input);
+    if (input.primitive !== "edit") await perform(input, this.#over.signal, (warning) => (this.warning = warning));
   }
 
   /** Whether more of the input may follow. */

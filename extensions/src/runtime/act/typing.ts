@@ -7,6 +7,7 @@ import { collapse, shorten } from "../names";
 import type { Page } from "../page";
 import { valueIn } from "../read/getters";
 import { NotYet } from "../until";
+import { moveFocus } from "./synthetic/focus";
 
 const formats: Record<string, string> = {
   number: "a number, such as 12.5",
@@ -61,7 +62,7 @@ export function hasFocus(field: Element): boolean {
 
 /** Focuses the field and selects its content, so that typing replaces it. */
 export function selectContent(field: Element): void {
-  (focusHolder(field) as HTMLElement).focus({ preventScroll: true });
+  moveFocus(focusHolder(field));
   if (!hasFocus(field)) return;
   if (isTextControl(field)) field.select();
   else windowOf(field).getSelection()?.selectAllChildren(field);

@@ -1,75 +1,32 @@
-// Input from script, for a browser or a tab that has no trusted input.
-import { type KeyStep, modifierBits, type PointerStep } from "../../../generated/protocol";
+// Input from script, for a browser or a tab that has no trusted input. A browser gives untrusted events no default
+// action, a click's apart, so each is followed here by what the browser would have done.
+//
+// In Firefox a page cannot see what a content script adds to an object, so events get all they have from their
+// constructors, and those are the target's own window's.
 import type { Input } from "../../../shared/runtime-protocol";
-import { innermostAt } from "../../dom/geometry";
-import { closest, innermostFocus, windowOf } from "../../dom/tree";
+import { nextFrame, nextTask } from "../../until";
+import type { Warn } from "./events";
+import { Keyboard } from "./keyboard";
+import { Mouse } from "./mouse";
 
-const own = new WeakSet<Event>();
+export { isOwnEvent } from "./events";
 
-/** Our events are untrusted, like those that a page can forge. */
-export function isOwnEvent(event: Event): boolean {
-  return own.has(event);
-}
+// What is hovered, and what is held down, outlasts a command.
+const mouse = new Mouse();
+const keyboard = new Keyboard();
 
-function dispatch(target: Element, event: Event): boolean {
-  own.add(event);
-  return target.dispatchEvent(event);
-}
-
-export async function perform(input: Exclude<Input, { primitive: "edit" }>): Promise<void> {
-  if (input.primitive === "pointer") for (const step of input.steps) pointer(step);
-  else for (const step of input.steps) key(step);
-}
-
-function eventInit(modifiers: number): EventModifierInit {
-  const held = (name: keyof typeof modifierBits): boolean => (modifiers & modifierBits[name]) !== 0;
-  return {
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-    altKey: held("alt"),
-    ctrlKey: held("ctrl"),
-    metaKey: held("meta"),
-    shiftKey: held("shift"),
-  };
-}
-
-function pointer(step: PointerStep): void {
-  const hit = innermostAt(document, step);
-  if (!hit) return;
-  const { element: target, point } = hit;
-  const view = windowOf(target);
-  const button = Math.max(0, ["left", "middle", "right"].indexOf(step.button));
-  const init = { ...eventInit(step.modifiers), view, clientX: point.x, clientY: point.y, button, detail: step.clicks };
-  const buttons = step.action === "press" ? [1, 4, 2][button] : 0;
-  const fire = (type: string): boolean => {
-    const Kind = type.startsWith("mouse") ? view.MouseEvent : view.PointerEvent;
-    return dispatch(target, new Kind(type, { ...init, buttons, pointerType: "mouse", isPrimary: true, pointerId: 1 }));
-  };
-  if (step.action === "move") {
-    for (const type of ["pointerover", "mouseover", "pointermove", "mousemove"]) fire(type);
-  } else if (step.action === "press") {
-    fire("pointerdown");
-    if (fire("mousedown"))
-      (closest(target, (element) => (element as HTMLElement).tabIndex >= 0) as HTMLElement | undefined)?.focus();
-    if (button === 2) fire("contextmenu");
-  } else {
-    for (const type of ["pointerup", "mouseup", button === 0 ? "click" : "auxclick"]) fire(type);
+/** Gives no more steps once `signal` is aborted, since nothing would check where they land. */
+export async function perform(
+  input: Exclude<Input, { primitive: "edit" }>,
+  signal: AbortSignal,
+  warn: Warn,
+): Promise<void> {
+  for (const [i, step] of input.steps.entries()) {
+    // Drag libraries follow the pointer once a frame.
+    if (i > 0) await (mouse.isDragging && !document.hidden ? nextFrame() : nextTask());
+    if (signal.aborted) return mouse.abandon();
+    await ("key" in step ? keyboard.take(step, warn) : mouse.take(step, warn));
   }
-}
-
-function key(step: KeyStep): void {
-  const target = innermostFocus(document);
-  const root = target.ownerDocument;
-  const view = windowOf(target);
-  const init = eventInit(step.modifiers);
-  const edit = (inputType: string, command: string, data: string | null): void => {
-    if (dispatch(target, new view.InputEvent("beforeinput", { ...init, inputType, data })))
-      root.execCommand(command, false, data ?? "");
-  };
-  if (step.action === "insert") {
-    edit("insertText", "insertText", step.text);
-  } else if (dispatch(target, new view.KeyboardEvent(step.action, { ...init, ...step })) && step.action === "keydown") {
-    edit("deleteContentForward", "forwardDelete", null);
-  }
+  if (input.steps.every(({ action }) => action === "move") && !mouse.isDragging)
+    warn("The page got the pointer's events, but input from script does not apply CSS :hover.");
 }

@@ -1,0 +1,55 @@
+import { isEditingHost } from "../../dom/fields";
+import { innermostFocus, isWholePage, lineage, windowOf, within } from "../../dom/tree";
+import { commit } from "./changes";
+import { dispatch } from "./events";
+
+/** Where the last press fell. With nothing focused, Tab goes on from there. */
+export const lastPressed = new WeakMap<Document, Element>();
+
+/**
+ * Focuses an element, or with none drops the focus. Returns false if the element takes no focus. A browser fires no
+ * focus events in a tab that the user is not in, so there they are fired here.
+ */
+export function moveFocus(to: Element | undefined, options: FocusOptions = { preventScroll: true }): boolean {
+  const from = innermostFocus(document);
+  let took = from === to;
+  const note = (): boolean => (took = true);
+  // The page may pass the focus on, or back, at once.
+  to?.addEventListener("focus", note, true);
+  if (to) (to as HTMLElement).focus?.(options);
+  else (from as HTMLElement).blur?.();
+  to?.removeEventListener("focus", note, true);
+  const now = innermostFocus(document);
+  if (now !== from && !document.hasFocus()) {
+    void commit(from);
+    tell(from, now, "blur", "focusout");
+    tell(now, from, "focus", "focusin");
+  }
+  return took || now !== from;
+}
+
+function tell(target: Element, other: Element, ...types: string[]): void {
+  if (isWholePage(target)) return;
+  const view = windowOf(target);
+  const relatedTarget = isWholePage(other) || windowOf(other) !== view ? null : other;
+  for (const [i, type] of types.entries())
+    dispatch(target, new view.FocusEvent(type, { view, relatedTarget, composed: true, bubbles: i > 0 }));
+}
+
+export function mayTakeFocus(element: Element): boolean {
+  return (element as HTMLElement).tabIndex >= 0 || element.hasAttribute("tabindex") || isEditingHost(element);
+}
+
+/** Focuses what a press on the element would. */
+export function focusAround(pressed: Element): void {
+  const root = pressed.ownerDocument;
+  lastPressed.set(root, pressed);
+  for (const element of lineage(pressed)) {
+    const delegates = element.shadowRoot?.delegatesFocus === true;
+    if (delegates && within(element, innermostFocus(root))) return;
+    const options = { preventScroll: true, focusVisible: element.matches("input, textarea") ? undefined : false };
+    if ((delegates || mayTakeFocus(element)) && !element.matches("option") && moveFocus(element, options)) return;
+  }
+  moveFocus(undefined);
+  if (innermostFocus(document).ownerDocument !== root) windowOf(pressed).focus();
+}

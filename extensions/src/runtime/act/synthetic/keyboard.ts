@@ -1,0 +1,132 @@
+import type { KeyStep } from "../../../generated/protocol";
+import { fieldKindOf, isEditable, isTextControl } from "../../dom/fields";
+import { innermostFocus, is, windowOf } from "../../dom/tree";
+import { buttons, clickByKey, isDropDown, links, submitImplicitly, toggles, warnOfActivation } from "./activation";
+import { motionOf, moveCaret, strideOf } from "./caret";
+import { commit } from "./changes";
+import { copy, paste } from "./clipboard";
+import { operate, typeAhead } from "./controls";
+import { dismissTopmost } from "./dismissal";
+import { bubbling, fire, type Modifiers, modifiersOf, type Warn } from "./events";
+import { lastPressed } from "./focus";
+import { scrollByKey } from "./scrolling";
+import { tabFrom } from "./tab-order";
+import { type EditCommand, edit, erase, mayEdit, runCommand, takesTyping } from "./text-editing";
+
+const formats: Record<string, EditCommand> = { b: "bold", i: "italic", u: "underline" };
+
+/** Each event, and each default action, goes to what has the focus by then. */
+function focused(): Element {
+  return innermostFocus(document);
+}
+
+export class Keyboard {
+  /** Space clicks as it comes up, if it went down on the same control. */
+  #spaceOn: Element | undefined;
+
+  async take(step: KeyStep, warn: Warn): Promise<void> {
+    const held = modifiersOf(step.modifiers);
+    if (step.action === "insert") {
+      if (takesTyping(focused())) await edit(focused(), "insertText", step.text);
+    } else if (step.action === "keyup") {
+      const pressed = step.key === " " ? this.#spaceOn : undefined;
+      if (pressed) this.#spaceOn = undefined;
+      if ((await fireKey("keyup", step)) && pressed === focused()) await activate(pressed, held, warn);
+    } else if ((await fireKey("keydown", step)) && !(await onKeyDown(focused(), step, held, warn))) {
+      if (step.key === " " && focused().matches(`${buttons}, ${toggles}`)) this.#spaceOn = focused();
+      if (step.text !== "" && (await fireKey("keypress", step))) await onKeyPress(focused(), step, held, warn);
+    }
+  }
+}
+
+function fireKey(type: string, { key, code, keyCode, text, modifiers }: KeyStep): Promise<boolean> {
+  const target = focused();
+  const view = windowOf(target);
+  const charCode = type === "keypress" ? (text.codePointAt(0) ?? 0) : 0;
+  const legacy = { charCode, keyCode: charCode || keyCode, which: charCode || keyCode };
+  return fire(
+    target,
+    new view.KeyboardEvent(type, { ...bubbling, ...modifiersOf(modifiers), ...legacy, view, key, code }),
+  );
+}
+
+async function activate(element: Element, held: Modifiers, warn: Warn): Promise<void> {
+  if (element.matches(":disabled, input[type=radio]:checked")) return;
+  if (await clickByKey(element, held)) warnOfActivation(element, held, warn);
+}
+
+function commandOf({ key, command }: KeyStep, { ctrlKey, shiftKey }: Modifiers): string | undefined {
+  if (key === "Insert") return shiftKey ? "paste" : ctrlKey ? "copy" : undefined;
+  if (key === "Delete" && shiftKey) return "cut";
+  return key === "y" && ctrlKey ? "redo" : command;
+}
+
+/** Returns true if the key is used up, and types nothing. */
+async function onKeyDown(target: Element, step: KeyStep, held: Modifiers, warn: Warn): Promise<boolean> {
+  const { key } = step;
+  const command = commandOf(step, held);
+  const shortcut = held.ctrlKey || held.metaKey;
+  const format = shortcut && !held.altKey && isEditable(target) ? formats[key] : undefined;
+  const motion = fieldKindOf(target) ? motionOf(key, target, held) : undefined;
+  if (command === "selectAll") runCommand(target, command);
+  else if (command === "copy" || command === "cut") copy(target, command);
+  else if (command?.startsWith("paste")) await paste(target, command !== "paste");
+  else if (command === "undo" || command === "redo") await edit(target, command);
+  else if (format) await edit(target, format);
+  else if (key === "Tab" && !shortcut && !held.altKey) tabFrom(target, held.shiftKey, warn);
+  else if (key === "Escape") await onEscape(target);
+  else if (key === "Enter" && target.matches(links) && !isEditable(target)) await activate(target, held, warn);
+  else if (key === "ContextMenu") await openMenu(target, warn);
+  else if (await operate(target, key, held)) return true;
+  else if (fieldKindOf(target) === "picker" && /^(\w|Arrow.*|Backspace|Delete)$/.test(key))
+    warn("Input from script does not reach the parts of this field. Use `abg fill`.");
+  else if ((key === "Backspace" || key === "Delete") && takesTyping(target))
+    await erase(target, { forward: key === "Delete", unit: strideOf(held) });
+  else if (motion) moveCaret(target, motion, held.shiftKey);
+  else {
+    if (!held.altKey) scrollByKey(target, lastPressed.get(target.ownerDocument), key);
+    return false;
+  }
+  return true;
+}
+
+async function onKeyPress(target: Element, { key, text }: KeyStep, held: Modifiers, warn: Warn): Promise<void> {
+  if (key === "Enter") await onEnter(target, held, warn);
+  else if (takesTyping(target)) await edit(target, "insertText", text);
+  else if (key === " " && isDropDown(target)) warnOfActivation(target, held, warn);
+  else if (is(target, "select")) await typeAhead(target, text);
+  else if (key === " " && !isTextControl(target) && !target.matches(`${buttons}, ${toggles}`))
+    scrollByKey(target, lastPressed.get(target.ownerDocument), held.shiftKey ? "PageUp" : "PageDown");
+}
+
+async function onEnter(target: Element, held: Modifiers, warn: Warn): Promise<void> {
+  if (target.matches(buttons)) {
+    await activate(target, held, warn);
+  } else if (isDropDown(target)) {
+    warnOfActivation(target, held, warn);
+  } else if (is(target, "input") || is(target, "select")) {
+    if (takesTyping(target) && !(await mayEdit(target, { inputType: "insertLineBreak" }))) return;
+    await commit(target);
+    await submitImplicitly(target);
+  } else if (takesTyping(target)) {
+    const plain = is(target, "textarea") || (target as HTMLElement).contentEditable === "plaintext-only";
+    await edit(target, plain || held.shiftKey ? "insertLineBreak" : "insertParagraph");
+  }
+}
+
+async function onEscape(target: Element): Promise<void> {
+  if (is(target, "input") && target.type === "search" && target.value !== "" && takesTyping(target)) {
+    target.select();
+    runCommand(target, "delete");
+  } else {
+    dismissTopmost(target);
+  }
+}
+
+async function openMenu(target: Element, warn: Warn): Promise<void> {
+  const view = windowOf(target);
+  const { x, y, width, height } = target.getBoundingClientRect();
+  const init = { ...bubbling, view, button: -1, clientX: x + width / 2, clientY: y + height / 2 };
+  if (await fire(target, new view.PointerEvent("contextmenu", init)))
+    warn("The page got the key, but input from script does not open the browser's own menu.");
+}

@@ -1,0 +1,70 @@
+// What the browser does when a button goes down: the focus, the caret, a slider's thumb, a list's option.
+import { isEditable, isTextControl } from "../../dom/fields";
+import { closest, is, windowOf } from "../../dom/tree";
+import { announce, commit, noteEdit } from "./changes";
+import { modifiersOf } from "./events";
+import { focusAround } from "./focus";
+import type { Contact } from "./pointer-events";
+import { selectAt } from "./pointer-selection";
+
+/** What goes on while the button is down. One that has an end is a control's own, and keeps the pointer. */
+export interface Gesture {
+  moveTo(contact: Contact): void | Promise<void>;
+  finish?(): Promise<void>;
+}
+
+/** No browser tells a page how wide a slider's thumb is. This is the usual width. */
+const thumbSize = 16;
+
+export async function pressOn(contact: Contact): Promise<Gesture | undefined> {
+  const { element, step } = contact;
+  const slides = step.button === "left" && is(element, "input") && element.type === "range";
+  const sliding = slides ? await slide(element, contact) : undefined;
+  focusAround(element);
+  if (sliding || step.button !== "left") return sliding;
+  if (is(element, "option")) return pick(element, contact);
+  return isSelectable(element) ? selectAt(contact) : undefined;
+}
+
+function isSelectable(element: Element): boolean {
+  if (isTextControl(element) || isEditable(element)) return true;
+  const blocks = (each: Element): boolean => {
+    const style = windowOf(each).getComputedStyle(each);
+    return (style.userSelect ?? style.webkitUserSelect) === "none";
+  };
+  return !closest(
+    element,
+    (each) => each.matches('button, input, select, a[href], img, canvas, [draggable="true"]') || blocks(each),
+  );
+}
+
+async function slide(slider: HTMLInputElement, start: Contact): Promise<Gesture> {
+  const { direction, writingMode } = windowOf(slider).getComputedStyle(slider);
+  const moveTo = async ({ point }: Contact): Promise<void> => {
+    const { left, top, width, height } = slider.getBoundingClientRect();
+    const [offset, length] = writingMode.startsWith("horizontal") ? [point.x - left, width] : [point.y - top, height];
+    const along = (offset - thumbSize / 2) / (length - thumbSize);
+    const [min, max] = [Number(slider.min || 0), Number(slider.max || 100)];
+    const before = slider.value;
+    noteEdit(slider);
+    // The setter clamps the value, and rounds it to a step.
+    slider.value = String(min + (max - min) * (direction === "rtl" ? 1 - along : along));
+    if (slider.value !== before) await announce(slider, "input");
+  };
+  await moveTo(start);
+  return { moveTo, finish: () => commit(slider) };
+}
+
+function pick(option: HTMLOptionElement, { step }: Contact): Gesture | undefined {
+  const list = option.closest("select");
+  if (!list) return undefined;
+  const chosen = (): string => [...list.selectedOptions].map(({ index }) => index).join();
+  const before = chosen();
+  const { ctrlKey, metaKey, shiftKey } = modifiersOf(step.modifiers);
+  const anchor = list.multiple && shiftKey && list.selectedIndex >= 0 ? list.selectedIndex : option.index;
+  if (list.multiple && (ctrlKey || metaKey)) option.selected = !option.selected;
+  else
+    for (const each of list.options)
+      each.selected = !each.disabled && (each.index - anchor) * (each.index - option.index) <= 0;
+  return { moveTo() {}, finish: async () => void (chosen() !== before && (await announce(list, "input", "change"))) };
+}

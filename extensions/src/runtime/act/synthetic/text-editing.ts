@@ -1,0 +1,64 @@
+// Changing text. The browser's editing commands make the change, so that undo, maxlength and the input event are its
+// own. An editor may take the beforeinput event instead, and change its model itself.
+import { fieldKindOf, isEditable, isTextControl } from "../../dom/fields";
+import { innermostFocus, windowOf } from "../../dom/tree";
+import { hasSelectedText, type Motion, moveCaret } from "./caret";
+import { noteEdit } from "./changes";
+import { bubbling, fire, intercepting, mute } from "./events";
+
+const inputTypes = {
+  insertText: "insertText",
+  insertParagraph: "insertParagraph",
+  insertLineBreak: "insertLineBreak",
+  delete: "deleteContentBackward",
+  forwardDelete: "deleteContentForward",
+  undo: "historyUndo",
+  redo: "historyRedo",
+  bold: "formatBold",
+  italic: "formatItalic",
+  underline: "formatUnderline",
+};
+
+export type EditCommand = keyof typeof inputTypes;
+
+export function takesTyping(element: Element): boolean {
+  return isTextControl(element) ? fieldKindOf(element) !== "picker" && !element.readOnly : isEditable(element);
+}
+
+function selectedRanges(field: Element): StaticRange[] {
+  const view = windowOf(field);
+  const selection = view.getSelection();
+  const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
+  if (isTextControl(field) || !range || !field.contains(range.commonAncestorContainer)) return [];
+  const { startContainer, startOffset, endContainer, endOffset } = range;
+  return [new view.StaticRange({ startContainer, startOffset, endContainer, endOffset })];
+}
+
+/** Fires beforeinput, and says whether the edit is still the browser's to make. */
+export async function mayEdit(field: Element, init: InputEventInit): Promise<boolean> {
+  const targetRanges = init.inputType?.startsWith("history") ? [] : selectedRanges(field);
+  const event = new (windowOf(field).InputEvent)("beforeinput", { ...bubbling, targetRanges, ...init });
+  // A command acts on whatever has the focus.
+  return (await fire(field, event)) && innermostFocus(document) === field;
+}
+
+export function runCommand(field: Element, command: string, value?: string): boolean {
+  const root = field.ownerDocument;
+  noteEdit(field);
+  // WebKit, alone, fires a beforeinput of its own for a command.
+  return intercepting(root, "beforeinput", mute, () => root.execCommand(command, false, value));
+}
+
+/** Returns false if the browser had nothing to do, and the page did not take the edit either. */
+export async function edit(field: Element, command: EditCommand, data?: string): Promise<boolean> {
+  return !(await mayEdit(field, { inputType: inputTypes[command], data })) || runCommand(field, command, data);
+}
+
+export async function erase(field: Element, motion: Motion): Promise<void> {
+  const command = motion.forward ? "forwardDelete" : "delete";
+  if (motion.unit === "character" || hasSelectedText(field)) return void (await edit(field, command));
+  const inputType = `delete${motion.unit === "word" ? "Word" : "SoftLine"}${motion.forward ? "Forward" : "Backward"}`;
+  if (!(await mayEdit(field, { inputType }))) return;
+  moveCaret(field, motion, true);
+  if (hasSelectedText(field)) runCommand(field, command);
+}
