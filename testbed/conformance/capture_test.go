@@ -32,6 +32,33 @@ func capturing() map[string]scenario {
 			p.Eval("document.body.style.height = '20000px'")
 			p.fails("too_large", "screenshot", "--full-page")
 		}},
+		"labels": {swatches + `<button style="position: absolute; left: 300px; top: 100px; width: 80px; height: 40px; border: 0; background: #eee">Save</button>
+			<a href="/" style="position: absolute; left: 300px; top: 2000px">Far</a><a href="/" style="position: absolute; left: 500px; top: 100px">Covered</a>
+			<div style="position: absolute; left: 490px; top: 90px; width: 100px; height: 50px; background: #fff"></div>`, func(t *testing.T, p tab) {
+			before := p.Eval("document.documentElement.outerHTML")
+			Equal(t, p.ok("screenshot", "--labels").At("labels"), `[{"name":"Save","ref":"`+p.refOf("Save")+`","role":"button"}]`)
+			Equal(t, column(p.ok("screenshot", "--labels", "--full-page").At("labels"), "name"), `["Save","Far"]`)
+			const frame = "#c8003c"
+			picture := p.Abg.Screenshot(p.ref, "--labels")
+			Equal(t, []string{picture.Colour(300, 120), picture.Colour(304, 104), picture.Colour(120, 60)}, []string{frame, "#eeeeee", "#ff0000"})
+			if tag := picture.Colours(image.Rect(380, 100, 406, 113)); tag[frame] == 0 || len(tag) < 2 {
+				t.Errorf("no ref is written beside the button: %v", tag)
+			}
+			region := p.Abg.Screenshot(p.ref, "--labels", "--scale", "2", "--x", "280", "--y", "80", "--width", "150", "--height", "80")
+			Equal(t, region.Colour(41, 80), frame)
+			Equal(t, ReadFile(t, p.raw("screenshot", "--labels", "--format", "jpeg"))[:2], "\xff\xd8")
+			p.says("document.documentElement.outerHTML", before)
+		}},
+		"refusals": {swatches + `<p hidden>No</p>`, func(_ *testing.T, p tab) {
+			p.fails("element_not_found", "screenshot", "--selector", "p")
+			p.fails("ambiguous_selector", "screenshot", "--selector", "div")
+			for _, args := range [][]string{
+				{"--x", "1", "--y", "1"}, {"--x", "0", "--y", "0", "--width", "0", "--height", "5"}, {"--full-page", "--selector", "#red"},
+				{"--scale", "0"}, {"--out", "page.gif"}, {"--latest"},
+			} {
+				p.fails("invalid_argument", "screenshot", args...)
+			}
+		}},
 		"files": {swatches, func(t *testing.T, p tab) {
 			out := filepath.Join(TempDir(t), "写真 1.JPG")
 			Equal(t, p.raw("screenshot", "--out", out), out)
