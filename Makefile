@@ -1,5 +1,6 @@
 # make demo     run the main job in an isolated browser
 # make test     run the tests; AREA=consent or RUN=TestName narrows them
+# make bench    time abg beside its peers; ONLY=Outline narrows the jobs
 # make build    write bin/abg and bin/abgd
 # make lint     golangci-lint, Biome and tsc
 # make docs     write docs/commands.md from the declarations
@@ -17,7 +18,7 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 TEST_PACKAGES := $(if $(AREA),$(addprefix ./,$(wildcard testbed/$(AREA) $(AREA))/...),./...)
 
-.PHONY: build bundles generate demo test lint format docs install clean
+.PHONY: build bundles generate demo test bench lint format docs install clean
 
 build: bundles
 	CGO_ENABLED=0 go build -trimpath -ldflags=-s -o bin/ ./cli/abg ./cli/abgd
@@ -47,6 +48,15 @@ ifdef RACE
 endif
 	ABG_TEST_BIN="$(CURDIR)/$(if $(RACE),.cache/race,bin)" \
 		go test $(if $(RACE),-race) -count=1 -p=1 -parallel=2 -timeout=30m -run='$(RUN)' $(TEST_PACKAGES)
+
+bench: build testbed/bench/node_modules/.package-lock.json
+	sh testbed/need.sh browser python3-doc
+	go run ./testbed/bench -only '$(ONLY)'
+
+testbed/bench/node_modules/.package-lock.json: testbed/bench/package-lock.json
+	cd testbed/bench && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	chmod +x testbed/bench/node_modules/agent-browser/bin/agent-browser-*
+	touch $@
 
 lint: generate $(NODE_MODULES) $(GOLANGCI)
 	$(GOLANGCI) run

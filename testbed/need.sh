@@ -9,6 +9,10 @@ have() {
     [ ! -d /usr/lib/chromium/locales ] || [ -f /usr/lib/chromium/locales/ja.pak ]
     return
   fi
+  if [ "$1" = python3-doc ]; then
+    [ -d /usr/share/doc/python3/html ]
+    return
+  fi
   if [ "$1" != browser ]; then
     command -v "$1" >/dev/null
     return

@@ -1,0 +1,164 @@
+// Command bench times whole command-line calls of abg beside two peers, on the same Chromium and the same pages, and
+// prints the tables of docs/benchmarks.md. It runs in the repository's root, and touches no real state.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+func main() {
+	log.SetFlags(0)
+	only := flag.String("only", "", "run the jobs whose name matches this regular expression")
+	alone := flag.Bool("alone", false, "leave the peers out")
+	flag.Parse()
+	if err := run(*only, *alone); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(only string, alone bool) error {
+	chosen, err := regexp.Compile(only)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	site, err := serveSite()
+	if err != nil {
+		return err
+	}
+	defer site.Close()
+	dir, err := os.MkdirTemp("", "abg-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	tools, err := newTools(dir)
+	if err != nil {
+		return err
+	}
+	if alone {
+		tools = tools[:1]
+	}
+	for _, tool := range tools {
+		defer tool.shutDown()
+	}
+
+	load := loadAverage()
+	bench := bench{ctx: ctx, tools: tools, origin: site.URL}
+	if err := bench.launch(); err != nil {
+		return err
+	}
+	var results []result
+	for _, job := range jobs() {
+		if !chosen.MatchString(job.name) {
+			continue
+		}
+		log.Print(job.name)
+		measured, err := bench.measure(job)
+		if err != nil {
+			return fmt.Errorf("%s: %w", job.name, err)
+		}
+		results = append(results, measured)
+	}
+	fmt.Printf("\n%d cores; load average %s before and %s after.\n", runtime.NumCPU(), load, loadAverage())
+	return report(tools, results)
+}
+
+type bench struct {
+	ctx    context.Context
+	tools  []*tool
+	origin string
+}
+
+// A sample is what one tool did in a job.
+type sample struct {
+	times []time.Duration
+	bytes int
+	// peakKB is its daemon's peak resident memory so far.
+	peakKB int
+}
+
+func (s sample) median() time.Duration { return slices.Sorted(slices.Values(s.times))[len(s.times)/2] }
+
+type result struct {
+	job
+	// samples are by the tool's name.
+	samples map[string]*sample
+}
+
+func (b bench) launch() error {
+	for _, tool := range b.tools {
+		if _, _, err := tool.do(b.ctx, launch, b.origin+formPage); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// measure lets the tools take turns, and another go first in each round, so that all meet the same machine.
+func (b bench) measure(job job) (result, error) {
+	measured := result{job, map[string]*sample{}}
+	var tools []*tool
+	for _, tool := range b.tools {
+		if tool.commands[job.action] == nil || job.oursOnly && tool.name != ours {
+			continue
+		}
+		tools, measured.samples[tool.name] = append(tools, tool), &sample{}
+		if _, _, err := tool.do(b.ctx, visit, b.origin+job.page); err != nil {
+			return measured, err
+		}
+	}
+	// The first round warms up, and is not counted.
+	for round := range job.rounds + 1 {
+		for turn := range tools {
+			tool := tools[(round+turn)%len(tools)]
+			output, took, err := b.once(tool, job, round)
+			if err != nil {
+				return measured, err
+			}
+			if sample := measured.samples[tool.name]; round > 0 {
+				sample.times, sample.bytes, sample.peakKB = append(sample.times, took), len(output), tool.peakKB()
+			}
+		}
+	}
+	return measured, nil
+}
+
+// once fails unless the work was really done.
+func (b bench) once(tool *tool, job job, round int) (output string, took time.Duration, err error) {
+	argument := fmt.Sprint(round + 1)
+	if job.action == launch {
+		tool.shutDown()
+		argument = b.origin + job.page
+	}
+	if output, took, err = tool.do(b.ctx, job.action, argument); err != nil {
+		return "", 0, err
+	}
+	evidence := output
+	if job.provenBy != nil {
+		if evidence, err = job.provenBy(b.ctx, tool); err != nil {
+			return "", 0, err
+		}
+	}
+	if want := strings.ReplaceAll(job.want, placeholder, argument); !strings.Contains(evidence, want) {
+		return "", 0, fmt.Errorf("%s gave no %q in %.300q", tool.name, want, evidence)
+	}
+	return output, took, nil
+}
+
+func loadAverage() string {
+	text, _ := os.ReadFile("/proc/loadavg")
+	minute, _, _ := strings.Cut(string(text), " ")
+	return minute
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// The most that abg may need: of agent-browser's time and size, and for each row of a long table against a short one.
+const (
+	timeTarget   = 0.2
+	sizeTarget   = 0.6
+	growthTarget = 1.5
+)
+
+// report prints Markdown, and fails if a target is missed.
+func report(tools []*tool, results []result) error {
+	milliseconds := func(s *sample) float64 { return s.median().Seconds() * 1000 }
+	kilobytes := func(s *sample) float64 { return float64(s.bytes) / 1000 }
+	var large []result
+	for _, r := range results {
+		if r.page != formPage {
+			large = append(large, r)
+		}
+	}
+	printTable("Median time", "ms", tools, results, milliseconds)
+	printTable("Output", "kB", tools, large, kilobytes)
+	printTable("Daemon's peak memory after", "MB", tools, results, func(s *sample) float64 { return float64(s.peakKB) / 1024 })
+
+	fmt.Print("\n| Target | At most | Measured |\n|---|--:|--:|\n")
+	var missed error
+	judge := func(what string, most, measured float64) {
+		if fmt.Printf("| %s | %.2f | %.2f |\n", what, most, measured); measured > most {
+			missed = errors.New("a target is missed")
+		}
+	}
+	var shortest float64
+	for _, r := range large {
+		own := r.samples[ours]
+		if peer := r.samples[agentBrowser]; r.name == stdtypesOutline && peer != nil {
+			judge(r.name+": time against agent-browser's", timeTarget, milliseconds(own)/milliseconds(peer))
+			judge(r.name+": size against agent-browser's", sizeTarget, kilobytes(own)/kilobytes(peer))
+		}
+		if rows, _ := strconv.Atoi(strings.TrimPrefix(r.page, rowsPage)); rows == fewestRows {
+			shortest = milliseconds(own) / fewestRows
+		} else if rows > 0 && shortest > 0 {
+			judge(r.name+": time for each row against that at 5,000", growthTarget, milliseconds(own)/float64(rows)/shortest)
+		}
+	}
+	return missed
+}
+
+// printTable puts beside a peer's figure how many times ours that is.
+func printTable(heading, unit string, tools []*tool, results []result, figure func(*sample) float64) {
+	fmt.Printf("\n| %s |", heading)
+	for _, tool := range tools {
+		fmt.Printf(" %s |", tool.name)
+	}
+	fmt.Printf("\n|---|%s\n", strings.Repeat("--:|", len(tools)))
+	for _, r := range results {
+		fmt.Printf("| %s |", r.name)
+		for _, tool := range tools {
+			switch s := r.samples[tool.name]; {
+			case s == nil || figure(s) == 0:
+				fmt.Print(" |")
+			case tool.name == ours:
+				fmt.Printf(" %s %s |", rounded(figure(s)), unit)
+			default:
+				fmt.Printf(" %s %s (%s×) |", rounded(figure(s)), unit, rounded(figure(s)/figure(r.samples[ours])))
+			}
+		}
+		fmt.Println()
+	}
+}
+
+func rounded(figure float64) string {
+	if figure < 10 {
+		return fmt.Sprintf("%.1f", figure)
+	}
+	return fmt.Sprintf("%.0f", figure)
+}
