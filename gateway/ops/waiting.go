@@ -18,7 +18,8 @@ func waitingOps() []Op {
 			Notes: "With an element, it waits until that is visible. Conditions combine: `--load` first, then `--ms`, and then " +
 				"all the others at once, also across a same-origin navigation. Running out of time is an answer: " +
 				"`{\"ok\":false,\"error\":\"timeout\"}` on stdout, with exit 1.\n\n" +
-				"`networkidle` is `load` and then 500 ms with no request in flight; event streams and WebSockets do not count.\n\n" +
+				"`networkidle` is `load` and then 500 ms with no request in flight; event streams, media, WebSockets, " +
+				"a `fetch` whose response has been silent for a second, and requests from before the tab was shared do not count.\n\n" +
 				"`--fn` is parsed, never run. It may hold " + predicate.Grammar + ". It reads the page's variables but calls no " +
 				"getter, and of the DOM it reads a list of plain properties such as `textContent`, `value`, `checked` and " +
 				"`dataset`. It reaches no secret field, cookie or storage. A path through something that is not there yet " +

@@ -19,7 +19,7 @@ func TestChanges(t *testing.T) {
 			other.OK("snapshot", p.ref)
 			p.Eval(`note.textContent = "One tea"; gift.checked = true; old.outerHTML = "<a href='/'>Pay</a>"`)
 			Equal(t, p.raw("snapshot", "--compact", "--diff"),
-				"- text \"Empty\"\n- button \"Old\" @e2\n+ text \"One tea\"\n~ checkbox \"Gift\" @e1 checked\n+ link \"Pay\" @e3")
+				"- text \"Empty\"\n- button \"Old\" @e2\n+ text \"One tea\"\n~ checkbox \"Gift\" @e1 checked\n+ link \"Pay\" @e4")
 			Equal(t, p.ok("snapshot", "--diff").At("elements"), "[]")
 			elements := other.OK("snapshot", p.ref, "--diff").At("elements")
 			Equal(t, column(elements, "change"), `["removed","removed","added","changed","added"]`)

@@ -46,6 +46,29 @@ fi</pre><table><tr><th>Kind<th>°C<tr><td>A|B<td>80</table><p># not a heading [x
 				Equal(t, p.raw("read", "--selector", "h1", "--format", "html"), "<h1>Tea <em>time</em></h1>")
 			}},
 
+		"markdown of forms, lists and what is drawn in odd ways": {`<div role="heading" aria-level="3">By role</div>
+			<ol><li>One<li value="7">Seven<li>Eight</ol><ol reversed><li>Two<li>One</ol><dl><dt>Term<dd>Meaning</dl>
+			<ul><li><input type="checkbox" checked> Done<li>Code:<pre>a
+b</pre></ul><blockquote><p>One</p><p>Two</p></blockquote><p>1. not a list</p><p>- nor this</p>
+			<table><caption>Prices</caption><tr><th colspan="2">Tea<tr><td><a href="https://example.test/">A</a><td><p>x</p><p>y</p></table>
+			<a href="https://example.test/card"><h2>Card</h2><p>Body</p></a><div class="highlight-python"><pre><span>x</span> = 1</pre></div>
+			<p><select aria-label="Size"><option>S<option selected>M</select><input type="radio" disabled> Red <input type="submit">
+			<textarea aria-label="Note" readonly>a
+b</textarea><input type="password" aria-label="Key" value="abc"><progress value="1" max="4"></progress></p>
+			<div role="checkbox" aria-checked="true">Custom</div><div role="switch" aria-checked="false" aria-label="Dark" style="height: 9px"></div>
+			<div role="button">Act</div><button disabled>Off</button><button aria-label="Close"><svg width="9" height="9"></svg></button>
+			<p><a href="https://example.test/home" aria-label="Home"><svg width="9" height="9"></svg></a><a href="javascript:void 0">Script</a></p>`,
+			func(t *testing.T, p tab) {
+				Equal(t, p.raw("read"), strings.Join([]string{
+					"### By role", "1. One\n7. Seven\n8. Eight", "2. Two\n1. One", "Term", "Meaning",
+					"- [x] Done\n- Code:", "  ```\n  a\n  b\n  ```", "> One\n>\n> Two", `1\. not a list`, `\- nor this`,
+					"Prices", "| Tea |  |\n| --- | --- |\n| [A](https://example.test/) | x y |",
+					"## [Card](https://example.test/card)", "[Body](https://example.test/card)", "```\nx = 1\n```",
+					`[combobox "Size" value="M"] [ ] Red [button: Submit] [textbox "Note" value="a\nb" readonly] [textbox "Key" secret=filled] [progressbar value="25%"]`,
+					"[x] Custom", "[ ] Dark", "[button: Act]", "[button disabled: Off] [button: Close]", "[Home](https://example.test/home)Script",
+				}, "\n\n"))
+			}},
+
 		"text is as rendered": {`<div id="x"><h1 style="text-transform: uppercase">Title</h1><p>One
 			two<br>three</p><p>Four <b> five</b></p><pre> a  b
 c</pre><table><tr><td>1<td>2<tr><td>3<td>4</table><div>End</div></div>`,
@@ -156,11 +179,20 @@ button "Save" @e6 disabled`
 		"a page nested 5,000 deep": {`<script>
 			let inner = document.documentElement.appendChild(document.createElement("body"));
 			for (let i = 0; i < 5000; i++) (inner = inner.appendChild(document.createElement("div"))).style.display = "contents";
-			inner.innerHTML = "<button onclick='window.hit = 1'>Bottom</button>"</script>`,
+			inner.innerHTML = "<table><tr><td><button onclick='window.hit = 1'>Bottom</button><td><textarea></textarea></table>"</script>`,
 			func(t *testing.T, p tab) {
-				for _, result := range []JSON{p.ok("read"), p.ok("read", "--format", "html", "--max-chars", "0"), p.ok("snapshot"), p.ok("get text", "body")} {
-					Contains(t, result, "Bottom")
+				for _, read := range [][]string{
+					{"read"}, {"read", "--format", "html", "--max-chars", "0"}, {"read", "--format", "json"}, {"read", "--include-hidden"},
+					{"snapshot", "--compact", "--diff"}, {"snapshot"}, {"get text", "body"}, {"describe"}, {"table"}, {"screenshot", "--labels"},
+					{"find text", "Bottom"}, {"find role", "button"}, {"find last", "div", "text"},
+				} {
+					Contains(t, p.ok(read[0], read[1:]...), "Bottom")
 				}
+				for _, state := range []string{"is-visible", "is-enabled"} {
+					Equal(t, p.raw(state, "--selector", "button"), "true")
+				}
+				Equal(t, p.raw("validate editable", "--selector", "textarea"), "true")
+				p.ok("wait", "--text", "Bottom", "--fn", `document.body.querySelector("button").textContent === "Bottom"`)
 				p.ok("click", "--selector", "button")
 				p.says("hit", 1)
 			}},

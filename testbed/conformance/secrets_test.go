@@ -1,21 +1,28 @@
 package conformance_test
 
 import (
+	"cmp"
 	"image"
 	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
+	"abg/gateway/ops"
 	. "abg/testbed/driver"
 )
 
 const (
 	password = `Tr0ub4 &"dor`
-	// Like a framework, the page copies each value to its attribute.
+	// Like a framework, the page copies each value to its attribute and to a model.
 	login = `<title>Sign in</title><style>input { position: absolute; left: 0; width: 200px; height: 30px }</style><form id="form">
-		<input id="a" name="a" type="password" aria-label="Key" style="top: 100px"><input id="b" autocomplete="one-time-code" style="top: 150px">
-		<input id="c" name="cardCvc" style="top: 200px"><input id="d" autocomplete="cc-number" style="top: 250px">
+		<table><tr><td><input id="a" name="a" type="password" aria-label="Key" style="top: 100px">
+		<td><input id="b" autocomplete="one-time-code" style="top: 150px"><td><input id="c" name="cardCvc" style="top: 200px">
+		<td><input id="d" autocomplete="cc-number" style="top: 250px"><td id="cell"></table><textarea id="draft" style="float: right"></textarea>
 		<button id="show" type="button" aria-labelledby="c show">Show</button><button id="send">Send</button><p id="echo"></p></form>
-		<script>oninput = ({target}) => target.setAttribute("value", target.value)</script>`
+		<script>model = {}; oninput = ({target}) => target.setAttribute("value", model[target.id] = target.value)</script>`
 )
 
 func typeSecrets(p tab) {
@@ -25,29 +32,115 @@ func typeSecrets(p tab) {
 	}
 }
 
+// everyRead gives, for each operation that needs no approval, the command lines to try on the login page.
+func everyRead(t *testing.T, tab string) map[string][][]string {
+	reads := map[string][][]string{}
+	add := func(op string, args ...string) { reads[op] = append(reads[op], append(strings.Fields(op), args...)) }
+	choices := func(op, param string) []string {
+		params := ops.Find(op).Params
+		return params[slices.IndexFunc(params, func(p ops.Param) bool { return p.Name == param })].Enum
+	}
+	for _, op := range []string{"status", "tabs", "inspect", "audit", "audit verify", "activity"} {
+		add(op)
+	}
+	for _, op := range []string{"capabilities", "frames", "describe", "snapshot", "dialog"} {
+		add(op, tab)
+	}
+	for _, format := range choices("read", "format") {
+		add("read", tab, "--format", format)
+		add("read", tab, "--format", format, "--include-hidden")
+	}
+	for _, format := range choices("table", "format") {
+		add("table", tab, "--format", format)
+	}
+	for _, by := range choices("find", "by") {
+		add("find", by, tab, cmp.Or(map[string]string{"role": "textbox", "first": "form", "last": "td"}[by], "e"))
+	}
+	add("find nth", tab, "0", "form", "text")
+	add("snapshot", tab, "--compact", "--diff")
+	add("snapshot", "--tabs", "login:"+tab+":form")
+	add("screenshot", tab, "--labels")
+	add("pdf", tab, "--out", filepath.Join(TempDir(t), "page.pdf"))
+	add("validate editable", tab, "--selection")
+	add("wait", tab, "--selector", "form", "--hidden", "--timeout", "50")
+	add("get", "title", tab)
+	add("get", "url", tab)
+	add("get", "attr", tab, "#echo", "--name", "title")
+	for _, selector := range []string{"#a", "#b", "#c", "#d", "#draft", "input", "body"} {
+		for _, property := range choices("get", "property") {
+			if flags := map[string][]string{"attr": {"--name", "VALUE"}, "styles": {"--props", "content"}}[property]; property != "title" && property != "url" {
+				add("get", append([]string{property, tab, selector}, flags...)...)
+			}
+		}
+		for _, op := range []string{"is-visible", "is-enabled", "is-checked", "validate editable"} {
+			add(op, tab, "--selector", selector)
+		}
+		add("read", tab, "--selector", selector, "--editable-value")
+		add("fill", tab, "--selector", selector, "--value", "other", "--dry-run", "--diff", "--timeout", "500")
+	}
+	return reads
+}
+
+func TestEveryReadIsTriedOnSecrets(t *testing.T) {
+	tried := everyRead(t, "t1")
+	tellNothingOfAPage := []string{"start", "stop", "setup", "launch", "raise", "revoke"}
+	for _, op := range ops.All() {
+		// The steps of a batch are operations of their own.
+		reads := (op.Class == ops.Read || op.ReadsWhen != nil) && op.Name != "batch"
+		if reads && tried[op.Name] == nil && !slices.Contains(tellNothingOfAPage, op.Name) {
+			t.Errorf("`%s` is not in everyRead", op.Name)
+		}
+	}
+}
+
+// tryGuesses fails if a command answers a right guess and a wrong one differently.
+func tryGuesses(t *testing.T, p tab) {
+	t.Helper()
+	for right, wrong := range map[string]string{password: `Tr0ub5 &"dor`, "Tr0u": "Tr0v", "918273": "918274", "x7q": "x7r"} {
+		answers := func(guess string) (all []string) {
+			quoted := Quote(guess)
+			for _, args := range [][]string{
+				{"find text", guess}, {"find text", guess, "text"}, {"find role", "button", "--name", guess}, {"find label", guess},
+				{"find placeholder", guess}, {"find testid", guess}, {"find first", "[value*=" + quoted + "]", "text"},
+				{"get text", "[title*=" + quoted + "]"}, {"get text", quoted}, {"is-visible", "--selector", "[value^=" + quoted + "]"},
+				{"wait", "--text", guess}, {"wait", "--url", "*" + guess + "*"}, {"wait", "--selector", "[value=" + quoted + "]"},
+				{"wait", "--fn", "model.a === " + quoted + " || model.b == " + quoted + " || model.c === " + quoted},
+				{"wait", "--fn", `querySelector("#echo").textContent === ` + Quote("Your key is "+guess)},
+				{"wait", "--fn", `querySelector("#c").value === ` + quoted}, {"wait", "--fn", "document.body[" + quoted + "]"},
+			} {
+				result := p.start(args[0], append(args[1:], "--timeout", "1")...).Result()
+				all = append(all, args[0]+": "+result.Stdout+result.Stderr)
+			}
+			return append(all, strconv.Itoa(p.Abg.Run("get", "title", "--match-title", guess).Exit))
+		}
+		expected := answers(wrong)
+		for i, answer := range answers(right) {
+			Equal(t, answer, expected[i])
+		}
+	}
+}
+
 // tryEveryRead fails if any command that reads gives a secret away.
 func tryEveryRead(t *testing.T, p tab) {
 	t.Helper()
-	reads := [][]string{
-		{"read"}, {"read", "--include-hidden"}, {"read", "--format", "text"}, {"read", "--format", "html"}, {"read", "--format", "json"},
-		{"snapshot"}, {"snapshot", "--compact"}, {"get html", "body"}, {"get text", "body"}, {"get title"}, {"get url"},
-		{"get value", "input"}, {"get attr", "#echo", "--name", "title"},
+	for _, lines := range everyRead(t, p.ref) {
+		for _, args := range lines {
+			result := p.Abg.Run(args...)
+			Lacks(t, result.Stdout+result.Stderr, "Tr0u", "918273", "x7q", "2222 3", "22223333")
+			// A command line that is mistyped here would prove nothing.
+			if result.Exit == 2 && args[0] != "is-checked" {
+				t.Errorf("%v", result)
+			}
+		}
 	}
-	for _, id := range []string{"#a", "#b", "#c", "#d"} {
-		reads = append(reads, []string{"get value", id}, []string{"get editable-value", id}, []string{"get html", id},
-			[]string{"get attr", id, "--name", "VALUE"}, []string{"read", "--selector", id, "--editable-value"})
-	}
-	for _, read := range reads {
-		result := p.start(read[0], read[1:]...).Result()
-		Lacks(t, result.Stdout+result.Stderr, "Tr0ub4", "918273", "x7q", "2222")
-	}
-	Lacks(t, p.Abg.OK("tabs").String()+ReadFile(t, p.Abg.Home, "audit.jsonl"), "Tr0ub4", "x7q")
+	Lacks(t, ReadFile(t, p.Abg.Home, "audit.jsonl"), "Tr0ub4", "x7q")
 
 	for _, id := range []string{"#a", "#b", "#c"} {
 		p.fails("secret_field", "get value", id)
+		p.fails("secret_field", "validate editable", "--selector", id)
+		p.fails("secret_field", "wait", "--fn", `querySelector("`+id+`").value.length > 2`)
 	}
 	Equal(t, p.raw("get value", "#d"), "4242")
-	// A right guess and a wrong one must get the same answer.
 	for _, probe := range []string{`[value^="T"]`, `#c[value$=q]`, `form:has([*|VALUE*="18"])`, `[\76 alue^=T`, `#d[value^="41"]`, `p[title*="Tr0"]`} {
 		Equal(t, p.ok("get count", probe).At("value"), 0)
 	}
@@ -63,8 +156,19 @@ func TestSecrets(t *testing.T) {
 		"before and after show password": {login, func(t *testing.T, p tab) {
 			typeSecrets(p)
 			tryEveryRead(t, p)
-			p.Eval(`a.type = "text"; document.title = echo.title = echo.textContent = "Your key is " + a.value`)
+			p.Eval(`show.onclick = () => {
+				a.type = "text";
+				document.title = echo.title = echo.dataset.testid = echo.textContent = send.ariaLabel = draft.placeholder = "Your key is " + a.value;
+				draft.value = "[box] " + "-".repeat(29) + a.value;
+				cell.append(Object.assign(new Image(9, 9), {alt: "-".repeat(75) + a.value}));
+				location.hash = b.value;
+			}`)
+			changes := p.ok("click", "--selector", "#show", "--observe")
+			Contains(t, changes, "Your key is •")
+			Lacks(t, changes, "Tr0u", "918273", "x7q")
+			p.Eval("a.focus(); a.select()")
 			tryEveryRead(t, p)
+			p.fails("secret_field", "validate editable", "--selection")
 			Contains(t, p.raw("get text", "#echo"), "Your key is •")
 			if own := Decode(t, p.Screenshot()).Colours(image.Rect(4, 104, 196, 126)); len(own) < 3 {
 				t.Errorf("the user's own view is still masked: %v", own)
@@ -92,6 +196,20 @@ func TestSecrets(t *testing.T) {
 			typeSecrets(p)
 			Equal(t, p.ok("get count", `[value^="T"]`).At("value"), 1)
 			Equal(t, p.raw("get value", "#f"), "100-0001")
+		}},
+	})
+}
+
+// Selectors are logged as they are given, so the guesses have a Gateway of their own.
+func TestGuessingSecrets(t *testing.T) {
+	inOneBrowser(t, map[string]scenario{
+		"a right guess and a wrong one get the same answer": {login, func(t *testing.T, p tab) {
+			typeSecrets(p)
+			p.ok("wait", "--fn", "typeof model === 'object'")
+			tryGuesses(t, p)
+			p.Eval(`a.type = "text"; location.hash = b.value;
+				document.title = echo.title = echo.dataset.testid = echo.textContent = send.ariaLabel = draft.placeholder = "Your key is " + a.value`)
+			tryGuesses(t, p)
 		}},
 	})
 }

@@ -68,8 +68,8 @@ func TestWaiting(t *testing.T) {
 				w.(http.Flusher).Flush()
 				<-r.Context().Done()
 			})
-			p.ok("wait", "--load", "networkidle")
-			p.Eval(`new EventSource(` + Quote(stream) + `); void fetch(` + Quote(answer.URL) + `).then(r => r.text()).then(() => window.arrived = true)`)
+			unread := p.Site.Page("Unread", "Cache-Control", "no-store")
+			p.Eval(`new EventSource(` + Quote(stream) + `); kept = fetch(` + Quote(unread) + `); void fetch(` + Quote(answer.URL) + `).then(r => r.text()).then(() => window.arrived = true)`)
 			<-answer.Requested
 			idle := p.start("wait", "--load", "networkidle")
 			p.start("wait", "--load", "networkidle", "--timeout", "900").Result().TimesOut()
@@ -114,7 +114,7 @@ func TestWaiting(t *testing.T) {
 		}},
 
 		"a predicate runs nothing and reaches nothing stored": {application, func(_ *testing.T, p tab) {
-			p.Eval(`document.cookie = "id=1"; localStorage.id = sessionStorage.id = 1; app.store = localStorage; app.page = document; app.view = window`)
+			p.Eval(`document.cookie = "id=1"; localStorage.id = sessionStorage.id = 1; app.store = localStorage; app.view = window; void (app.page = document)`)
 			for _, predicate := range []string{
 				``, `app.ready ===`, `app.ready; app.ready`, `if (app) {}`, `called = true`, `app.count++`, `delete app.ready`, `app.count + 1 > 2`,
 				`fetch("/")`, `(() => true)()`, "`${app}`", `/[/.test("a")`, `/a/`, `app[app.count]`, `new Image()`, `app.user.name < "B"`,

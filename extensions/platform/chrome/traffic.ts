@@ -8,6 +8,7 @@ interface Flight {
   frameId?: string;
   loaderId: string;
   began: number;
+  silence?: ReturnType<typeof setTimeout>;
 }
 
 /** The fields of CDP's events that are used here. */
@@ -21,6 +22,8 @@ interface NetworkEvent {
 
 /** These stay open by design. */
 const endless = new Set(["EventSource", "Media"]);
+/** The end of a response that the page does not read is never reported, so silence has to stand for it. */
+const silenceMs = 1000;
 
 /** Knows which of a shared tab's requests are in flight, and nothing else about them. */
 export class Traffic {
@@ -33,6 +36,7 @@ export class Traffic {
     const end = (id: string): void => {
       const flight = flights.get(id);
       flights.delete(id);
+      clearTimeout(flight?.silence);
       if (flight) this.#changed.emit({ share, flight });
     };
     const endAll = (which: (flight: Flight) => boolean): void => {
@@ -43,6 +47,11 @@ export class Traffic {
       const flight = { frameId, loaderId, began: Date.now() };
       flights.set(requestId, flight);
       this.#changed.emit({ share, flight });
+    } else if (method === "Network.responseReceived" || method === "Network.dataReceived") {
+      const flight = flights.get(requestId);
+      if (!flight || (type !== "Fetch" && !flight.silence)) return;
+      clearTimeout(flight.silence);
+      flight.silence = setTimeout(end, silenceMs, requestId);
     } else if (method === "Network.loadingFinished" || method === "Network.loadingFailed") {
       end(requestId);
     } else if (method === "Page.frameDetached") {

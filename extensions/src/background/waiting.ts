@@ -1,40 +1,53 @@
 import type { WaitArgs } from "../generated/protocol";
 import { type Conditions, variablesOf } from "../runtime/predicate/paths";
-import { isRefusal } from "../shared/refusal";
+import { isRefusal, Refusal } from "../shared/refusal";
+import { DocumentGone, type Wait } from "./document";
 import { unless } from "./emitter";
-import type { Frames } from "./frames";
+import type { Frames, Venue } from "./frames";
 import type { Job } from "./job";
 import { probeVariables } from "./probe";
+import type { Share } from "./shares";
 
 /** A variable changes without any event. */
 const probeAgainMs = 50;
 
 /** The part of `wait` that outlasts a document or needs the page's own world. */
 export async function waitFor(job: Job, args: WaitArgs, frames: Frames): Promise<object> {
+  const until = (conditions: WaitArgs): Promise<unknown> =>
+    frames.within(job.share, args.frame, job, (venue, wait) => untilIn(job.share, venue, conditions, wait));
   if (args.ms) {
-    if (args.load)
-      await frames.within(job.share, args.frame, job, ({ document, frame }, wait) =>
-        document.call("wait", { load: args.load, frame }, wait),
-      );
+    if (args.load) await until({ load: args.load });
     await pause(args.ms, job.signal);
   }
-  const variables = args.predicate ? variablesOf(args.predicate) : [];
-  await frames.within(job.share, args.frame, job, async ({ document, frame }, wait) => {
-    // Always set here: a Gateway that could supply these could have its guesses compared with the secrets.
-    const conditions: Conditions = { ...args, frame, probed: [] };
-    if (variables.length === 0) return document.call("wait", conditions, wait);
-    for (;;) {
-      const route = frame ? await document.call("locateFrame", { frame }, wait) : [];
-      conditions.probed = await unless(wait.signal, probeVariables(job.share, document, route, variables));
-      try {
-        return await document.call("wait", conditions, { deadline: Date.now(), signal: wait.signal });
-      } catch (cause) {
-        if (!isRefusal(cause, "timeout") || Date.now() >= wait.deadline) throw cause;
-      }
-      await pause(Math.min(probeAgainMs, wait.deadline - Date.now()), wait.signal);
-    }
-  });
+  await until(args);
   return {};
+}
+
+async function untilIn(share: Share, { document, frame }: Venue, args: WaitArgs, wait: Wait): Promise<unknown> {
+  // Always set here: a Gateway that could supply these could have its guesses compared with the secrets.
+  const conditions: Conditions = { ...args, frame, probed: [] };
+  const variables = args.predicate ? variablesOf(args.predicate) : [];
+  if (variables.length === 0) return document.call("wait", conditions, wait).catch(followFrame);
+  for (;;) {
+    const route = frame ? await document.call("locateFrame", { frame }, wait).catch(followFrame) : [];
+    if (route.includes(-1)) {
+      throw new Refusal("frame_not_accessible", "The variables of a frame inside a shadow root cannot be read.", {
+        hint: "Wait for what the frame shows.",
+      });
+    }
+    conditions.probed = await unless(wait.signal, probeVariables(share, document, route, variables));
+    try {
+      return await document.call("wait", conditions, { deadline: Date.now(), signal: wait.signal });
+    } catch (cause) {
+      if (!isRefusal(cause, "timeout") || Date.now() >= wait.deadline) followFrame(cause);
+    }
+    await pause(Math.min(probeAgainMs, wait.deadline - Date.now()), wait.signal);
+  }
+}
+
+/** A runtime loses a frame when that navigates. The frame is then looked up again, and refused if it has really gone. */
+function followFrame(cause: unknown): never {
+  throw isRefusal(cause, "frame_not_accessible") ? new DocumentGone() : cause;
 }
 
 function pause(ms: number, signal: AbortSignal): Promise<void> {

@@ -1,5 +1,5 @@
 // Accessible names, by the W3C's rules with two departures: a secret field adds nothing to a name, and text that no
-// person can see is used only when nothing else names the element.
+// person can be known to see, that of ::before and ::after included, is used only when nothing else names the element.
 import { isTextControl, Labels } from "./dom/fields";
 import { isControl, namedByContent, roleOf } from "./dom/roles";
 import { Sight } from "./dom/sight";
@@ -11,6 +11,7 @@ export const longestName = 200;
 const longestUnseenName = 80;
 /** Bounds the work for one name, so that controls inside controls cost linear time. */
 const mostNodes = 500;
+const mostLabellers = 20;
 
 const captions: Record<string, string> = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
 const defaultLabels: Record<string, string> = {
@@ -33,6 +34,7 @@ export class Names {
   readonly #labels = new Labels();
   readonly #secrets: Secrets;
   readonly sight: Sight;
+  #inLabel = false;
 
   constructor(secrets: Secrets, sight = new Sight()) {
     this.#secrets = secrets;
@@ -49,10 +51,9 @@ export class Names {
 
   /** The name that the markup gives, apart from the element's content. */
   given(element: Element): string {
-    const ids = element.getAttribute("aria-labelledby")?.trim().split(/\s+/) ?? [];
-    const labellers = ids.flatMap((id) => (element.getRootNode() as Scope).getElementById(id) ?? []);
-    const labelled = labellers.map((labeller) => this.#standIn(labeller) ?? this.content(labeller, element)).join(" ");
-    return this.#finish(labelled.trim() || this.attribute(element, "aria-label").trim() || this.#native(element));
+    return this.#finish(
+      this.#labelledBy(element) || this.attribute(element, "aria-label").trim() || this.#native(element),
+    );
   }
 
   /** An attribute's text with no secret in it, or "". */
@@ -66,6 +67,7 @@ export class Names {
   content(root: Element, labelled?: Element): string {
     const { sight } = this;
     const wholeIsAbsent = sight.look(root).absent;
+    const isTreeItem = root.role === "treeitem";
     let seen = "";
     let unseen = "";
     let nodes = 0;
@@ -81,9 +83,10 @@ export class Names {
         if (element === root) return true;
         if (element === labelled || isFrame(element) || element.ariaHidden === "true") return false;
         if (look.absent && !wholeIsAbsent) return false;
+        if (isTreeItem && element.role === "group") return false;
         const standIn = is(element, "br") ? " " : this.#standIn(element);
         if (standIn === undefined) add(spacing(element), true);
-        else add(` ${standIn} `, is(element, "br") || sight.seesBox(look));
+        else add(` ${this.#secrets.scrubber.text(standIn)} `, is(element, "br") || sight.seesBox(look));
         return standIn === undefined;
       },
       leave: (element) => add(spacing(element), true),
@@ -92,8 +95,25 @@ export class Names {
         add(text, text === " " || sight.seesText(node, sight.look(parent)));
       },
     });
-    const name = collapse(seen) || shorten(collapse(unseen), longestUnseenName) || generatedText(root);
+    const name =
+      collapse(seen) ||
+      shorten(collapse(unseen) || this.#secrets.scrubber.text(generatedText(root)), longestUnseenName);
     return nodes > mostNodes ? `${name}…` : name;
+  }
+
+  /** What labels an element is not labelled in its turn, which also ends any cycle. */
+  #labelledBy(element: Element): string {
+    const ids = !this.#inLabel && element.getAttribute("aria-labelledby");
+    if (!ids) return "";
+    const labellers = ids
+      .split(/\s+/, mostLabellers)
+      .flatMap((id) => (element.getRootNode() as Scope).getElementById(id) ?? []);
+    this.#inLabel = true;
+    const texts = labellers.map(
+      (labeller) => this.#standIn(labeller) ?? (this.content(labeller, element) || this.attribute(labeller, "title")),
+    );
+    this.#inLabel = false;
+    return texts.join(" ").trim();
   }
 
   /** What stands for an element inside another's name, if not its content. */
@@ -101,7 +121,8 @@ export class Names {
     if (this.#secrets.kindOf(element)) return "";
     if (isTextControl(element)) return element.value;
     if (is(element, "select")) return element.selectedOptions[0]?.label ?? "";
-    const label = element.getAttribute("aria-label")?.trim();
+    const value = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
+    const label = value ?? (this.#labelledBy(element) || element.getAttribute("aria-label")?.trim());
     if (label) return label;
     if (is(element, "input")) return isControl(element) ? buttonLabel(element) : "";
     if (is(element, "img")) return element.alt || element.title;
@@ -132,7 +153,9 @@ export function buttonLabel({ type, value, alt }: HTMLInputElement): string {
 
 /** The text of ::before and ::after, which is all that some buttons have. Icon fonts' private glyphs say nothing. */
 function generatedText(element: Element): string {
-  const contents = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo).content);
+  const contents = [element, element.firstElementChild ?? []]
+    .flat()
+    .flatMap((owner) => ["::before", "::after"].map((pseudo) => getComputedStyle(owner, pseudo).content));
   return collapse(
     contents
       .map((content) => /"([^"]*)"$/.exec(content)?.[1] ?? "")

@@ -60,16 +60,11 @@ function matchesGlob(glob: string, text: string): boolean {
   return text.slice(from).endsWith(last);
 }
 
-/** The indexes in `window.frames` that lead from the runtime's document to a target's. */
+/** The indexes in `window.frames` that lead from the runtime's document to a target's. In a shadow root, -1. */
 export function locateFrame(page: Page, target: Target): number[] {
   const indexes: number[] = [];
   for (let view: Window = windowOf(page.documentOf(target)); view !== window; view = view.parent) {
     indexes.unshift(Array.prototype.indexOf.call(view.parent, view));
-  }
-  if (indexes.includes(-1)) {
-    throw new Refusal("frame_not_accessible", "The variables of a frame inside a shadow root cannot be read.", {
-      hint: "Wait for what the frame shows.",
-    });
   }
   return indexes;
 }

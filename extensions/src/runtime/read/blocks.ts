@@ -1,7 +1,7 @@
 import type { Look } from "../dom/sight";
 import { is, isFrame } from "../dom/tree";
 import type { Names } from "../names";
-import { controlInMarkdown } from "./controls";
+import { buttonWords, controlInMarkdown, tickBox } from "./controls";
 import { Grid, isDataTable, tablePartOf } from "./grid";
 import { Inline, type Mark } from "./inline";
 import { isBlock, keepsLineBreaks, type Reader, type View } from "./seen";
@@ -10,6 +10,8 @@ interface Placement {
   /** What stands before the block's first line in Markdown, and before its other lines. */
   lead: string;
   indent: string;
+  /** The outermost list or quotation that it is in. */
+  within: Element | null;
 }
 
 export type BlockContent =
@@ -27,6 +29,9 @@ export interface Block extends Placement {
 /** Deeper nesting is shown at this depth, or the indentation alone would grow with its square. */
 const deepestIndent = 12;
 
+const controlTags = new Set(["input", "textarea", "select", "progress", "meter"]);
+const tickedRoles = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+
 const marks = new Map<string, Mark>([
   ...["strong", "b"].map((tag): [string, Mark] => [tag, { kind: "strong" }]),
   ...["em", "i"].map((tag): [string, Mark] => [tag, { kind: "emphasis" }]),
@@ -41,8 +46,8 @@ export class BlockReader implements Reader {
   /** For each open element, what to do when it closes. */
   readonly #closers: ((() => void) | undefined)[] = [];
   /** The open list items and quotations. An item's marker is used up by its first block. */
-  readonly #nesting: { marker: string; indent: string; isItem: boolean }[] = [];
-  readonly #counters: { next: number | undefined }[] = [];
+  readonly #nesting: { marker: string; indent: string; isItem: boolean; within: Element | null }[] = [];
+  readonly #counters: (Counter | undefined)[] = [];
   readonly #view: View;
   readonly #names: Names;
   /** Inside a heading or a cell, which are one line whatever they hold. */
@@ -89,7 +94,7 @@ export class BlockReader implements Reader {
   /** The Markdown of an element that has no text of its own to read. */
   #leaf(element: Element, look: Look): string | undefined {
     if (is(element, "br")) return this.#oneLine ? " " : "\n";
-    const seen = (): boolean => this.#view.includeHidden || this.#view.sight.seesBox(look, is(element, "input"));
+    const seen = (): boolean => this.#sees(look);
     if (is(element, "hr")) {
       if (!this.#oneLine && seen()) this.#push({ type: "rule" });
       return "";
@@ -97,20 +102,31 @@ export class BlockReader implements Reader {
     if (is(element, "img"))
       return element.alt.trim() && seen() ? Inline.image(this.#names.of(element), element.src) : "";
     if (isFrame(element) && !element.contentDocument) return seen() ? " [frame of another origin] " : "";
-    if (!/^(input|textarea|select)$/.test(element.localName)) return undefined;
+    if (!controlTags.has(element.localName)) return undefined;
     return seen() ? ` ${controlInMarkdown(element, this.#names, this.#view.secrets)} ` : "";
+  }
+
+  #sees(look: Look): boolean {
+    return this.#view.includeHidden || this.#view.sight.seesBox(look, is(look.element, "input"));
   }
 
   #open(element: Element, look: Look): (() => void) | undefined {
     const tag = element.localName;
-    const mark = is(element, "a")
-      ? linkMark(element)
-      : is(element, "button")
-        ? { kind: "button" as const }
-        : marks.get(tag);
+    const role = element.getAttribute("role");
+    const name = (): string => (this.#sees(look) ? this.#names.given(element) : "");
+    if (role && tickedRoles.has(role) && this.#sees(look)) {
+      const checked = element.ariaChecked === "mixed" ? "mixed" : element.ariaChecked === "true";
+      this.#inline.markup(` ${tickBox(checked)} `);
+      if (element.ariaLabel && element.textContent.trim() === "") this.#inline.text(`${name()} `, false);
+      return undefined;
+    }
+    const control: Mark | undefined =
+      (tag === "a" && linkMark(element as HTMLAnchorElement)) ||
+      (tag === "button" || role === "button" ? { kind: "button", words: buttonWords(element) } : undefined);
+    if (control) return this.#inline.open(control, name);
+    const mark = marks.get(tag);
     if (mark) return this.#inline.open(mark);
     if (this.#oneLine) return undefined;
-    const role = element.getAttribute("role");
     if (/^h[1-6]$/.test(tag) || role === "heading") {
       const level = Math.min(6, Number(element.ariaLevel ?? tag[1]) || 2);
       return this.#line((text) => text && this.#push({ type: "heading", level, text }));
@@ -122,14 +138,14 @@ export class BlockReader implements Reader {
     if (is(element, "pre")) return this.#codeBlock(element);
     if (isDataTable(element)) return this.#table();
     if (is(element, "ul") || is(element, "ol")) {
-      this.#counters.push({ next: is(element, "ol") ? element.start : undefined });
+      this.#counters.push(is(element, "ol") ? new Counter(element) : undefined);
       return () => this.#counters.pop();
     }
-    if (is(element, "blockquote")) return this.#nest("> ", "> ", false);
+    if (is(element, "blockquote")) return this.#nest("> ", "> ", false, element);
     if (is(element, "li") || role === "listitem") {
       const counter = this.#counters.at(-1);
-      const marker = counter?.next === undefined || look.absent ? "- " : `${counter.next++}. `;
-      return this.#nest(marker, " ".repeat(marker.length), true);
+      const marker = !counter || look.absent ? "- " : `${counter.numberOf(element)}. `;
+      return this.#nest(marker, " ".repeat(marker.length), true, element.parentElement);
     }
     return undefined;
   }
@@ -167,9 +183,9 @@ export class BlockReader implements Reader {
     };
   }
 
-  #nest(marker: string, indent: string, isItem: boolean): () => void {
+  #nest(marker: string, indent: string, isItem: boolean, within: Element | null): () => void {
     this.#endParagraph();
-    this.#nesting.push({ marker, indent, isItem });
+    this.#nesting.push({ marker, indent, isItem, within });
     return () => {
       this.#endParagraph();
       this.#nesting.pop();
@@ -192,7 +208,25 @@ export class BlockReader implements Reader {
     const levels = this.#nesting.slice(-deepestIndent);
     const lead = levels.map((level) => level.marker).join("");
     for (const level of levels) level.marker = level.indent;
-    this.#blocks.push({ content, lead, indent: levels.map((level) => level.indent).join("") });
+    const indent = levels.map((level) => level.indent).join("");
+    this.#blocks.push({ content, lead, indent, within: this.#nesting[0]?.within ?? null });
+  }
+}
+
+/** Numbers the items of an ordered list. */
+class Counter {
+  readonly #step: number;
+  #next: number;
+
+  constructor(list: HTMLOListElement) {
+    this.#step = list.reversed ? -1 : 1;
+    this.#next = list.reversed && !list.hasAttribute("start") ? list.childElementCount : list.start;
+  }
+
+  numberOf(item: Element): number {
+    const number = is(item, "li") && item.hasAttribute("value") ? item.value : this.#next;
+    this.#next = number + this.#step;
+    return number;
   }
 }
 

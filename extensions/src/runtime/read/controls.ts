@@ -38,6 +38,10 @@ export function stateOf(element: Element, role: string, secrets: Secrets): State
     state.options = labels.length > mostOptions ? [...labels.slice(0, mostOptions), "…"] : labels;
   } else if (is(element, "input") && (element.type === "checkbox" || element.type === "radio")) {
     state.checked = element.indeterminate ? "mixed" : element.checked;
+  } else if (is(element, "progress")) {
+    if (element.position >= 0) state.value = `${Math.round(element.position * 100)}%`;
+  } else if (is(element, "meter")) {
+    state.value = String(element.value);
   } else if (element.localName === "summary") {
     state.expanded = element.parentElement?.hasAttribute("open");
   }
@@ -76,9 +80,16 @@ export function controlInMarkdown(element: Element, names: Names, secrets: Secre
   const role = roleOf(element);
   const { focused: _focused, options: _options, checked, ...state } = stateOf(element, role, secrets);
   const name = names.of(element, role, false);
-  if (role === "button") return `[button: ${name}]`;
+  if (role === "button") return `[${buttonWords(element)}: ${name}]`;
   // A checkbox's label is the text beside it.
-  if (checked !== undefined)
-    return `[${checked === "mixed" ? "-" : checked ? "x" : " "}]${element.ariaLabel ? ` ${name}` : ""}`;
+  if (checked !== undefined) return tickBox(checked) + (element.ariaLabel ? ` ${name}` : "");
   return `[${role}${name && ` ${JSON.stringify(name)}`}${stateInWords(state)}]`;
+}
+
+export function buttonWords(button: Element): string {
+  return button.matches(':disabled, [aria-disabled="true"]') ? "button disabled" : "button";
+}
+
+export function tickBox(checked: boolean | "mixed"): string {
+  return `[${checked === "mixed" ? "-" : checked ? "x" : " "}]`;
 }

@@ -1,10 +1,10 @@
-import type { FindArgs, Matches } from "../../generated/protocol";
+import type { ElementRef, FindArgs, Matches } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import { Labels } from "../dom/fields";
 import { isControl, roleOf } from "../dom/roles";
 import { is } from "../dom/tree";
 import { walk } from "../dom/walk";
-import { collapse, Names } from "../names";
+import { collapse, Names, shorten } from "../names";
 import type { Page } from "../page";
 import { NotYet } from "../until";
 import { viewOf } from "./seen";
@@ -12,13 +12,14 @@ import { type Span, Wording } from "./wording";
 
 const mostMatches = 100;
 const mostCandidates = 10;
+const longestExcerpt = 80;
 const labelled = "input, textarea, select, meter, output, progress, [aria-label], [aria-labelledby]";
 
 /** Everything is compared after scrubbing, so that whether a guess matches says nothing of a secret. */
 export function find(page: Page, args: FindArgs): Matches {
   const names = new Names(page.secrets);
   const found = matchesOf(page, names, args);
-  const identified = (most: number) => found.slice(0, most).map((element) => page.identify(element, names));
+  const identified = (most: number) => found.slice(0, most).map((element) => recognisable(page, element, names));
   if (args.one && found.length === 0) throw new NotYet(new Refusal("element_not_found", "Nothing matches."));
   if (args.one && found.length > 1) {
     throw new Refusal("ambiguous_selector", `${found.length} elements match.`, {
@@ -26,6 +27,12 @@ export function find(page: Page, args: FindArgs): Matches {
     });
   }
   return { matches: identified(mostMatches), count: found.length };
+}
+
+/** An element without a name, such as a list item or a table, is told from others by how its text starts. */
+export function recognisable(page: Page, element: Element, names: Names): ElementRef {
+  const { ref, role, name } = page.identify(element, names);
+  return { ref, role, name: name || shorten(names.content(element), longestExcerpt) };
 }
 
 function matchesOf(page: Page, names: Names, { by, query, name, index, exact, frame }: FindArgs): Element[] {

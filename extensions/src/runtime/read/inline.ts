@@ -1,10 +1,14 @@
-export type Mark = { kind: "strong" | "emphasis" | "struck" | "code" | "button" } | { kind: "link"; href: string };
+export type Mark =
+  | { kind: "strong" | "emphasis" | "struck" | "code" }
+  | { kind: "button"; words: string }
+  | { kind: "link"; href: string };
 
 const fences = { strong: "**", emphasis: "*", struck: "~~" };
 
 /** One paragraph of Markdown as it is being read. A mark that spans paragraphs is closed and opened again in each. */
 export class Inline {
   #pieces: string[] = [];
+  #written = 0;
   readonly #open: { mark: Mark; start: number }[] = [];
 
   static image(alt: string, source: string): string {
@@ -19,15 +23,18 @@ export class Inline {
   }
 
   markup(piece: string): void {
+    if (piece !== "" && piece !== " ") this.#written++;
     if (piece !== "" && (piece !== " " || this.#pieces.length > 0)) this.#pieces.push(piece);
   }
 
-  /** Returns the function that closes the mark. */
-  open(mark: Mark): (() => void) | undefined {
+  /** Returns the function that closes the mark. A mark around nothing, such as an icon, gets `nameIfEmpty`. */
+  open(mark: Mark, nameIfEmpty?: () => string): (() => void) | undefined {
     if (this.#inside(mark.kind) || this.#inside("code")) return undefined;
     const entry = { mark, start: this.#pieces.length };
+    const written = this.#written;
     this.#open.push(entry);
     return () => {
+      if (nameIfEmpty && this.#written === written) this.text(nameIfEmpty(), false);
       this.#open.pop();
       this.#wrap(entry.mark, entry.start);
     };
@@ -61,7 +68,7 @@ export class Inline {
 
 function marked(mark: Mark, text: string): string {
   if (mark.kind === "link") return `[${text.replaceAll("\n", " ")}](${address(mark.href)})`;
-  if (mark.kind === "button") return ` [button: ${text}] `;
+  if (mark.kind === "button") return ` [${mark.words}: ${text}] `;
   if (mark.kind !== "code") return fences[mark.kind] + text + fences[mark.kind];
   const fence = backticksAround(text, 1);
   return fence.length > 1 ? `${fence} ${text} ${fence}` : fence + text + fence;

@@ -4,13 +4,18 @@ import { backticksAround } from "./inline";
 export function markdownOf(blocks: Block[]): string {
   let previous: Block | undefined;
   const parts = blocks.map((block) => {
-    const tight = block.content.type === "listItem" && previous !== undefined && previous.indent !== "";
-    const gap = !previous ? "" : tight ? "\n" : "\n\n";
+    const gap = previous ? gapBetween(previous, block) : "";
     previous = block;
     const source = sourceOf(block.content);
     return gap + block.lead + (block.indent ? source.replaceAll("\n", `\n${block.indent}`) : source);
   });
   return parts.join("");
+}
+
+function gapBetween(previous: Block, block: Block): string {
+  if (!block.within || block.within !== previous.within) return "\n\n";
+  if (block.content.type === "listItem") return "\n";
+  return block.lead.startsWith(">") ? "\n>\n" : "\n\n";
 }
 
 function sourceOf(content: BlockContent): string {
@@ -26,8 +31,8 @@ function sourceOf(content: BlockContent): string {
     case "rule":
       return "---";
     default:
-      // The page's text stays text: it starts no heading, quotation or code block.
-      return content.text.replace(/^(?=#{1,6} |>|```|~~~)/gm, "\\");
+      // The page's text stays text: it starts no heading, list, quotation or code block.
+      return content.text.replace(/^(?=#{1,6} |[-+*] |>|```|~~~)|^\d{1,9}(?=[.)] )/gm, "$&\\");
   }
 }
 

@@ -20,14 +20,15 @@ export interface OutlineNode {
 const structure = new Set(
   (
     "alert alertdialog article banner canvas cell columnheader complementary contentinfo dialog figure form grid " +
-    "gridcell group heading iframe img list listitem log main menu menubar navigation progressbar radiogroup region " +
-    "row rowheader search status table tablist tabpanel toolbar tooltip tree treegrid"
+    "gridcell group heading iframe img list listitem log main menu menubar meter navigation progressbar radiogroup region " +
+    "row rowheader search sectionfooter sectionheader status table tablist tabpanel toolbar tooltip tree treegrid"
   ).split(" "),
 );
 /** Without a name these say nothing that their content does not. */
-const onlyWhenNamed = new Set(["region", "group", "img", "figure"]);
+const onlyWhenNamed = new Set(["region", "group", "img", "figure", "sectionheader", "sectionfooter"]);
 /** These are worth a line even when empty: a cell keeps its column's place. */
-const keptWhenEmpty = new Set(["cell", "gridcell", "columnheader", "iframe", "canvas", "progressbar"]);
+const keptWhenEmpty = new Set(["cell", "gridcell", "columnheader", "iframe", "canvas", "progressbar", "meter"]);
+const withState = new Set(["heading", "progressbar", "meter"]);
 const deepestIndent = 20;
 
 interface Open {
@@ -110,7 +111,7 @@ export class OutlineReader implements Reader {
     let name = this.#names.of(element, role, byContent);
     if (name && !operable && !byContent && !seen()) name = "";
     if (!name && !operable && onlyWhenNamed.has(role)) return;
-    const state = operable || role === "heading" ? stateOf(element, role, this.#page.secrets) : undefined;
+    const state = operable || withState.has(role) ? stateOf(element, role, this.#page.secrets) : undefined;
     open.node = {
       role: operable && role === "generic" ? "clickable" : role,
       name,

@@ -5,14 +5,14 @@ import { isVisible } from "../dom/geometry";
 import type { Look, Sight } from "../dom/sight";
 import { is } from "../dom/tree";
 import { walk } from "../dom/walk";
-import { Names, shorten } from "../names";
+import { Names } from "../names";
 import type { Page } from "../page";
+import { recognisable } from "./find";
 import { Grid, isDataTable, tablePartOf } from "./grid";
 import { type Reader, readSeen, type View, viewOf } from "./seen";
 import { TextReader } from "./text";
 
 const mostCandidates = 10;
-const longestCandidate = 80;
 
 export function table(page: Page, target: Target): Table {
   const view = viewOf(page);
@@ -48,10 +48,7 @@ function onlyTable(page: Page, root: Element, sight: Sight): Element {
   if (found.length === 1) return found[0];
   const names = new Names(page.secrets, sight);
   throw new Refusal("ambiguous_selector", `There are ${found.length} tables.`, {
-    candidates: found.slice(0, mostCandidates).map((element) => {
-      const { ref, role, name } = page.identify(element, names);
-      return { ref, role, name: name || shorten(names.content(element), longestCandidate) };
-    }),
+    candidates: found.slice(0, mostCandidates).map((element) => recognisable(page, element, names)),
   });
 }
 
