@@ -14,8 +14,8 @@ const (
 		<input type="checkbox" checked><textarea>[open]</textarea><table><tr><th>Where<tr><td>inner</table><script>where = "inner"</script>`
 )
 
-// embed adds a frame at 300, 200 that is 400 by 300, and returns its ref.
-func (p tab) embed(address string) string {
+// addFrame adds a frame at 300, 200 that is 400 by 300, and returns its ref.
+func (p tab) addFrame(address string) string {
 	p.t.Helper()
 	p.Eval(`new Promise(onload => document.body.append(Object.assign(document.createElement("iframe"),
 		{src: ` + Quote(address) + `, onload, style: "position: absolute; left: 300px; top: 200px; width: 400px; height: 300px; border: 0"})))`)
@@ -26,7 +26,7 @@ func TestReadingInFrames(t *testing.T) {
 	inOneBrowser(t, map[string]scenario{
 		"every read": {outerDocument, func(t *testing.T, p tab) {
 			address := p.Site.Page(innerDocument)
-			frame := p.embed(address)
+			frame := p.addFrame(address)
 			in := func(command string, rest ...string) JSON { return p.ok(command, append(rest, "--frame", frame)...) }
 			Equal(t, in("get title").At("value"), "Inner")
 			Equal(t, in("get url").At("value"), address)
@@ -56,7 +56,7 @@ func TestReadingInFrames(t *testing.T) {
 		}},
 
 		"every wait": {outerDocument, func(_ *testing.T, p tab) {
-			frame := p.embed(p.Site.Page(innerDocument))
+			frame := p.addFrame(p.Site.Page(innerDocument))
 			p.ok("wait", "--frame", frame, "--selector", "input", "--text", "Inner", "--load", "load", "--fn", `where === "inner" && document.title === "Inner"`)
 			p.neverComes("--frame", frame, "--text", "Outer")
 			p.neverComes("--frame", frame, "--fn", `where === "outer"`)
@@ -66,7 +66,7 @@ func TestReadingInFrames(t *testing.T) {
 		}},
 
 		"no fallback to the top document": {outerDocument, func(t *testing.T, p tab) {
-			foreign := p.embed(NewOtherSite(t).Page(innerDocument))
+			foreign := p.addFrame(NewOtherSite(t).Page(innerDocument))
 			for _, frame := range []string{foreign, "@f99"} {
 				for _, read := range [][]string{
 					{"read"}, {"get title"}, {"get url"}, {"snapshot"}, {"describe"}, {"table"}, {"screenshot"}, {"find text", "Go"},
