@@ -5,6 +5,8 @@ import type { Change } from "./change";
 
 const rules = {
   IN_PLACE: true,
+  // Making a policy would be reported to a site whose CSP allows none.
+  TRUSTED_TYPES_POLICY: null,
   FORBID_TAGS: ["style", "link", "template"],
   FORBID_ATTR: ["action", "formaction", "form", "method", "target"],
 };
