@@ -83,6 +83,11 @@ var comparisons = map[string]comparison{
 		clipboard-write --mime text/html --value <b>bold</b><img_src=x_onerror=log.push(1)>; paste-rich --selector #rich
 		focus --selector #from; key a --modifiers ctrl; key c --modifiers ctrl`},
 
+	"scrolling": {`<body style="margin: 0; height: 5000px"><div id="outer" style="height: 200px; overflow: auto"><div id="clipped" style="height: 100px; overflow: hidden">
+		<p style="height: 300px">Clipped</div><p style="height: 300px"></div><canvas onwheel="return false"></canvas>
+		<script>record("wheel", "deltaY"); state = () => [clipped.scrollTop, outer.scrollTop, scrollY].join()</script>`,
+		`scroll --dy 100 --at-x 50 --at-y 250; scroll --dy 20 --at-x 50 --at-y 50; scroll --dy 900 --at-x 50 --at-y 50`},
+
 	"Enter and Space": {`<form id="form"><input id="name"><input id="box" type="checkbox"><button id="send">Send</button></form>
 		<form id="lone"><input id="only"></form><form id="two"><input id="x"><input id="y"></form><form id="off"><input id="z"><button disabled>No</button></form>
 		<a id="link" href="#end">Link</a><details id="more"><summary id="summary">More</summary></details><script>keys()</script>`,

@@ -13,6 +13,9 @@ import { Guard, type Hooks } from "./guard";
 import { elementOf, focusOf, inPlace, type Manner, needEnabled, needVisible, type Ready } from "./manner";
 import { reach } from "./reach";
 import { replaceHtml } from "./replace";
+import { moveFocus } from "./synthetic/focus";
+import { selectAll } from "./synthetic/keyboard";
+import { type EditCommand, edit } from "./synthetic/text-editing";
 import { ScrollWatch } from "./wheeling";
 
 const focus: Change = {
@@ -22,7 +25,7 @@ const focus: Change = {
     needEnabled(page, element);
   },
   apply(page, element) {
-    (element as HTMLElement).focus();
+    moveFocus(element, {});
     return () => {
       if (within(element, innermostFocus(element.ownerDocument))) return {};
       throw new Refusal("action_failed", `${page.mention(element)} does not take the focus.`);
@@ -75,9 +78,13 @@ const execCommand: Change = {
   apply(page, element, { command = "", value }) {
     const content = (): string => (element as HTMLInputElement).value ?? element.innerHTML;
     const before = content();
-    const ran = element.ownerDocument.execCommand(command, false, value?.replace(/\r\n?/g, "\n"));
-    return () => {
-      if (!ran)
+    // An editor with a model of its own is offered the command first. The browser's undo would garble its text.
+    const ran =
+      command === "selectAll"
+        ? selectAll(element)
+        : edit(element, command as EditCommand, value?.replace(/\r\n?/g, "\n"));
+    return async () => {
+      if (!(await ran))
         throw new Refusal("action_failed", `The browser had nothing to ${command} in ${page.mention(element)}.`);
       return command === "selectAll" || content() !== before
         ? {}

@@ -19,6 +19,7 @@ import {
   type Ready,
 } from "./manner";
 import { reach } from "./reach";
+import { moveFocus } from "./synthetic/focus";
 import { focusHolder, getsKeys, hasFocus } from "./typing";
 
 function takesText(element: Element): boolean {
@@ -55,7 +56,7 @@ export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
 /** A field that has the focus keeps its caret. */
 async function focusAtEnd(page: Page, element: Element): Promise<void> {
   if (hasFocus(element)) return;
-  (focusHolder(element) as HTMLElement).focus({ preventScroll: true });
+  moveFocus(focusHolder(element));
   if (!hasFocus(element))
     throw new NotYet(new Refusal("element_not_editable", `${page.mention(element)} does not take the focus.`));
   if (isTextControl(element)) element.select();

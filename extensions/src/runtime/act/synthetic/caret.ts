@@ -9,7 +9,7 @@ export interface Motion {
   unit: Unit;
 }
 
-const onApple = /^(Mac|iP)/.test(navigator.platform);
+export const onApple = /^(Mac|iP)/.test(navigator.platform);
 
 /** How far a key takes the caret sideways, or deletes. */
 export function strideOf({ altKey, ctrlKey, metaKey }: Modifiers): Unit {

@@ -1,6 +1,8 @@
 // Closing popovers and dialogs, by Escape or by a click outside.
 import { closest, scopesBelow, within } from "../../dom/tree";
+import type { Warn } from "./events";
 
+const pagesOwnLayers = '[role="dialog"], [role="alertdialog"], [role="menu"], [role="listbox"], [aria-expanded="true"]';
 const openPopovers = ':popover-open:not([popover="manual"])';
 
 /** In the order of the tree, which for layers that open from one another is the order of the stack. */
@@ -13,7 +15,7 @@ function requestClose(dialog: HTMLDialogElement): void {
   else if (dialog.dispatchEvent(new Event("cancel", { cancelable: true }))) dialog.close();
 }
 
-export function dismissTopmost(focused: Element): void {
+export function dismissTopmost(focused: Element, warn: Warn): void {
   const root = focused.ownerDocument;
   const popover = layers(root, openPopovers).at(-1);
   const dialogs = layers(root, 'dialog:modal, dialog[open]:is([closedby="any"], [closedby="closerequest"])');
@@ -21,6 +23,8 @@ export function dismissTopmost(focused: Element): void {
   const dialog = closest(focused, (each) => dialogs.includes(each as HTMLElement)) ?? dialogs.at(-1);
   if (popover) popover.hidePopover();
   else if (dialog && !dialog.matches('[closedby="none"]')) requestClose(dialog as HTMLDialogElement);
+  else if ("CloseWatcher" in window && closest(focused, (each) => each.matches(pagesOwnLayers)))
+    warn("The page got the key. If it closes this with a CloseWatcher, which script cannot reach, it is still open.");
 }
 
 export function dismissOutside(pressed: Element, released: Element): void {

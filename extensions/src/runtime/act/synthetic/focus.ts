@@ -1,5 +1,5 @@
 import { isEditingHost } from "../../dom/fields";
-import { innermostFocus, isWholePage, lineage, windowOf, within } from "../../dom/tree";
+import { innermostFocus, isWholePage, lineage, shadowOf, windowOf, within } from "../../dom/tree";
 import { commit } from "./changes";
 import { dispatch } from "./events";
 
@@ -36,7 +36,7 @@ function tell(target: Element, other: Element, ...types: string[]): void {
     dispatch(target, new view.FocusEvent(type, { view, relatedTarget, composed: true, bubbles: i > 0 }));
 }
 
-export function mayTakeFocus(element: Element): boolean {
+function mayTakeFocus(element: Element): boolean {
   return (element as HTMLElement).tabIndex >= 0 || element.hasAttribute("tabindex") || isEditingHost(element);
 }
 
@@ -45,7 +45,7 @@ export function focusAround(pressed: Element): void {
   const root = pressed.ownerDocument;
   lastPressed.set(root, pressed);
   for (const element of lineage(pressed)) {
-    const delegates = element.shadowRoot?.delegatesFocus === true;
+    const delegates = shadowOf(element)?.delegatesFocus === true;
     if (delegates && within(element, innermostFocus(root))) return;
     const options = { preventScroll: true, focusVisible: element.matches("input, textarea") ? undefined : false };
     if ((delegates || mayTakeFocus(element)) && !element.matches("option") && moveFocus(element, options)) return;

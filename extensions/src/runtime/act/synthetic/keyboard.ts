@@ -1,8 +1,8 @@
-import type { KeyStep } from "../../../generated/protocol";
+import { type KeyStep, keyboardLayout, modifierBits } from "../../../generated/protocol";
 import { fieldKindOf, isEditable, isTextControl } from "../../dom/fields";
 import { innermostFocus, is, windowOf } from "../../dom/tree";
 import { buttons, clickByKey, isDropDown, links, submitImplicitly, toggles, warnOfActivation } from "./activation";
-import { motionOf, moveCaret, strideOf } from "./caret";
+import { motionOf, moveCaret, onApple, strideOf } from "./caret";
 import { commit } from "./changes";
 import { copy, paste } from "./clipboard";
 import { operate, typeAhead } from "./controls";
@@ -39,7 +39,16 @@ export class Keyboard {
   }
 }
 
-function fireKey(type: string, { key, code, keyCode, text, modifiers }: KeyStep): Promise<boolean> {
+/** An editor may draw only part of its document, and selects all of it only for the shortcut. */
+export async function selectAll(target: Element): Promise<boolean> {
+  const shortcut = { ...keyboardLayout.keys.a, modifiers: onApple ? modifierBits.meta : modifierBits.ctrl };
+  const taken = isEditable(target) && !(await fireKey("keydown", shortcut));
+  const selected = taken || runCommand(target, "selectAll");
+  if (isEditable(target)) await fireKey("keyup", shortcut);
+  return selected;
+}
+
+function fireKey(type: string, { key, code, keyCode, text, modifiers }: Omit<KeyStep, "action">): Promise<boolean> {
   const target = focused();
   const view = windowOf(target);
   const charCode = type === "keypress" ? (text.codePointAt(0) ?? 0) : 0;
@@ -74,7 +83,7 @@ async function onKeyDown(target: Element, step: KeyStep, held: Modifiers, warn: 
   else if (command === "undo" || command === "redo") await edit(target, command);
   else if (format) await edit(target, format);
   else if (key === "Tab" && !shortcut && !held.altKey) tabFrom(target, held.shiftKey, warn);
-  else if (key === "Escape") await onEscape(target);
+  else if (key === "Escape") onEscape(target, warn);
   else if (key === "Enter" && target.matches(links) && !isEditable(target)) await activate(target, held, warn);
   else if (key === "ContextMenu") await openMenu(target, warn);
   else if (await operate(target, key, held)) return true;
@@ -114,12 +123,12 @@ async function onEnter(target: Element, held: Modifiers, warn: Warn): Promise<vo
   }
 }
 
-async function onEscape(target: Element): Promise<void> {
+function onEscape(target: Element, warn: Warn): void {
   if (is(target, "input") && target.type === "search" && target.value !== "" && takesTyping(target)) {
     target.select();
     runCommand(target, "delete");
   } else {
-    dismissTopmost(target);
+    dismissTopmost(target, warn);
   }
 }
 

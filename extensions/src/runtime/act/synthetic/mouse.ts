@@ -1,7 +1,9 @@
 import type { PointerStep } from "../../../generated/protocol";
+import { isTextControl } from "../../dom/fields";
 import { innermostAt } from "../../dom/geometry";
-import { closest, isLive, lineage, windowOf, within } from "../../dom/tree";
+import { closest, isLive, isText, lineage, windowOf, within } from "../../dom/tree";
 import { warnOfActivation } from "./activation";
+import { hasSelectedText } from "./caret";
 import { dismissDialogAt, dismissOutside } from "./dismissal";
 import { DragAndDrop } from "./drag-and-drop";
 import { fire, type Warn } from "./events";
@@ -107,7 +109,8 @@ export class Mouse {
     await firePointer("pointerup", target, contact);
     if (press.mouseEvents) await firePointer("mouseup", element, contact);
     await press.gesture?.finish?.();
-    if (press.moved && !press.captor && !press.gesture && !within(pressed, element))
+    const leftBehind = press.moved && !press.captor && !press.gesture?.finish && !within(pressed, element);
+    if (leftBehind && !selectedTextOf(pressed))
       warn("Input from script cannot be captured. If the page relies on pointer capture, it missed part of the drag.");
     const around = new Set(lineage(isLive(pressed) ? pressed : null));
     const clicked = closest(press.gesture?.finish ? pressed : target, (each) => around.has(each));
@@ -127,7 +130,13 @@ function likelyCaptor(pressed: Element): Element | undefined {
     const { touchAction, cursor } = windowOf(element).getComputedStyle(element);
     return touchAction === "none" || /grab|move|resize/.test(cursor) || element.matches("[role=slider]");
   };
-  return closest(pressed, isHandle) && pressed;
+  const floats = /absolute|fixed/.test(windowOf(pressed).getComputedStyle(pressed).position);
+  return floats || closest(pressed, isHandle) ? pressed : undefined;
+}
+
+function selectedTextOf(pressed: Element): boolean {
+  const hasText = [...pressed.childNodes].some((node) => isText(node) && node.data.trim() !== "");
+  return isTextControl(pressed) || (hasText && hasSelectedText(pressed));
 }
 
 async function wheel(contact: Contact): Promise<void> {
