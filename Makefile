@@ -14,11 +14,12 @@ RACE ?=
 
 NODE_BIN := extensions/node_modules/.bin
 NODE_MODULES := extensions/node_modules/.package-lock.json
+COMPONENT_MODULES := testbed/components/node_modules/.package-lock.json
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 TEST_PACKAGES := $(if $(AREA),$(addprefix ./,$(wildcard testbed/$(AREA) $(AREA))/...),./...)
 
-.PHONY: build bundles generate demo test bench lint format docs install clean
+.PHONY: build bundles components generate demo test bench lint format docs install clean
 
 build: bundles
 	CGO_ENABLED=0 go build -trimpath -ldflags=-s -o bin/ ./cli/abg ./cli/abgd
@@ -29,8 +30,11 @@ bundles: generate $(NODE_MODULES)
 generate:
 	go run ./cli/internal/generate
 
-$(NODE_MODULES): extensions/package-lock.json
-	cd extensions && npm ci --ignore-scripts --no-audit --no-fund
+components: $(COMPONENT_MODULES)
+	cd testbed/components && node build.js
+
+$(NODE_MODULES) $(COMPONENT_MODULES): %/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
 $(GOLANGCI):
@@ -40,7 +44,7 @@ demo: build
 	sh testbed/need.sh browser
 	go run ./testbed/demo
 
-test: build
+test: build components
 	sh testbed/need.sh browser Xvfb xdotool pdftotext $(if $(RACE),gcc)
 	sh testbed/need.sh japanese
 ifdef RACE

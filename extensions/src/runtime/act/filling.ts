@@ -11,7 +11,7 @@ import { announceChange } from "./change";
 import { Guard, type Hooks } from "./guard";
 import { elementOf, type Manner, needEnabled, needVisible, type Ready } from "./manner";
 import { reach } from "./reach";
-import { checkField, hasFocus, rawValue, readBack, selectContent, textFor } from "./typing";
+import { checkField, hasFocus, rawValue, readBack, selectContent, showsPartOf, textFor } from "./typing";
 
 /** An editor may draw its model a moment after it has changed. */
 const renderingMs = 300;
@@ -87,6 +87,8 @@ class FillGuard extends Guard {
     const settled = isTextControl(element) ? 0 : Math.min(deadline, performance.now() + renderingMs);
     const look = (): Partial<Landing> => {
       if (!isLive(element)) return { warning: "The page removed the field, so it could not be read back." };
+      if (showsPartOf(this.page, element, this.#text, this.#before))
+        return { warning: "The editor shows only part of the text, so the rest could not be read back." };
       const field = readBack(this.page, element, this.#text, this.#before);
       const emptied = field.valueChanged && rawValue(this.page, element) === "";
       return {

@@ -73,6 +73,20 @@ export function rawValue(page: Page, field: Element): string {
   return isTextControl(field) ? field.value : valueIn(page, field);
 }
 
+/** An editor such as CodeMirror draws only those lines of a long text that are near the viewport. */
+export function showsPartOf(page: Page, field: Element, text: string, before: string): boolean {
+  if (isTextControl(field) || field.scrollHeight <= windowOf(field).innerHeight) return false;
+  const now = rawValue(page, field);
+  const [shown, wanted] = [collapse(now), collapse(page.secrets.scrubber.text(text))];
+  if (now === before || shown === "" || shown === wanted) return false;
+  let from = 0;
+  return now.split("\n").every((line) => {
+    const at = wanted.indexOf(collapse(line), from);
+    from = at + collapse(line).length;
+    return at >= 0;
+  });
+}
+
 export function readBack(page: Page, field: Element, text: string, before: string): Field {
   const wanted = text.replace(/\r\n?/g, "\n");
   const now = rawValue(page, field);
