@@ -57,7 +57,7 @@ var comparisons = map[string]comparison{
 
 	"the caret and the selection by pointer": {`<input id="line" value="alpha beta gamma delta"><input id="mail" type="email" value="someone@example.test">
 		<p><span id="rich" contenteditable>first second third</span><p><span id="from">some</span> plain <span id="to">text</span>`,
-		`click --selector #line; type X; dblclick --selector #line; type Y; click --selector #mail; type Z; click --selector #rich; type X
+		`click --selector #line; type X; dblclick --selector #line; type Y; click --selector #mail; type Z; key ArrowLeft --modifiers shift; type W; click --selector #rich; type X
 		dblclick --selector #rich; type Y; dblclick --selector #to; click --selector #from; drag --from-selector #from --to-selector #to`},
 
 	"a slider": {`<input id="range" type="range" max="10" style="position: absolute; left: 0; top: 0; width: 216px; margin: 0"><script>record("click")</script>`,
@@ -73,9 +73,18 @@ var comparisons = map[string]comparison{
 		key z --modifiers ctrl,shift; key a --modifiers ctrl; type new; key Tab; key Home --modifiers ctrl; key ArrowRight; key ArrowDown
 		key End --modifiers shift; key Backspace; key ArrowUp --modifiers shift; key End --modifiers ctrl; key Enter`},
 
-	"editing rich text": {`<div id="rich" contenteditable><p>one two</p></div>`,
+	"wrapped lines, and fields in a shadow root": {`<textarea id="area" cols="10">one two three four five six</textarea>
+		<div><template shadowrootmode="open"><input id="mail" type="email" value="a@b.test"><div id="rich" contenteditable>one two</div></template></div>
+		<script>state = () => [area.value, innermost().value ?? innermost().innerHTML].join()</script>`,
+		`focus --selector #area; key Home --modifiers ctrl; key End; key End; type A; key ArrowDown; key Home; type B
+		key Tab; key End; key ArrowLeft; type C; key Tab; key End --modifiers ctrl; key Backspace --modifiers ctrl; type D`},
+
+	"editing rich text": {`<div id="rich" contenteditable>
+		<p>one two</p>
+		</div>`,
 		`focus --selector #rich; key End; key Enter; type three; key Enter --modifiers shift; type four; key ArrowLeft --modifiers ctrl,shift
-		key b --modifiers ctrl; key ArrowUp; key Home; key Backspace; key Delete; key a --modifiers ctrl; key Backspace`},
+		key b --modifiers ctrl; key ArrowUp; key Home; key Backspace; key Delete; key End --modifiers ctrl; keyboard_inserttext end
+		key Home --modifiers ctrl; key End --modifiers ctrl,shift; key a --modifiers ctrl; key Backspace`},
 
 	"the clipboard": {`<input id="from" value="copied"><input id="to"><div id="rich" contenteditable></div>
 		<div id="plain" contenteditable onpaste="document.execCommand('insertText', false, event.clipboardData.getData('text').toUpperCase()); return false"></div>`,
@@ -118,7 +127,7 @@ var comparisons = map[string]comparison{
 		`drag --from-selector #card --to-selector #bin`},
 
 	"a captured pointer": {`<div id="handle" style="width: 20px; height: 20px; touch-action: none" onpointerdown="this.setPointerCapture(event.pointerId)"
-		onpointermove="if (event.buttons) window.last = event.clientX" onpointerup="log.push('up at ' + last)"></div>`,
+		onpointermove="if (event.buttons) this.title = event.clientX" onpointerup="log.push('up at ' + this.title)"></div>`,
 		`drag --from-selector #handle --to-x 400 --to-y 200`},
 }
 
@@ -151,7 +160,11 @@ func (p tab) effectOf(command string) string {
 	case "focus":
 		p.ok(args[0], args[1:]...)
 	default:
-		Equal(p.t, p.ok(args[0], args[1:]...).At("trusted"), p.trusted)
+		result := p.ok(args[0], args[1:]...)
+		Equal(p.t, result.At("trusted"), p.trusted)
+		if args[0] != "hover" {
+			Equal(p.t, result.At("warning"), nil)
+		}
 	}
 	return p.Eval(`log.splice(0).join("\n") + "\n" + state()`).String()
 }

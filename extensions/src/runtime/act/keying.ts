@@ -19,6 +19,7 @@ import {
   type Ready,
 } from "./manner";
 import { reach } from "./reach";
+import { moveCaret } from "./synthetic/caret";
 import { moveFocus } from "./synthetic/focus";
 import { focusHolder, getsKeys, hasFocus } from "./typing";
 
@@ -61,8 +62,7 @@ async function focusAtEnd(page: Page, element: Element): Promise<void> {
     throw new NotYet(new Refusal("element_not_editable", `${page.mention(element)} does not take the focus.`));
   if (isTextControl(element)) element.select();
   else if (fieldKindOf(element)) windowOf(element).getSelection()?.selectAllChildren(element);
-  // Unlike setSelectionRange, this works in every type of input.
-  if (fieldKindOf(element)) windowOf(element).getSelection()?.modify("move", "forward", "documentboundary");
+  if (fieldKindOf(element)) moveCaret(element, { forward: true, unit: "documentboundary" }, false);
   await nextTask();
 }
 

@@ -1,6 +1,6 @@
 // Moving the caret with keys.
-import { isTextControl, type TextControl } from "../../dom/fields";
-import { is, windowOf } from "../../dom/tree";
+import { isEditable, isEditingHost, isTextControl, type TextControl } from "../../dom/fields";
+import { closest, hostOf, is, isText, windowOf } from "../../dom/tree";
 import type { Modifiers } from "./events";
 import { anchorOf, caretOf, offsetAfter, selectOffsets, type Unit } from "./text-offsets";
 
@@ -34,26 +34,49 @@ export function hasSelectedText(field: Element): boolean {
   return windowOf(field).getSelection()?.type === "Range";
 }
 
-export function moveCaret(field: Element, motion: Motion, extend: boolean): void {
-  const modify = (): void =>
-    windowOf(field)
-      .getSelection()
-      ?.modify(extend ? "extend" : "move", motion.forward ? "forward" : "backward", motion.unit);
-  if (!isTextControl(field) || field.selectionStart === null) {
+/** Returns false where script cannot: in Firefox, in an email or number field. */
+export function moveCaret(field: Element, motion: Motion, extend: boolean): boolean {
+  const { forward, unit } = motion;
+  const selection = windowOf(field).getSelection();
+  const modify = (): void => selection?.modify(extend ? "extend" : "move", forward ? "forward" : "backward", unit);
+  if (!isTextControl(field)) {
+    const host = closest(field, isEditingHost) ?? field;
+    // Firefox does not know this unit.
+    if (unit === "documentboundary" && selection?.rangeCount) {
+      const edge = edgeOf(host, forward);
+      selection[extend ? "extend" : "collapse"](edge, forward ? (isText(edge) ? edge : edge.childNodes).length : 0);
+    }
     modify();
-    return;
+    return true;
   }
-  // Only the browser knows where lines wrap, but Firefox's selection does not reach into a field.
-  const place = (): string => `${field.selectionStart} ${field.selectionEnd}`;
-  const before = place();
-  if (is(field, "textarea") && motion.unit.startsWith("line")) modify();
-  if (place() === before && !(is(field, "textarea") && motion.unit === "lineboundary" && selectionIsIn(field)))
-    moveOffsets(field, motion, extend);
+  // Only the browser knows where lines wrap, and the caret of a field that has no offsets.
+  if (field.selectionStart === null || (is(field, "textarea") && unit.startsWith("line"))) {
+    if (selectionIsIn(field)) modify();
+    if (selectionIsIn(field)) return true;
+  }
+  if (field.selectionStart !== null) moveOffsets(field, motion, extend);
+  return field.selectionStart !== null;
 }
 
+/** The first or last node that can hold the caret. */
+function edgeOf(host: Element, last: boolean): Node {
+  for (let node: Node = host; ; ) {
+    const inner = last ? node.lastChild : node.firstChild;
+    if (!inner || !(isText(inner) || (inner.hasChildNodes() && isEditable(inner as Element)))) return node;
+    node = inner;
+  }
+}
+
+/** A selection in a field shows as a point before it. In Firefox it is no more than that, and moves off the field. */
 function selectionIsIn(field: Element): boolean {
   const selection = windowOf(field).getSelection();
-  return selection?.anchorNode?.childNodes[selection.anchorOffset] === field;
+  if (selection?.anchorNode !== selection?.focusNode || selection?.anchorOffset !== selection?.focusOffset)
+    return false;
+  const holder = selection?.anchorNode?.childNodes[selection.anchorOffset];
+  let outermost = field;
+  while (outermost !== holder && hostOf(outermost.getRootNode()))
+    outermost = hostOf(outermost.getRootNode()) as Element;
+  return outermost === holder;
 }
 
 function moveOffsets(field: TextControl, { forward, unit }: Motion, extend: boolean): void {

@@ -4,7 +4,7 @@ import { isTextControl } from "../../dom/fields";
 import { windowOf } from "../../dom/tree";
 import { hasSelectedText } from "./caret";
 import { bubbling, fire, intercepting, mute } from "./events";
-import { mayEdit, runCommand, takesTyping } from "./text-editing";
+import { insertText, mayEdit, runCommand, takesTyping } from "./text-editing";
 
 function refused(what: string): Refusal {
   return new Refusal("action_failed", `The browser does not let input from script ${what}.`, {
@@ -44,6 +44,6 @@ export async function paste(focused: Element, asText: boolean): Promise<void> {
   const content = isTextControl(focused) ? { data: text } : { dataTransfer: clipboardData };
   if (!(await mayEdit(focused, { inputType: "insertFromPaste", ...content }))) return;
   // The browser's own paste is what makes HTML safe.
-  if (asText) runCommand(focused, "insertText", text);
+  if (asText) insertText(focused, text);
   else intercepting(root, "paste", mute, () => runCommand(focused, "paste"));
 }

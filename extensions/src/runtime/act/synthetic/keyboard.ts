@@ -11,7 +11,7 @@ import { bubbling, fire, type Modifiers, modifiersOf, type Warn } from "./events
 import { lastPressed } from "./focus";
 import { scrollByKey } from "./scrolling";
 import { tabFrom } from "./tab-order";
-import { type EditCommand, edit, erase, mayEdit, runCommand, takesTyping } from "./text-editing";
+import { type EditCommand, edit, erase, hasParagraphs, mayEdit, runCommand, takesTyping } from "./text-editing";
 
 const formats: Record<string, EditCommand> = { b: "bold", i: "italic", u: "underline" };
 
@@ -91,8 +91,9 @@ async function onKeyDown(target: Element, step: KeyStep, held: Modifiers, warn: 
     warn("Input from script does not reach the parts of this field. Use `abg fill`.");
   else if ((key === "Backspace" || key === "Delete") && takesTyping(target))
     await erase(target, { forward: key === "Delete", unit: strideOf(held) });
-  else if (motion) moveCaret(target, motion, held.shiftKey);
-  else {
+  else if (motion) {
+    if (!moveCaret(target, motion, held.shiftKey)) warn("Input from script cannot move the caret in this field.");
+  } else {
     if (!held.altKey) scrollByKey(target, lastPressed.get(target.ownerDocument), key);
     return false;
   }
@@ -118,8 +119,7 @@ async function onEnter(target: Element, held: Modifiers, warn: Warn): Promise<vo
     await commit(target);
     await submitImplicitly(target);
   } else if (takesTyping(target)) {
-    const plain = is(target, "textarea") || (target as HTMLElement).contentEditable === "plaintext-only";
-    await edit(target, plain || held.shiftKey ? "insertLineBreak" : "insertParagraph");
+    await edit(target, hasParagraphs(target) && !held.shiftKey ? "insertParagraph" : "insertLineBreak");
   }
 }
 

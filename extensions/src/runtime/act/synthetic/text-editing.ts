@@ -51,7 +51,23 @@ export function runCommand(field: Element, command: string, value?: string): boo
 
 /** Returns false if the browser had nothing to do, and the page did not take the edit either. */
 export async function edit(field: Element, command: EditCommand, data?: string): Promise<boolean> {
-  return !(await mayEdit(field, { inputType: inputTypes[command], data })) || runCommand(field, command, data);
+  if (!(await mayEdit(field, { inputType: inputTypes[command], data }))) return true;
+  return command === "insertText" ? insertText(field, data ?? "") : runCommand(field, command);
+}
+
+export function insertText(field: Element, text: string): boolean {
+  if (!text.includes("\n") || !hasParagraphs(field)) return runCommand(field, "insertText", text);
+  // Firefox would put in bare line breaks, which an editor reads as spaces.
+  return text
+    .split(/\r?\n/)
+    .every(
+      (line, i) =>
+        (i === 0 || runCommand(field, "insertParagraph")) && (line === "" || runCommand(field, "insertText", line)),
+    );
+}
+
+export function hasParagraphs(field: Element): boolean {
+  return isEditable(field) && field.contentEditable !== "plaintext-only";
 }
 
 export async function erase(field: Element, motion: Motion): Promise<void> {
