@@ -17,6 +17,12 @@ func TestRichEditors(t *testing.T) {
 		scenarios[editor+" takes keys and pastes"] = scenario{page, typesInEditor}
 		scenarios[editor+" takes commands"] = scenario{page, commandsEditor}
 	}
+	scenarios["an editor that drops line breaks is found out"] = scenario{
+		`<main contenteditable onbeforeinput="this.textContent = event.data.replaceAll('\n', ' '); return false">old</main>`,
+		func(t *testing.T, p tab) {
+			Equal(t, p.ok("fill", "--selector", editor, "--value", "one\ntwo").At("value"), "one two")
+			p.says("document.querySelector('main').textContent", "one two")
+		}}
 	withBothInputs(t, scenarios)
 }
 

@@ -91,8 +91,9 @@ export function readBack(page: Page, field: Element, text: string, before: strin
   const wanted = text.replace(/\r\n?/g, "\n");
   const now = rawValue(page, field);
   const rich = !isTextControl(field) && isEditable(field);
-  // An editor's text has been through the scrubber, and its white space through the editor.
-  if (rich ? collapse(now) === collapse(page.secrets.scrubber.text(wanted)) : now === wanted) return {};
+  // An editor's text has been through the scrubber, and its spaces and empty lines through the editor.
+  const lines = (value: string): string => value.split("\n").map(collapse).filter(Boolean).join("\n");
+  if (rich ? lines(now) === lines(page.secrets.scrubber.text(wanted)) : now === wanted) return {};
   const essence = (value: string): string => value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   const reformatted =
     essence(now) === essence(wanted) ||
