@@ -77,11 +77,16 @@ type Capability string
 
 // The capabilities.
 const (
-	Watching  Capability = "the page's requests"
-	Eval      Capability = "eval"
-	Printing  Capability = "printing"
-	Answering Capability = "dialogs"
-	Copying   Capability = "the clipboard"
+	Watching    Capability = "the page's requests"
+	Eval        Capability = "eval"
+	Printing    Capability = "printing"
+	Answering   Capability = "dialogs"
+	Copying     Capability = "the clipboard"
+	Journaling  Capability = "the page's console, requests and downloads"
+	Listing     Capability = "cookies and storage"
+	Sandboxing  Capability = "emulation"
+	Bookmarking Capability = "bookmarks"
+	Shelving    Capability = "a Reading List"
 )
 
 // In reports whether the tab has the interface that the capability stands for.
@@ -97,6 +102,16 @@ func (c Capability) In(tab Tab) (has bool) {
 		_, has = tab.(Dialogs)
 	case Copying:
 		_, has = tab.(Clipboard)
+	case Journaling:
+		_, has = tab.(Journal)
+	case Listing:
+		_, has = tab.(Stores)
+	case Sandboxing:
+		_, has = tab.(Sandbox)
+	case Bookmarking:
+		_, has = tab.(Bookmarks)
+	case Shelving:
+		_, has = tab.(ReadingList)
 	}
 	return has
 }

@@ -16,7 +16,7 @@ type Browser struct {
 type AccessMode string
 
 // Enum lists the modes.
-func (AccessMode) Enum() []AccessMode { return []AccessMode{"manual", "all_tabs"} }
+func (AccessMode) Enum() []AccessMode { return []AccessMode{"manual", "domain", "all_tabs"} }
 
 // Share is a tab that the user has shared.
 type Share struct {
@@ -43,12 +43,13 @@ const (
 	RevokedByUser      EndReason = "revoked_by_user"
 	DebuggingCancelled EndReason = "debugging_cancelled"
 	AllTabsOff         EndReason = "all_tabs_off"
+	RulesOff           EndReason = "rules_off"
 	BrowserClosed      EndReason = "browser_closed"
 )
 
 // Enum lists the reasons.
 func (EndReason) Enum() []EndReason {
-	return []EndReason{TabClosed, OriginChanged, Revoked, RevokedByUser, DebuggingCancelled, AllTabsOff, BrowserClosed}
+	return []EndReason{TabClosed, OriginChanged, Revoked, RevokedByUser, DebuggingCancelled, AllTabsOff, RulesOff, BrowserClosed}
 }
 
 // ShareUpdate is everything that a browser shares now.

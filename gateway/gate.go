@@ -124,6 +124,8 @@ func (g *Gateway) resolve(ctx context.Context, op *ops.Op, params ops.Params) (s
 	switch {
 	case query != shares.Query{}:
 		share, err = g.shares.Resolve(ctx, query)
+	case op.OfProfile:
+		share, err = g.shares.Profile(ctx, params.String("profile"))
 	case op.AnyTab:
 		share, err = g.shares.Any(ctx)
 	default:
@@ -149,7 +151,11 @@ func (g *Gateway) bindTab(ctx context.Context, in *invocation) error {
 
 func (in *invocation) bind(share shares.Share) adapters.Tab {
 	in.row.Ref, in.row.TabID, in.row.Origin = share.Ref, share.TabID, share.Origin
-	return share.Adapter.Tab(adapters.Scope{ShareID: share.ID, Agent: in.Caller.Agent, Op: in.op.Name})
+	return share.Adapter.Tab(in.scope(share))
+}
+
+func (in *invocation) scope(share shares.Share) adapters.Scope {
+	return adapters.Scope{ShareID: share.ID, Agent: in.Caller.Agent, Op: in.op.Name}
 }
 
 // unsupported is the one place where a missing optional interface becomes an error.

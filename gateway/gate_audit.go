@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"abg/adapters/fault"
 	"abg/gateway/audit"
@@ -44,6 +45,9 @@ func (in *invocation) noteParams() {
 			if address, err := url.Parse(in.Params.String(param.Name)); err == nil {
 				in.row.Note(param.Name, address.Scheme+"://"+address.Host+address.EscapedPath())
 			}
+		case ops.KeepPattern:
+			pattern := in.Params.String(param.Name)
+			in.row.Note(param.Name, pattern[:strings.IndexAny(pattern+"?", "?#=")])
 		case ops.KeepNothing:
 		}
 	}

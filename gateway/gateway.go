@@ -10,6 +10,7 @@ import (
 	"abg/gateway/audit"
 	"abg/gateway/internal/outline"
 	"abg/gateway/internal/shares"
+	"abg/gateway/internal/stream"
 )
 
 // Config is what a Gateway is made of.
@@ -51,6 +52,7 @@ type Gateway struct {
 	shares   *shares.Registry
 	handlers map[string]handler
 	outlines outline.Memory
+	stream   stream.Hub
 }
 
 // New returns a Gateway with no browser connected.
@@ -71,6 +73,7 @@ func (g *Gateway) Attach(adapter adapters.Adapter) error { return g.shares.Serve
 // Close closes the launched browsers and breaks every link, which fails the calls that are running.
 func (g *Gateway) Close() {
 	g.closeLaunched(func(LaunchOptions) bool { return true })
+	g.stream.Disable()
 	g.shares.Close()
 }
 
@@ -97,5 +100,6 @@ func (g *Gateway) allHandlers() map[string]handler {
 	}
 	maps.Copy(all, g.readingHandlers())
 	maps.Copy(all, g.actingHandlers())
+	maps.Copy(all, g.inspectingHandlers())
 	return all
 }

@@ -23,7 +23,7 @@ func (g *Gateway) batch(ctx context.Context, in *invocation) (any, error) {
 	in.row.Note("steps", len(steps))
 	for i, step := range steps {
 		op := ops.Find(step.Op)
-		if op.Class != ops.Write || !op.Writes(step.Params) {
+		if op.Class != ops.Write && op.Class != ops.Sandbox || !op.Writes(step.Params) {
 			continue
 		}
 		if in.Policy.ReadOnly {

@@ -115,7 +115,7 @@ func (g *Gateway) capabilities(_ context.Context, in *invocation) (any, error) {
 func capabilitiesOf(kind string, tab adapters.Tab) browserCapabilities {
 	result := browserCapabilities{Browser: kind}
 	for _, op := range ops.All() {
-		if op.Tab == ops.None {
+		if !op.NeedsBrowser() {
 			continue
 		}
 		entry := capability{Name: op.Name, Class: op.Class, Supported: true}

@@ -17,10 +17,14 @@ type Adapter struct{ *link.Conn }
 
 // Tab implements adapters.Adapter.
 func (a Adapter) Tab(scope adapters.Scope) adapters.Tab {
-	return tab{link.Tab{Conn: a.Conn, Scope: scope}}
+	common := link.Tab{Conn: a.Conn, Scope: scope}
+	return tab{common, link.Inspecting{On: common}}
 }
 
-type tab struct{ link.Tab }
+type tab struct {
+	link.Tab
+	link.Inspecting
+}
 
 // Command is one CDP command for the extension to relay.
 type Command struct {
@@ -37,6 +41,8 @@ func Methods() []adapters.Signature {
 		{Name: "cdp.answer", Args: new(Command), Result: new(adapters.Effects)},
 		{Name: "dialog", Args: new(struct{}), Result: new(any)},
 		{Name: "copy", Args: new(adapters.Clip), Result: new(struct{})},
+		{Name: "readingList", Args: new(adapters.LibraryQuery), Result: new([]adapters.Bookmark)},
+		{Name: "addToReadingList", Args: new(adapters.Bookmark), Result: new(struct{})},
 		{Name: "cdp.evaluate", Args: new(Command), Result: new(any)},
 	}
 }

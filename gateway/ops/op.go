@@ -37,6 +37,9 @@ const (
 	Script     Primitive = "script"
 	Clipboard  Primitive = "clipboard"
 	Dialog     Primitive = "dialog"
+	Reveal     Primitive = "reveal"
+	Rearrange  Primitive = "sandbox"
+	Library    Primitive = "library"
 )
 
 // Use says whether an operation takes a tab, or an element.
@@ -63,6 +66,10 @@ type Op struct {
 	Tab       Use
 	// AnyTab lets the tab be left out where it only chooses a browser.
 	AnyTab bool
+	// OfProfile marks an operation that is about a browser's profile, and needs no shared tab.
+	OfProfile bool
+	// Saves marks an operation whose result is a file, which the caller saves at --out.
+	Saves bool
 	// Framed gives --frame to an operation that takes no element.
 	Framed bool
 	Target Use
@@ -89,6 +96,9 @@ func (op *Op) Writes(p Params) bool {
 	return op.Class != Read && (op.ReadsWhen == nil || !op.ReadsWhen(p))
 }
 
+// NeedsBrowser reports whether an extension takes part in the operation.
+func (op *Op) NeedsBrowser() bool { return op.Tab != None || op.OfProfile }
+
 // Group is a heading of the help and the reference.
 type Group struct {
 	Title string
@@ -99,7 +109,8 @@ type Group struct {
 var Groups = sync.OnceValue(func() []Group {
 	return []Group{
 		{"Gateway", gatewayOps()}, {"Reading", slices.Concat(readingOps(), findingOps(), extractingOps(), documentOps())},
-		{"Acting", slices.Concat(pointerOps(), editingOps(), keyboardOps(), pageOps())}, {"Waiting", waitingOps()},
+		{"Acting", slices.Concat(pointerOps(), editingOps(), keyboardOps(), pageOps())}, {"Waiting", append(waitingOps(), waitResponseOp())},
+		{"Inspecting", slices.Concat(journalOps(), stateOps(), libraryOps())},
 	}
 })
 

@@ -11,9 +11,9 @@ func documentOps() []Op {
 			Main: []string{"frames"}, Example: "abg frames t1",
 		},
 		{
-			Name: "pdf", Summary: "Save a page as a PDF", Class: Read, Tab: Required, Needs: adapters.Printing,
+			Name: "pdf", Summary: "Save a page as a PDF", Class: Read, Tab: Required, Needs: adapters.Printing, Saves: true,
 			Notes:  "Gives `path` and `bytes`. A PDF's text can be extracted, so it is refused while a secret is showing.",
-			Params: []Param{{Name: "out", Placeholder: "FILE", Client: true, Help: "where to save it"}},
+			Params: []Param{savedAt()},
 			Main:   []string{"path"}, Example: "abg pdf t1 --out page.pdf",
 		},
 	}

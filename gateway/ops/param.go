@@ -2,6 +2,7 @@ package ops
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -45,6 +46,8 @@ const (
 	KeepSize
 	// KeepAddress keeps a URL's origin and path.
 	KeepAddress
+	// KeepPattern keeps a glob over URLs, up to where a query or a fragment begins.
+	KeepPattern
 )
 
 // Param is the declaration of a parameter.
@@ -112,6 +115,9 @@ func (op *Op) AllParams() []Param {
 			Param{Name: "matchUrl", Placeholder: "GLOB", Help: "in place of TAB: the shared tab whose whole URL matches"},
 			Param{Name: "matchTitle", Placeholder: "TEXT", Help: "in place of TAB: the shared tab whose title contains this"})
 	}
+	if op.OfProfile {
+		all = append(all, Param{Name: "profile", Placeholder: "NAME", Help: "if several browsers are connected: the label or id of one, from `abg status`"})
+	}
 	if op.Target != None {
 		all = append(all,
 			Param{Name: "selector", Placeholder: "CSS", Help: "the element, by a selector that reaches into shadow roots"},
@@ -121,7 +127,7 @@ func (op *Op) AllParams() []Param {
 		all = append(all, Param{Name: "frame", Placeholder: "REF", Help: "look in this frame, by a ref such as @f1 from `abg frames`"})
 	}
 	all = append(all, op.Params...)
-	if op.Class == Write && op.Tab == Required {
+	if op.Class == Write && op.Tab == Required && !slices.Contains(op.Primitives, Reveal) {
 		all = append(all, Param{Name: "observe", Kind: Bool, Help: "add `changes`: how the page's outline changed, once it has settled"})
 	}
 	return append(all, Param{
@@ -136,6 +142,11 @@ func paging() []Param {
 		{Name: "maxChars", Kind: Int, Default: defaultMaxChars, Max: maxCount, Help: "cut the output here; 0 lifts the limit"},
 		{Name: "offset", Kind: Int, Max: maxCount, Help: "go on from an earlier result's nextOffset"},
 	}
+}
+
+// savedAt is sent only for the audit log. The Gateway never writes where a request tells it to.
+func savedAt() Param {
+	return Param{Name: "out", Placeholder: "FILE", Required: true, Keep: KeepValue, Help: "where to save it"}
 }
 
 // Params are the values of one call, as JSON decodes them.

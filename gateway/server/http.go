@@ -19,6 +19,8 @@ const (
 	stranger visitor = iota
 	extension
 	client
+	// program is on this machine and is no web page. It has proved nothing.
+	program
 )
 
 // identify is the one check that every request passes. Names are compared whole, which defeats DNS rebinding and
@@ -39,7 +41,7 @@ func (s *Server) identify(r *http.Request) visitor {
 	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.endpoint.Token)) == 1 {
 		return client
 	}
-	return stranger
+	return program
 }
 
 func (s *Server) routes() http.Handler {
@@ -57,10 +59,16 @@ func (s *Server) routes() http.Handler {
 			if socket, err := upgrader.Upgrade(w, r, http.Header{countersignHeader: {s.endpoint.Countersign}}); err == nil {
 				s.serveClient(streamOver(socket))
 			}
+		case who == program && r.URL.Path == "/stream":
+			s.serveStream(w, r, upgrader)
 		default:
-			w.Header().Set("Content-Type", "application/json")
-			w.WriteHeader(http.StatusForbidden)
-			_ = json.NewEncoder(w).Encode(fault.New(fault.PermissionRequired, "Forbidden.").WithHint("Use the abg command."))
+			forbid(w, fault.New(fault.PermissionRequired, "Forbidden.").WithHint("Use the abg command."))
 		}
 	})
+}
+
+func forbid(w http.ResponseWriter, cause error) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(http.StatusForbidden)
+	_ = json.NewEncoder(w).Encode(fault.From(cause))
 }

@@ -59,9 +59,6 @@ func (c *call) prepare() error {
 		return c.logRefusal(err)
 	}
 	c.params = valid
-	if c.op.Name == "pdf" && !valid.Has("out") {
-		return usageError("`pdf` needs --out.")
-	}
 	return nil
 }
 
@@ -109,7 +106,8 @@ func (c call) answer() (json.RawMessage, error) {
 		}
 	case "screenshot":
 		return c.screenshot()
-	case "pdf":
+	}
+	if c.op.Saves {
 		return c.sendAndSave(c.params.String("out"))
 	}
 	reply, err := c.send()

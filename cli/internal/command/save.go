@@ -30,6 +30,7 @@ func (c call) sendAndSave(out string) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.params["out"] = path
 	reply, err := c.send()
 	if err != nil {
 		return nil, err

@@ -43,6 +43,7 @@ func typeScript() string {
 	}
 	signatures("PageCalls", adapters.PageCalls())
 	signatures("Methods", link.Methods())
+	signatures("InspectingMethods", link.InspectingMethods())
 	signatures("ChromeMethods", chrome.Methods())
 	for _, message := range []any{link.Hello{}, link.Challenge{}, link.Introduction{}, link.Command{}, link.Report{}, adapters.SetOff{}} {
 		types.of(reflect.TypeOf(message))
@@ -58,7 +59,7 @@ func operationTable() map[string]any {
 	kinds := map[ops.Kind]string{ops.String: "string", ops.Int: "number", ops.Number: "number", ops.Bool: "boolean", ops.List: "list", ops.Files: "files"}
 	table := map[string]any{}
 	for _, op := range ops.All() {
-		if op.Tab == ops.None {
+		if !op.NeedsBrowser() {
 			continue
 		}
 		params := map[string]any{}
@@ -69,7 +70,7 @@ func operationTable() map[string]any {
 			}
 			params[param.Name] = entry
 		}
-		table[op.Name] = map[string]any{"class": op.Class, "primitives": append([]ops.Primitive{}, op.Primitives...), "params": params}
+		table[op.Name] = map[string]any{"class": op.Class, "writes": op.Primitives != nil, "primitives": append([]ops.Primitive{}, op.Primitives...), "params": params}
 	}
 	return table
 }
@@ -86,6 +87,8 @@ var tsNames = map[reflect.Type]string{
 	reflect.TypeFor[link.Command]():          "LinkCommand",
 	reflect.TypeFor[chrome.Command]():        "CdpCommand",
 	reflect.TypeFor[adapters.PointerEvent](): "PointerStep",
+	reflect.TypeFor[adapters.Event]():        "JournalEvent",
+	reflect.TypeFor[adapters.Body]():         "ResponseBody",
 	reflect.TypeFor[adapters.File]():         "FileInfo",
 	reflect.TypeFor[adapters.KeyEvent]():     "KeyStep",
 }

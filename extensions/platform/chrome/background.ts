@@ -1,4 +1,5 @@
 import { unless } from "../../src/background/emitter";
+import { inspectingMethods } from "../../src/background/inspecting";
 import type { Handlers } from "../../src/background/methods";
 import { start } from "../../src/background/start";
 import type { ChromeMethods } from "../../src/generated/protocol";
@@ -9,6 +10,8 @@ import { answerDialog, openDialog } from "./dialog";
 import { evaluate } from "./evaluate";
 import { historyEntry } from "./history";
 import { relayInput } from "./input";
+import { ChromeInspector } from "./inspector";
+import { addToReadingList, readingList } from "./reading-list";
 
 const ready = start("chrome", (core) => {
   const cdp = new Debugger(core);
@@ -19,13 +22,15 @@ const ready = start("chrome", (core) => {
     "cdp.capture": (job, command) => capture(job, command, core, cdp),
     "cdp.evaluate": (job, command) => evaluate(job, command, core, cdp),
     "cdp.answer": (job, command) => answerDialog(job, command, core, cdp),
+    readingList: (_job, query) => readingList(core, query),
+    addToReadingList: (job, entry) => addToReadingList(core, job, entry),
     dialog: (job) => unless(job.signal, openDialog(job, cdp)),
     copy: (job, clip) =>
       core.tickets.spendOnTab(job, { primitive: "clipboard", clip }, () => clipboard.write(clip).then(() => ({}))),
   };
   return {
     cdp,
-    methods,
+    methods: { ...methods, ...inspectingMethods(core, new ChromeInspector(core, cdp)) },
     clipboard,
     prepareInput: (share) => cdp.prepareInput(share),
     history: (share, steps) => historyEntry(share, steps, cdp),
@@ -33,7 +38,7 @@ const ready = start("chrome", (core) => {
 });
 
 chrome.debugger.onEvent.addListener(
-  ({ tabId = -1 }, method, params) => void ready.then(({ cdp }) => cdp.heard(tabId, method, params)),
+  (source, method, params) => void ready.then(({ cdp }) => cdp.heard(source, method, params)),
 );
 chrome.debugger.onDetach.addListener(
   ({ tabId = -1 }, reason) => void ready.then(({ cdp }) => cdp.detached(tabId, reason)),

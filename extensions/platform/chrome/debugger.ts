@@ -1,8 +1,17 @@
 import type { Core } from "../../src/background/core";
+import { Emitter } from "../../src/background/emitter";
 import type { Share } from "../../src/background/shares";
 import type { Dialog } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
 import { Traffic } from "./traffic";
+
+/** An event of a shared tab. The session is "" for the tab's own process, and otherwise that of a frame's. */
+export interface Heard {
+  share: Share;
+  session: string;
+  method: string;
+  params: object;
+}
 
 interface Attachment {
   ready: Promise<void>;
@@ -15,6 +24,8 @@ interface Attachment {
  */
 export class Debugger {
   readonly traffic = new Traffic();
+  readonly attached = new Emitter<Share>();
+  readonly events = new Emitter<Heard>();
   readonly #core: Core;
   readonly #attachments = new Map<number, Attachment>();
 
@@ -35,14 +46,16 @@ export class Debugger {
   }
 
   /** Sends at once, so that commands can be pipelined. */
-  async send<Result>(share: Share, method: string, params: object = {}): Promise<Result> {
+  async send<Result>(share: Share, method: string, params: object = {}, session = ""): Promise<Result> {
     this.#core.shares.ending(share).throwIfAborted();
-    return chrome.debugger.sendCommand({ tabId: share.tabId }, method, { ...params }) as Promise<Result>;
+    return chrome.debugger.sendCommand({ tabId: share.tabId, sessionId: session || undefined }, method, {
+      ...params,
+    }) as Promise<Result>;
   }
 
   /** A command whose answer does not matter. */
-  tell(share: Share, method: string, params?: object): void {
-    this.send(share, method, params).catch(() => {});
+  tell(share: Share, method: string, params?: object, session?: string): void {
+    this.send(share, method, params, session).catch(() => {});
   }
 
   async prepareInput(share: Share): Promise<boolean> {
@@ -59,10 +72,12 @@ export class Debugger {
     }
   }
 
-  heard(tabId: number, method: string, params: object | undefined): void {
+  heard({ tabId = -1, sessionId = "" }: chrome.debugger.DebuggerSession, method: string, params: object = {}): void {
     const { shares, events } = this.#core;
     const share = shares.ofTab(tabId);
     if (!share) return;
+    this.events.emit({ share, session: sessionId, method, params });
+    if (sessionId) return;
     this.traffic.heard(share, method, params);
     if (method === "Page.javascriptDialogOpening") {
       const { type, message, url, defaultPrompt } = params as Dialog & { url: string; defaultPrompt?: string };
@@ -100,8 +115,7 @@ export class Debugger {
         await chrome.debugger
           .attach({ tabId }, "1.3")
           .catch((cause) => /already attached/.test(messageOf(cause)) || Promise.reject(cause));
-        // From the start too, to know of requests that began before a wait. No bodies are kept.
-        this.tell(share, "Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 });
+        this.attached.emit(share);
         // The page's part of the answer cannot come while a dialog is open.
         await (share.dialog ? this.tell(share, "Page.enable") : this.send(share, "Page.enable"));
       } catch (cause) {

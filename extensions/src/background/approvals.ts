@@ -74,7 +74,13 @@ export class Approvals {
     const options = { url: `approval.html#${id}`, type: "popup", focused: true, ...size } as const;
     // At the right edge, where it hides the least of the outlined element, and not exactly on an earlier one.
     const step = 24 * ((this.#pending.size - 1) % 6);
-    const { left = 0, top = 0, width = 0 } = await chrome.windows.get((await chrome.tabs.get(pending.tabId)).windowId);
+    const {
+      left = 0,
+      top = 0,
+      width = 0,
+    } = await (pending.tabId < 0
+      ? chrome.windows.getLastFocused()
+      : chrome.windows.get((await chrome.tabs.get(pending.tabId)).windowId));
     const place = { left: left + Math.max(0, width - size.width - 16 - step), top: top + 80 + step };
     // The browser refuses a place that is mostly off the screen.
     const created = await chrome.windows.create({ ...options, ...place }).catch(() => chrome.windows.create(options));

@@ -1,9 +1,13 @@
 import { Approvals } from "./approvals";
+import { AutoSharing } from "./auto-sharing";
 import { loadConfig } from "./config";
 import { Documents } from "./documents";
 import { returnUnusedPermissions } from "./frame-permissions";
 import { Frames } from "./frames";
 import { InputRunner } from "./input";
+import { Journals } from "./journal";
+import { returnClosedLibraries } from "./library";
+import { Mutations } from "./mutations";
 import { Plans } from "./plans";
 import type { Platform } from "./platform";
 import { Profile } from "./profile";
@@ -19,7 +23,10 @@ export interface Core {
   shares: Shares;
   recent: Recent;
   events: TabEvents;
+  auto: AutoSharing;
   watcher: TabWatcher;
+  journals: Journals;
+  mutations: Mutations;
   documents: Documents;
   frames: Frames;
   approvals: Approvals;
@@ -37,12 +44,15 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
     Recent.load(),
   ]);
   const events = new TabEvents();
-  const watcher = new TabWatcher(shares, profile, events);
+  const journals = new Journals(shares, events);
+  const auto = new AutoSharing(shares, profile);
+  const watcher = new TabWatcher(shares, auto, events);
   await watcher.catchUp();
   const documents = new Documents(shares, events);
   const approvals = new Approvals();
   const frames = new Frames(shares, documents, events);
   returnUnusedPermissions(shares);
+  returnClosedLibraries(profile);
   const parts = { shares, profile, documents, frames, approvals, platform };
   const plans = new Plans(parts);
   const tickets = new Tickets(parts, plans);
@@ -51,7 +61,10 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
     shares,
     recent,
     events,
+    auto,
     watcher,
+    journals,
+    mutations: new Mutations(shares, documents, journals),
     documents,
     frames,
     approvals,

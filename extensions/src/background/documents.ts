@@ -1,7 +1,7 @@
 import { messageOf, Refusal } from "../shared/refusal";
 import { DocumentGone, PageDocument, type Wait } from "./document";
 import { unless } from "./emitter";
-import type { Share, Shares } from "./shares";
+import { type Share, type Shares, wholeProfile } from "./shares";
 import type { TabEvents } from "./tab-events";
 
 /** Between two documents the browser reports neither for a moment, and no event says when that is over. */
@@ -62,6 +62,7 @@ export class Documents {
 
   /** The id of the tab's document, also where no runtime can be, as on an error page. */
   async currentId(share: Share): Promise<string | undefined> {
+    if (share === wholeProfile) return undefined;
     const frame = await chrome.webNavigation.getFrame({ tabId: share.tabId, frameId: 0 }).catch(() => null);
     // The answer can overtake the event that tells of a new origin.
     if (frame?.url) this.#shares.moved(share, frame.url);

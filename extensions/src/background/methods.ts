@@ -1,4 +1,5 @@
 import {
+  type FrameworkArgs,
   type Measurement,
   type Methods,
   type PageCalls,
@@ -9,6 +10,7 @@ import {
 import { Refusal } from "../shared/refusal";
 import type { Core } from "./core";
 import { unless } from "./emitter";
+import { inspectFramework } from "./framework";
 import { navigate } from "./navigation";
 import type { Handler } from "./platform";
 import { waitFor } from "./waiting";
@@ -18,12 +20,22 @@ export type Handlers<Declared extends { [Name in keyof Declared]: { args: unknow
 };
 
 /** What every browser's extension does for a Gateway. None of it changes a setting or shares a tab. */
-export function commonMethods({ shares, frames, tickets, plans, input, events, platform }: Core): Handlers<Methods> {
+export function commonMethods({
+  shares,
+  documents,
+  frames,
+  tickets,
+  plans,
+  input,
+  events,
+  platform,
+}: Core): Handlers<Methods> {
   return {
     async page(job, { call, args }) {
       const name = pageCallNames.find((known) => known === call);
       if (!name) throw new Refusal("invalid_argument", "The page runtime has no such call.");
       if (name === "wait") return waitFor(job, args as WaitArgs, frames);
+      if (name === "framework") return inspectFramework(documents, job, args as FrameworkArgs);
       const given = args as PageCalls[typeof name]["args"] & Target;
       const result = await frames.within(job.share, given.frame, job, ({ document, frame, root }, wait) => {
         if (root && name === "measure")

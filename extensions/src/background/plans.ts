@@ -8,7 +8,7 @@ import type { Job } from "./job";
 import { approvalMode } from "./policy";
 import { type Share, webOrigin } from "./shares";
 import type { Parts } from "./tickets";
-import { intentOf, same, writeName, writeOf } from "./writes/table";
+import { contextOf, intentOf, same, writeName, writeOf } from "./writes/table";
 import type { Write } from "./writes/write";
 
 /** How long an approved plan waits for its next step. */
@@ -47,7 +47,7 @@ export class Plans {
   }
 
   async propose(job: Job, { id, steps, forceApproval }: WirePlan): Promise<WireTicket> {
-    const { shares, profile, approvals, platform } = this.#parts;
+    const { shares, profile, approvals } = this.#parts;
     if (this.#plans.has(id) || steps.length > mostSteps)
       throw new Refusal("invalid_argument", "The batch is not valid.");
     const forced = forceApproval === true;
@@ -57,7 +57,7 @@ export class Plans {
     for (const { share: shareId, op: name, params } of steps) {
       const [share, op] = [shares.require(shareId), writeName(name)];
       const { origin, held } = states.get(share) ?? { origin: share.origin, held: share.held ?? 0 };
-      const write = await writeOf(op, params, { share, held, platform: platform(), ahead: true });
+      const write = await writeOf(op, params, contextOf(this.#parts, share, held, true));
       const mode = approvalMode({ op, allowable: write.allowable, willAsk: false, forced }, share, profile.settings);
       planned.push({ share, write, mode, binding: { shareId, origin, held, op, params } });
       states.set(share, {

@@ -22,6 +22,8 @@ export function approvalMode(
       hint: 'Ask the user to switch off "Read-only" for this tab in the popup.',
     });
   }
+  if (operations[op].class === "sandbox" && share.accessMode !== "all_tabs")
+    throw new Refusal("sandbox_only", "This tab is not shared by all-tabs mode, so it may hold the user's own logins.");
   if (operations[op].class === "eval") {
     if (!settings.allowEval) throw new Refusal("eval_disabled", "JavaScript eval is switched off in this browser.");
     if (settings.autoMode) return forced ? "asked" : "auto";

@@ -2,6 +2,7 @@ import type { ActiveTab, PopupAction, PopupState, ShareView } from "../shared/ui
 import type { Core } from "./core";
 import { coalesced } from "./emitter";
 import { chooseFrameOrigin, foreignOrigins } from "./frame-permissions";
+import { isOpen } from "./library";
 import type { Link } from "./link";
 import { type Shares, webOrigin } from "./shares";
 
@@ -10,17 +11,22 @@ import { type Shares, webOrigin } from "./shares";
  * `early` is what the popup sent while the worker was starting.
  */
 export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, early: PopupAction[]): void {
-  const { shares, profile, recent, watcher, events } = core;
+  const { shares, profile, recent, auto, watcher, events } = core;
   let tabId: number | undefined;
   let linkCodeRejected = false;
   let open = true;
+  // A slow rendering must not overwrite a later one.
+  let [renders, shown] = [0, 0];
 
-  const state = (tab: chrome.tabs.Tab | undefined, frames: Map<number, ShareView["frames"]>): PopupState => ({
+  const state = (
+    tab: chrome.tabs.Tab | undefined,
+    frames: Map<number, ShareView["frames"]>,
+  ): Omit<PopupState, "settings" | "rulesPreview"> => ({
     link: link.state,
     port: profile.pairing.port,
     linkCodeRejected,
     sandbox: profile.config.sandbox !== undefined,
-    settings: profile.settings,
+    domainRules: profile.domainRules,
     activeTab: tab && describe(tab, shares),
     shares: shares.all.map(({ tabId, ref, title, origin, accessMode, readOnly, allowedUntil }) => {
       return { tabId, ref, title, origin, accessMode, readOnly, allowedUntil, frames: frames.get(tabId) ?? [] };
@@ -28,11 +34,20 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
     recent: recent.operations,
   });
   const render = coalesced(async () => {
+    const turn = ++renders;
     const tab = tabId === undefined ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
     // Only for the tab in front and for those with an allowed frame, or all-tabs mode would list every advertisement.
     const framed = shares.all.filter((share) => share.tabId === tabId || share.frameOrigins?.length);
     const frames = await Promise.all(framed.map(async (share) => [share.tabId, await foreignOrigins(share)] as const));
-    if (open) port.postMessage(state(tab, new Map(frames)));
+    const [rulesPreview, bookmarks, readingList] = await Promise.all([
+      auto.preview(),
+      isOpen(profile, "bookmarks"),
+      isOpen(profile, "readingList"),
+    ]);
+    const settings = { ...profile.settings, bookmarks, readingList };
+    if (open && turn > shown)
+      port.postMessage({ ...state(tab, new Map(frames)), settings, rulesPreview } satisfies PopupState);
+    shown = Math.max(shown, turn);
   });
 
   const perform = async (action: PopupAction): Promise<void> => {
@@ -48,7 +63,7 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
       case "stopAll":
         for (const each of shares.all) shares.end(each, "revoked_by_user");
         // Or the next tab that opens would be shared again.
-        return profile.settings.allTabs ? watcher.wantAllTabs(false) : undefined;
+        return auto.turnOff("all_tabs", "domain");
       case "readOnly":
         return share && shares.update(share, { readOnly: action.readOnly });
       case "endAllowance":
@@ -58,15 +73,22 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
         return events.emit({ tabId: action.tabId, type: "framesChanged" });
       case "settings": {
         const { allTabs, ...others } = action.change;
-        return allTabs === undefined ? profile.choose(others) : watcher.wantAllTabs(allTabs);
+        if (allTabs === undefined) return profile.choose(others);
+        return allTabs ? auto.turnOn("all_tabs") : auto.turnOff("all_tabs");
       }
+      case "saveRules":
+        return auto.saveRules(action.lines);
+      case "useRules":
+        return action.on ? auto.turnOn("domain") : auto.turnOff("domain");
       case "linkCode":
         linkCodeRejected = !(await profile.pair(action.code));
         return linkCodeRejected ? undefined : link.reconnect();
     }
   };
 
-  const stops = [shares.changed, profile.changed, recent.changed, link.changed].map((source) => source.on(render));
+  const stops = [shares.changed, profile.changed, recent.changed, link.changed, watcher.permissionsChanged].map(
+    (source) => source.on(render),
+  );
   stops.push(events.on(({ type }) => type === "framesChanged" && render()));
   const receive = (action: PopupAction): void => void perform(action).finally(render);
   for (const action of early) receive(action);

@@ -1,4 +1,4 @@
-import type { Settings } from "../shared/ui-protocol";
+import type { DomainRules, Settings } from "../shared/ui-protocol";
 import type { Config } from "./config";
 import { Emitter } from "./emitter";
 
@@ -11,6 +11,8 @@ interface Stored {
   /** Only the switches that the user has touched, so that a launch's flags still decide the others. */
   chosen: Partial<Settings>;
   pairing?: { port: number; key: string };
+  /** By connection. */
+  domainRules?: { local: DomainRules };
 }
 
 /** What lasts as long as the browser profile. Only the popup changes it. */
@@ -44,6 +46,8 @@ export class Profile {
       allowEval: sandbox?.allowEval ?? false,
       autoMode: sandbox?.allowEval ?? false,
       allTabs: sandbox !== undefined,
+      bookmarks: false,
+      readingList: false,
       label: sandbox ? sandbox.profile || "temporary" : "",
       ...this.#stored.chosen,
     };
@@ -51,6 +55,15 @@ export class Profile {
 
   get pairing(): { port: number; key?: string } {
     return this.#stored.pairing ?? { port: this.config.port ?? defaultPort, key: this.config.key };
+  }
+
+  get domainRules(): DomainRules {
+    return this.#stored.domainRules?.local ?? { lines: [], active: false };
+  }
+
+  setDomainRules(local: DomainRules): Promise<void> {
+    this.#stored.domainRules = { ...this.#stored.domainRules, local };
+    return this.#save();
   }
 
   choose(change: Partial<Settings>): Promise<void> {

@@ -1,9 +1,9 @@
-import type { Failure, LinkReport, LinkRequest } from "../generated/protocol";
+import { type Failure, type LinkReport, type LinkRequest, operations } from "../generated/protocol";
 import { failureOf, Refusal } from "../shared/refusal";
 import type { Job } from "./job";
 import type { Handler } from "./platform";
 import type { Recent } from "./recent";
-import { type Share, type Shares, scrub } from "./shares";
+import { type Share, type Shares, scrub, wholeProfile } from "./shares";
 
 /** The runtime's own account of a timeout is the better one, so it gets this long to arrive. */
 const runtimeGraceMs = 250;
@@ -11,6 +11,17 @@ const longestName = 64;
 const longestTimeoutMs = 3_600_000;
 /** These lead up to a write. Only their failures are worth a line in the popup. */
 const preliminary = new Set(["authorize", "propose", "await", "aim", "stage"]);
+
+/** All that can be asked without a share. */
+const ofProfile = new Set([
+  "authorize",
+  "await",
+  "aim",
+  "bookmarks",
+  "openBookmark",
+  "readingList",
+  "addToReadingList",
+]);
 
 const unresponsive = new Refusal("timeout", "The page does not respond.", {
   reason: "unresponsive",
@@ -41,7 +52,7 @@ export class Requests {
     try {
       const handler = this.#handlers.get(method);
       if (!handler) throw new Refusal("invalid_argument", "The extension has no such method.");
-      const share = this.#shares.require(request.share);
+      const share = isForProfile(request) ? wholeProfile : this.#shares.require(request.share);
       job = {
         share,
         op: String(request.op).slice(0, longestName),
@@ -60,7 +71,8 @@ export class Requests {
       clearTimeout(clock);
       if (this.#running.get(id) === patience) this.#running.delete(id);
     }
-    const isStep = preliminary.has(method) || (request.params as { call?: string } | null)?.call === "measure";
+    const { call, after } = Object(request.params) as { call?: string; after?: number };
+    const isStep = preliminary.has(method) || call === "measure" || (method === "events" && after !== undefined);
     if (job && (report.error || !isStep)) this.#recent.add(job, report.error?.error ?? "ok");
     return report;
   }
@@ -74,8 +86,12 @@ export class Requests {
   }
 }
 
+function isForProfile({ method, op }: LinkRequest): boolean {
+  return ofProfile.has(method) && operations[op as keyof typeof operations]?.class === "personal_data";
+}
+
 async function explainSilence({ tabId }: Share): Promise<Failure> {
-  const tab = await chrome.tabs.get(tabId).catch(() => undefined);
+  const tab = tabId < 0 ? undefined : await chrome.tabs.get(tabId).catch(() => undefined);
   const reason = tab?.discarded ? "discarded" : tab?.frozen ? "frozen" : undefined;
   if (!reason) return unresponsive.failure;
   return {

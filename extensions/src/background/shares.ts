@@ -1,4 +1,5 @@
 import type { AccessMode, Dialog, EndReason, ShareUpdate, Share as WireShare } from "../generated/protocol";
+import { matchesRules } from "../shared/domain-rules";
 import { Refusal } from "../shared/refusal";
 import { Scrubber } from "../shared/scrubber";
 import { coalesced, Emitter } from "./emitter";
@@ -12,6 +13,8 @@ export interface Share extends WireShare {
   held?: number;
   /** The other origins whose frames the user has opened to agents. */
   frameOrigins?: string[];
+  /** The domain rules that it was shared by. */
+  rules?: string[];
   /** The browser's ids of the frames that have refs, in the order of those refs. */
   frameIds?: number[];
   /** These two outlast a document: the last element ref, and the values of secret fields. */
@@ -39,6 +42,17 @@ const longestUrl = 16_384;
 export function webOrigin(url: string | undefined): string | undefined {
   const parsed = URL.parse(url ?? "");
   return parsed?.protocol === "http:" || parsed?.protocol === "https:" ? parsed.origin : undefined;
+}
+
+/** Stands in for a share in a request about the profile, such as for its bookmarks. It has no tab. */
+export const wholeProfile: Share = {
+  ...{ id: "", tabId: -1, title: "", url: "", origin: "", accessMode: "manual" },
+  ...{ readOnly: false, sharedAt: 0, lastRef: 0, secrets: [] },
+};
+
+/** Whether the share goes on if its tab goes to that origin. */
+export function covers({ accessMode, origin: own, rules = [] }: Share, origin: string | undefined): boolean {
+  return origin !== undefined && (origin === own || accessMode === "all_tabs" || matchesRules(rules, origin));
 }
 
 export function endedRefusal(reason?: EndReason): Refusal {
@@ -99,14 +113,12 @@ export class Shares {
   /** The share that this tab lost by leaving, if it may have it back. */
   resumable(tabId: number, origin: string, accessMode: AccessMode = "manual"): EndedShare | undefined {
     const lost = (ended: EndedShare): boolean =>
-      ended.tabId === tabId &&
-      ended.accessMode === accessMode &&
-      (accessMode === "all_tabs" || ended.origin === origin);
+      ended.tabId === tabId && ended.accessMode === accessMode && (accessMode !== "manual" || ended.origin === origin);
     const newest = this.#stored.ended.findLast(lost);
     return newest?.reason === "origin_changed" ? newest : undefined;
   }
 
-  begin(tab: chrome.tabs.Tab, accessMode: AccessMode): void {
+  begin(tab: chrome.tabs.Tab, accessMode: AccessMode, rules?: string[]): void {
     const { id: tabId, url = "", title = "" } = tab;
     const origin = webOrigin(url);
     if (tabId === undefined || !origin || this.ofTab(tabId)) return;
@@ -121,7 +133,7 @@ export class Shares {
       frameIds: before.at(-1)?.frameIds,
       secrets: before.findLast((ended) => ended.origin === origin)?.secrets ?? [],
       sharedAt: Date.now(),
-      ...{ tabId, url, title, origin, accessMode },
+      ...{ tabId, url, title, origin, accessMode, rules },
     };
     this.#stored.ended = this.#stored.ended.filter((ended) => ended !== earlier);
     this.#stored.revoked = this.#stored.revoked.filter((id) => id !== tabId);
@@ -147,7 +159,7 @@ export class Shares {
   /** Takes note of where a tab now is. No address at all means that we may not see it any more. */
   moved(share: Share, url: string | undefined, title?: string): void {
     const origin = webOrigin(url);
-    if (!url || !origin || (origin !== share.origin && share.accessMode === "manual")) {
+    if (!url || !origin || !covers(share, origin)) {
       this.end(share, "origin_changed");
     } else if (origin !== share.origin) {
       this.update(share, { url, origin, title: title ?? "", allowedUntil: undefined, frameOrigins: [] });

@@ -1,10 +1,7 @@
-import type { Profile } from "./profile";
+import type { AutoSharing } from "./auto-sharing";
+import { Emitter } from "./emitter";
 import type { Shares } from "./shares";
 import type { TabEvent, TabEvents } from "./tab-events";
-
-const allUrls = { origins: ["<all_urls>"] };
-/** How long after the user flips the switch a granted permission counts as the answer to it. */
-const promptTimeMs = 5 * 60_000;
 
 interface FrameEvent {
   tabId: number;
@@ -53,16 +50,16 @@ export function listenToTabs(ready: Promise<TabWatcher>): void {
   }
 }
 
-/** Keeps the shares true to the tabs: ends them when a tab closes or leaves, and begins them in all-tabs mode. */
+/** Keeps the shares true to the tabs: ends them when a tab closes or leaves, and offers the others to the automatic modes. */
 export class TabWatcher {
+  readonly permissionsChanged = new Emitter();
   readonly #shares: Shares;
-  readonly #profile: Profile;
+  readonly #auto: AutoSharing;
   readonly #events: TabEvents;
-  #askedForAllTabsAt = Number.NEGATIVE_INFINITY;
 
-  constructor(shares: Shares, profile: Profile, events: TabEvents) {
+  constructor(shares: Shares, auto: AutoSharing, events: TabEvents) {
     this.#shares = shares;
-    this.#profile = profile;
+    this.#auto = auto;
     this.#events = events;
   }
 
@@ -78,7 +75,7 @@ export class TabWatcher {
     if (tab.id === undefined) return;
     const share = this.#shares.ofTab(tab.id);
     if (share) this.#shares.moved(share, tab.url, tab.title);
-    if (this.#profile.settings.allTabs && !this.#shares.isRevoked(tab.id)) this.#shares.begin(tab, "all_tabs");
+    this.#auto.consider(tab);
   }
 
   navigated(url: string, event: TabEvent): void {
@@ -99,24 +96,9 @@ export class TabWatcher {
     this.#events.emit(event);
   }
 
-  /** The popup asks for the permission, and the mode begins once it is there. */
-  async wantAllTabs(wanted: boolean): Promise<void> {
-    this.#askedForAllTabsAt = wanted ? Date.now() : Number.NEGATIVE_INFINITY;
-    if (wanted) return this.followPermission();
-    const saved = this.#profile.choose({ allTabs: false });
-    for (const share of this.#shares.all) if (share.accessMode === "all_tabs") this.#shares.end(share, "all_tabs_off");
-    await saved;
-    // A launched browser's copy requires the permission, and cannot give it back.
-    if (!this.#profile.config.sandbox) await chrome.permissions.remove(allUrls);
-  }
-
   async followPermission(): Promise<void> {
     for (const { tabId } of this.#shares.all) this.emit({ tabId, type: "framesChanged" });
-    const granted = await chrome.permissions.contains(allUrls);
-    if (!granted && this.#profile.settings.allTabs) return this.wantAllTabs(false);
-    if (!granted || Date.now() - this.#askedForAllTabsAt > promptTimeMs) return;
-    this.#askedForAllTabsAt = Number.NEGATIVE_INFINITY;
-    await this.#profile.choose({ allTabs: true });
-    for (const tab of await chrome.tabs.query({})) this.updated(tab);
+    await this.#auto.followPermission();
+    this.permissionsChanged.emit();
   }
 }

@@ -21,7 +21,7 @@ import type { Platform } from "./platform";
 import { approvalMode, type Question } from "./policy";
 import type { Profile } from "./profile";
 import type { Share, Shares } from "./shares";
-import { intentOf, same, writeName, writeOf } from "./writes/table";
+import { contextOf, intentOf, same, writeName, writeOf } from "./writes/table";
 import type { Act, Write } from "./writes/write";
 
 const allowanceMs = 10 * 60_000;
@@ -82,7 +82,7 @@ export class Tickets {
     const { share } = job;
     const [op, held] = [writeName(job.op), share.held ?? 0];
     const step = plan === undefined ? undefined : this.#plans.take(plan, share, op, params);
-    const write = await writeOf(op, params, { share, held, platform: this.#parts.platform(), ahead: false });
+    const write = await writeOf(op, params, contextOf(this.#parts, share, held, false));
     const alwaysAsks = write.intent.usersClipboard === true;
     const question = {
       op,
@@ -122,12 +122,7 @@ export class Tickets {
 
   async rehearse(job: Job, { params }: WireWrite): Promise<ElementRef> {
     const { share } = job;
-    const write = await writeOf(writeName(job.op), params, {
-      share,
-      held: 0,
-      platform: this.#parts.platform(),
-      ahead: true,
-    });
+    const write = await writeOf(writeName(job.op), params, contextOf(this.#parts, share, 0, true));
     if (!write.spot) throw new Refusal("invalid_argument", "That write has no element.");
     return this.#parts.frames.within(share, write.spot.frame, job, (venue, wait) =>
       venue.document.call("rehearse", holdIn(venue, "", write), wait),

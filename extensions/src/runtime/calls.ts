@@ -2,6 +2,9 @@ import type { RuntimeCalls } from "../shared/runtime-protocol";
 import type { Holds } from "./act/holds";
 import { place } from "./act/placing";
 import type { Departure } from "./departure";
+import { report } from "./inspect/framework";
+import { MutationSummary } from "./inspect/mutations";
+import { store, storedItems } from "./inspect/storage";
 import type { Page } from "./page";
 import { maskSecrets } from "./paint";
 import { readingCalls } from "./read/calls";
@@ -23,8 +26,17 @@ export function callsOn(page: Page, holds: Holds, masks: Map<string, () => boole
     holds.refuseWhileInFlight();
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   };
+  const mutations = new MutationSummary();
   return {
     ...readingCalls(page, reveal),
+    framework: ({ kind }) => report(kind),
+    stored: ({ kind }) => ({ items: kind ? storedItems(kind) : [] }),
+    store: ({ kind, key, value }) => store(kind, key, value),
+    mutations: (_args, patience) => mutations.next(patience),
+    recognise({ values }) {
+      page.secrets.scan();
+      return { secret: values.flatMap((value, index) => (page.secrets.holds(value) ? index : [])) };
+    },
     show: (hold, patience) => holds.show(hold, patience),
     aim: (hold, patience) => holds.aim(hold, patience),
     perform: ({ ticket, input }) => holds.perform(ticket, input),

@@ -54,6 +54,10 @@ export class Secrets {
     return this.#kinds.get(element);
   }
 
+  holds(value: string): boolean {
+    return value !== "" && this.#values.values().some((held) => held === value);
+  }
+
   /** How many secret fields there have ever been. */
   get known(): number {
     return this.#values.size;

@@ -1,4 +1,5 @@
 import type { Target } from "../generated/protocol";
+import { matchesGlob } from "../shared/glob";
 import { Refusal } from "../shared/refusal";
 import { isVisible } from "./dom/geometry";
 import { windowOf } from "./dom/tree";
@@ -44,20 +45,6 @@ function hasLoaded(root: Document, stage: string): boolean {
 function scrubbedAddress({ secrets }: Page, root: Document): string {
   secrets.scan();
   return secrets.scrubber.text(root.URL);
-}
-
-/** A star matches any run of characters. A regular expression could take exponential time over many of them. */
-function matchesGlob(glob: string, text: string): boolean {
-  const [first = "", ...middle] = glob.split("*");
-  const last = middle.pop();
-  if (last === undefined || !text.startsWith(first)) return text === glob;
-  let from = first.length;
-  for (const part of middle) {
-    const at = text.indexOf(part, from);
-    if (at < 0) return false;
-    from = at + part.length;
-  }
-  return text.slice(from).endsWith(last);
 }
 
 /** The indexes in `window.frames` that lead from the runtime's document to a target's. In a shadow root, -1. */

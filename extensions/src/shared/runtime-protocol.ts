@@ -9,6 +9,7 @@ import type {
   Failure,
   Field,
   KeyStep,
+  Mutations,
   PageCalls,
   Point,
   PointerStep,
@@ -115,6 +116,14 @@ export interface WorkerCalls {
   mask: { args: { capture: string; printing: boolean }; result: Nothing };
   /** Says whether the masks covered every secret field for the whole time. */
   unmask: { args: { capture: string }; result: { covered: boolean } };
+  /** Without a kind, it gives no items. */
+  stored: { args: { kind?: string }; result: { items: [key: string, value: string][] } };
+  /** Without a value, it removes the item. */
+  store: { args: { kind: string; key: string; value?: string }; result: Nothing };
+  /** Waits for the DOM to change. It gives a summary of nothing if the time runs out. */
+  mutations: { args: Nothing; result: Mutations };
+  /** Gives the indexes of the values that a secret field holds. */
+  recognise: { args: { values: string[] }; result: { secret: number[] } };
   /** Lets the page's queued work run, and says whether it is on its way to another document. */
   ping: { args: Nothing; result: { leaving: boolean } };
 }

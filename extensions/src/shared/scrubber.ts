@@ -14,9 +14,12 @@ const ownKeys = new Set(["role", "ref", "error", "type", "field", "reason", "tic
 /** Takes the values of secret fields out of text, also in the forms that URLs and JSON give them. */
 export class Scrubber {
   readonly #secrets = new Set<string>();
+  readonly #beginnings: boolean;
   #pattern: RegExp | undefined;
 
-  constructor(secrets: Iterable<string> = []) {
+  /** With `beginnings`, a secret's start is taken out too: a log has it after each key, and a cut can fall inside it. */
+  constructor(secrets: Iterable<string> = [], beginnings = false) {
+    this.#beginnings = beginnings;
     for (const secret of secrets) this.add(secret);
   }
 
@@ -44,7 +47,7 @@ export class Scrubber {
       this.secrets
         .flatMap(piecesOf)
         .sort((a, b) => b.length - a.length)
-        .map((piece) => [...piece].map(spellingsOf).join(""))
+        .map((piece) => patternOf([...piece].map(spellingsOf), this.#beginnings ? shortestSecret : piece.length))
         .join("|"),
       "g",
     );
@@ -58,6 +61,11 @@ export class Scrubber {
       JSON.stringify(value, (key, item) => (typeof item === "string" && !ownKeys.has(key) ? this.text(item) : item)),
     );
   }
+}
+
+function patternOf(characters: string[], needed: number): string {
+  const optional = characters.slice(needed).reduceRight((rest, character) => `(?:${character}${rest})?`, "");
+  return characters.slice(0, needed).join("") + optional;
 }
 
 function piecesOf(secret: string): string[] {

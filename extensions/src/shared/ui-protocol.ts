@@ -1,5 +1,5 @@
 // What the popup and the approval window exchange with the background worker, each over a port of that name.
-import type { Dialog, FileInfo, operations, Point } from "../generated/protocol";
+import type { AccessMode, Dialog, FileInfo, operations, Point } from "../generated/protocol";
 
 export const popupPort = "popup";
 export const approvalPort = "approval";
@@ -18,8 +18,20 @@ export interface Settings {
   autoMode: boolean;
   /** "Share all tabs in this profile". */
   allTabs: boolean;
+  bookmarks: boolean;
+  readingList: boolean;
   /** The name by which agents tell this profile from another. */
   label: string;
+}
+
+/** Each is the name of a switch, and of the browser's permission that goes with it. */
+export const libraries = ["bookmarks", "readingList"] as const;
+export type Library = (typeof libraries)[number];
+
+export interface DomainRules {
+  lines: string[];
+  /** The user has agreed to these very lines, so they go on sharing, also after the browser starts again. */
+  active: boolean;
 }
 
 export type LinkState =
@@ -39,7 +51,7 @@ export interface ShareView {
   ref?: string;
   title: string;
   origin: string;
-  accessMode: "manual" | "all_tabs";
+  accessMode: AccessMode;
   readOnly: boolean;
   /** When "Allow for 10 minutes" runs out, in epoch milliseconds. */
   allowedUntil?: number;
@@ -74,6 +86,9 @@ export interface PopupState {
   /** An isolated profile that `abg launch` started. It holds `<all_urls>` from the start. */
   sandbox: boolean;
   settings: Settings;
+  domainRules: DomainRules;
+  /** While the rules are not active, the addresses of the tabs that they would share. */
+  rulesPreview: string[];
   activeTab?: ActiveTab;
   shares: ShareView[];
   /** Newest first. */
@@ -96,6 +111,9 @@ export type PopupAction =
    * popup. The worker turns the mode on once the permission is there, and gives it back when the mode goes off.
    */
   | { type: "settings"; change: Partial<Settings> }
+  | { type: "saveRules"; lines: string[] }
+  /** To use them, send this and then request `<all_urls>`, as for `allTabs`. */
+  | { type: "useRules"; on: boolean }
   | { type: "linkCode"; code: string };
 
 export interface ElementView {
@@ -114,7 +132,7 @@ export interface ElementView {
 
 type Operations = typeof operations;
 export type WriteName = {
-  [Name in keyof Operations]: Operations[Name]["class"] extends "read" ? never : Name;
+  [Name in keyof Operations]: Operations[Name]["writes"] extends true ? Name : never;
 }[keyof Operations];
 
 /** What a write will do. The worker builds it from the operation; no Gateway supplies any wording. */
@@ -139,6 +157,11 @@ export interface Intent {
   by?: Point;
   url?: string;
   endsShare?: boolean;
+  store?: "cookies" | "local-storage" | "session-storage";
+  /** The name, or pattern of names, of what is read or changed. */
+  item?: string;
+  sandbox?: Operations["sandbox"]["params"]["action"]["enum"][number];
+  viewport?: string;
   dialog?: Partial<Dialog> & { accept: boolean };
 }
 

@@ -158,6 +158,36 @@ func (r *Registry) Any(ctx context.Context) (Share, error) {
 	return all[0], nil
 }
 
+// Profile stands for a connected browser as a whole: the one with that label or id, or else the only one. It has no tab.
+func (r *Registry) Profile(ctx context.Context, name string) (Share, error) {
+	browsers, _, err := r.List(ctx)
+	browsers = slices.DeleteFunc(browsers, func(c Connection) bool { return name != "" && name != c.ID && !strings.EqualFold(name, c.Label) })
+	switch {
+	case err != nil:
+		return Share{}, err
+	case len(browsers) == 0:
+		return Share{}, fault.New(fault.BrowserDisconnected, "No such browser is connected.").WithNext("abg status")
+	case len(browsers) > 1:
+		return Share{}, fault.New(fault.AmbiguousTab, "%d browsers are connected.", len(browsers)).
+			WithHint("Give --profile the label or the id of one.").WithNext("abg status")
+	}
+	return Share{Adapter: browsers[0].adapter, Turn: make(chan struct{}, 1)}, nil
+}
+
+// Opened waits for the share of a tab that a browser has just opened.
+func (r *Registry) Opened(ctx context.Context, adapter adapters.Adapter, tabID int) (share Share, found bool) {
+	ctx, cancel := patience(ctx)
+	defer cancel()
+	matches := func(s Share) bool { return s.Adapter == adapter && s.TabID == tabID }
+	err := r.when(ctx, func() bool { return r.shares(matches) != nil }, func() error {
+		for _, share = range r.shares(matches) {
+			found = true
+		}
+		return nil
+	})
+	return share, found && err == nil
+}
+
 func ambiguous(found []Share) error {
 	summaries := make([]Summary, len(found))
 	for i, share := range found {

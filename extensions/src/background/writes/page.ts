@@ -1,12 +1,12 @@
 import type { Journey } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
-import { type Share, webOrigin } from "../shares";
+import { covers, type Share, webOrigin } from "../shares";
 import type { Context, Write, Writes } from "./write";
 
 function travelling(share: Share, journey: Journey, url?: string): Write {
   return {
     allowable: true,
-    intent: { url, endsShare: url !== undefined && share.accessMode === "manual" && webOrigin(url) !== share.origin },
+    intent: { url, endsShare: url !== undefined && !covers(share, webOrigin(url)) },
     act: { primitive: "navigation", journey },
   };
 }

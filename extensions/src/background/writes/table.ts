@@ -2,17 +2,30 @@ import { type FileInfo, operations } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import type { Held } from "../../shared/runtime-protocol";
 import type { Intent, WriteName } from "../../shared/ui-protocol";
+import type { Share } from "../shares";
+import type { Parts } from "../tickets";
 import { editingWrites } from "./editing";
+import { inspectingWrites } from "./inspecting";
 import { keyboardWrites } from "./keyboard";
 import { pageWrites } from "./page";
 import { pointerWrites } from "./pointer";
 import type { Context, Write, Writes } from "./write";
 
-const writes: Writes<WriteName> = { ...pointerWrites, ...editingWrites, ...keyboardWrites, ...pageWrites };
+const writes: Writes<WriteName> = {
+  ...pointerWrites,
+  ...editingWrites,
+  ...keyboardWrites,
+  ...pageWrites,
+  ...inspectingWrites,
+};
 
 export function writeName(op: string): WriteName {
   if (!Object.hasOwn(writes, op)) throw new Refusal("invalid_argument", "That operation is not a write.");
   return op as WriteName;
+}
+
+export function contextOf({ profile, platform }: Parts, share: Share, held: number, ahead: boolean): Context {
+  return { share, held, ahead, profile, platform: platform() };
 }
 
 function isFile({ name, type, size }: FileInfo): boolean {

@@ -1,7 +1,8 @@
-import type { Aim, Clip, FileInfo, Journey, operations } from "../../generated/protocol";
+import type { Aim, Clip, FileInfo, Journey, operations, SandboxChange } from "../../generated/protocol";
 import type { Input, Need, Spot } from "../../shared/runtime-protocol";
 import type { Intent, WriteName } from "../../shared/ui-protocol";
 import type { Platform } from "../platform";
+import type { Profile } from "../profile";
 import type { Share } from "../shares";
 
 /** One use of a primitive. */
@@ -10,7 +11,10 @@ export type Act =
   | { primitive: "navigation"; journey: Journey }
   | { primitive: "script"; script: string }
   | { primitive: "clipboard"; clip: Clip }
-  | { primitive: "dialog"; accept: boolean; text: string };
+  | { primitive: "dialog"; accept: boolean; text: string }
+  | { primitive: "reveal"; kind: string; glob: string }
+  | { primitive: "sandbox"; change: SandboxChange }
+  | { primitive: "library"; open?: string; add?: string; title?: string };
 
 export interface ElementWrite {
   spot: Spot;
@@ -40,6 +44,7 @@ export type Write = (ElementWrite | TabWrite) & {
 export interface Context {
   share: Share;
   platform: Platform;
+  profile: Profile;
   /** The modifiers that are down. */
   held: number;
   /** The write is a later step of a batch, so the tab's history, dialog and clipboard are not known yet. */

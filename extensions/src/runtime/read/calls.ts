@@ -12,7 +12,10 @@ import { get, measure } from "./getters";
 import { table } from "./table";
 
 /** The calls that a Gateway may make without a ticket. `reveal` scrolls to an element, once no input is on its way. */
-export function readingCalls(page: Page, reveal: (element: Element) => void): Pick<Calls, keyof PageCalls> {
+export function readingCalls(
+  page: Page,
+  reveal: (element: Element) => void,
+): Pick<Calls, Exclude<keyof PageCalls, "framework">> {
   const whenParsed =
     <Args, Value>(call: (page: Page, args: Args) => Value) =>
     async (args: Args, patience: Patience): Promise<Value> => {

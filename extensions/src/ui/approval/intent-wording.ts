@@ -38,7 +38,26 @@ const summaries: Record<Intent["op"], MessageKey> = {
   reload: "summaryReload",
   dialog: "summaryDialogAccept",
   eval: "summaryEval",
+  state: "summaryReveal",
+  sandbox: "summaryViewport",
+  "bookmarks open": "summaryOpenBookmark",
+  "reading-list add": "summaryAddToReadingList",
 };
+
+const sandboxSummaries: Record<NonNullable<Intent["sandbox"]>, MessageKey> = {
+  viewport: "summaryViewport",
+  "viewport-reset": "summaryViewportReset",
+  "storage-set": "summaryStorageSet",
+  "storage-delete": "summaryStorageDelete",
+  "tab-create": "summaryTabCreate",
+  "tab-close": "summaryTabClose",
+};
+
+const storeNames = {
+  cookies: "storeCookies",
+  "local-storage": "storeLocal",
+  "session-storage": "storeSession",
+} as const;
 
 const modifierNames = { ctrl: "Ctrl", alt: "Alt", shift: "Shift", meta: "Meta" } as const;
 
@@ -51,7 +70,11 @@ export function describe(intent: Intent): Description {
   );
   const key =
     intent.key && create("span", "quoted", foreignLine([...held, intent.key === " " ? "Space" : intent.key].join("+")));
-  const action = phrase(summaryOf(intent), element?.target ?? "", key || (to?.target ?? ""));
+  const action = phrase(
+    summaryOf(intent),
+    element?.target ?? (intent.store ? message(storeNames[intent.store]) : ""),
+    key || (to?.target ?? ""),
+  );
   return {
     summary: held.length > 0 && !key ? phrase("summaryWithModifiers", action, held.join("+")) : action,
     warnings: [...(element?.warnings ?? []), ...warningsOf(intent)],
@@ -68,7 +91,8 @@ function atDestination(fact: Fact): Fact {
   };
 }
 
-function summaryOf({ op, button, dialog }: Intent): MessageKey {
+function summaryOf({ op, button, dialog, sandbox }: Intent): MessageKey {
+  if (sandbox) return sandboxSummaries[sandbox];
   if (button === "right") return "summaryRightClick";
   if (button === "middle") return "summaryMiddleClick";
   return dialog?.accept === false ? "summaryDialogDismiss" : summaries[op];
@@ -78,6 +102,7 @@ function warningsOf({ op, text, url, endsShare, usersClipboard, mime }: Intent):
   const warnings: [boolean | undefined, () => Content][] = [
     [op === "eval", () => phrase("warningEval")],
     [text === "" && (op === "fill" || op === "replace-editable"), () => phrase("warningEmptiesField")],
+    [op === "state", () => phrase("warningReveal")],
     [usersClipboard, () => phrase("warningUsersClipboard")],
     [mime !== undefined && op === "clipboard-write", () => phrase("warningReplacesClipboard")],
     // Spelled out because an address can hide its real host behind "user@".
@@ -87,7 +112,7 @@ function warningsOf({ op, text, url, endsShare, usersClipboard, mime }: Intent):
 }
 
 function payloadOf({ op, text, secretLength, mime, url, options, files }: Intent): Payload | undefined {
-  const label = mime ? "payloadContent" : "payloadText";
+  const label = mime || op === "sandbox" ? "payloadContent" : "payloadText";
   if (secretLength) return { kind: "secret", label, length: secretLength };
   if (url) return { kind: "code", label: "payloadUrl", text: url };
   if (options) return { kind: "list", label: "payloadOptions", items: options };
@@ -99,8 +124,10 @@ function payloadOf({ op, text, secretLength, mime, url, options, files }: Intent
   return { kind: "text", label, text };
 }
 
-function factsOf({ dialog, mime, command, by }: Intent): Fact[] {
+function factsOf({ dialog, mime, command, by, item, viewport }: Intent): Fact[] {
   return [
+    { label: "factItem", text: item, isCode: true },
+    { label: "factViewport", text: viewport },
     { label: "factDialog", text: dialog?.type === "beforeunload" ? message("dialogLeaving") : dialog?.message },
     { label: "factMime", text: mime === "text/plain" ? undefined : mime, isCode: true },
     { label: "factCommand", text: command, isCode: true },

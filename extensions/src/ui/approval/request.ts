@@ -13,6 +13,7 @@ export function showRequest({ agent, origin, tabTitle, intent, offersAllowance, 
   setContent(find("#agent"), agent.trim() ? foreignLine(agent) : message("unnamedAgent"));
   setContent(find("#origin"), foreignOrigin(origin));
   setContent(find("#tab-title"), foreignLine(tabTitle));
+  for (const part of document.querySelectorAll<HTMLElement>(".of-tab")) part.hidden = origin === "";
   setContent(find("#summary"), summary);
   find("#details").replaceChildren(...details);
   find("#allow-for-a-while").hidden = !offersAllowance;

@@ -1,5 +1,6 @@
 import { localisePage } from "../common/i18n";
 import { activeTabSection, showShortcut } from "./active-tab";
+import { domainRulesSection } from "./domain-rules";
 import { preservingFocus } from "./focus";
 import { linkSection } from "./link";
 import { recentSection } from "./recent";
@@ -25,9 +26,14 @@ async function main(): Promise<void> {
       document.body.removeAttribute("aria-busy");
     }),
   );
-  const sections = [linkSection, activeTabSection, sharesSection, recentSection, settingsSection].map((section) =>
-    section(send),
-  );
+  const sections = [
+    linkSection,
+    activeTabSection,
+    sharesSection,
+    recentSection,
+    domainRulesSection,
+    settingsSection,
+  ].map((section) => section(send));
   await showShortcut();
 }
 

@@ -12,16 +12,29 @@ const plainSwitches = [
   ["autoMode", "#auto-mode"],
 ] as const;
 
+const librarySwitches = [
+  ["bookmarks", "#bookmarks"],
+  ["readingList", "#reading-list"],
+] as const;
+
 const typingPauseMs = 400;
 
 export const settingsSection: Section = (send) => {
   const change: Change = (settings) => send({ type: "settings", change: settings });
   for (const [name, selector] of plainSwitches) onSwitch(find(selector), (on) => change({ [name]: on }));
+  for (const [name, selector] of librarySwitches) {
+    onSwitch(find(selector), async (on) => {
+      change({ [name]: on });
+      if (on && !(await chrome.permissions.request({ permissions: [name] }).catch(() => false)))
+        change({ [name]: false });
+    });
+  }
   const renderAllTabs = allTabsSwitch(change);
   const renderLabel = labelField(change);
 
   return ({ settings }) => {
-    for (const [name, selector] of plainSwitches) find<HTMLInputElement>(selector).checked = settings[name];
+    for (const [name, selector] of [...plainSwitches, ...librarySwitches])
+      find<HTMLInputElement>(selector).checked = settings[name];
     renderAllTabs(settings.allTabs);
     renderLabel(settings.label);
     find("#auto-mode-idle").hidden = settings.allowEval;
@@ -29,11 +42,13 @@ export const settingsSection: Section = (send) => {
   };
 };
 
-function loosened({ askBeforeWrite, allowEval, autoMode, allTabs }: Settings): MessageKey[] {
+function loosened({ askBeforeWrite, allowEval, autoMode, allTabs, bookmarks, readingList }: Settings): MessageKey[] {
   const flags: MessageKey[] = [];
   if (!askBeforeWrite) flags.push("flagWritesUnasked");
   if (allowEval) flags.push(autoMode ? "flagEvalUnasked" : "flagEvalOn");
   if (allTabs) flags.push("flagAllTabs");
+  if (bookmarks) flags.push("bookmarks");
+  if (readingList) flags.push("readingList");
   return flags;
 }
 

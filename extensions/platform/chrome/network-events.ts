@@ -1,0 +1,200 @@
+import type { Entry, Journal } from "../../src/background/journal";
+import type { Exchange, Timing } from "../../src/generated/protocol";
+import { cut } from "./console-events";
+import type { Admission, Origins } from "./origins";
+
+/** As many as the journal keeps. */
+const mostFlights = 1000;
+const longestUrl = 8000;
+const harmlessHeader =
+  /^(content-(type|length|encoding|language|range)|cache-control|age|expires|last-modified|date|vary|server|retry-after|location|access-control-.*)$/;
+const knownTypes = /^(document|stylesheet|script|image|media|font|xhr|fetch|eventsource|websocket|ping|preflight)$/;
+
+type Phases = Record<
+  "requestTime" | `${"dns" | "connect" | "ssl" | "send"}${"Start" | "End"}` | "receiveHeadersEnd",
+  number
+>;
+
+interface Response {
+  status: number;
+  statusText: string;
+  headers: Record<string, string>;
+  mimeType?: string;
+  protocol?: string;
+  fromDiskCache?: boolean;
+  timing?: Phases;
+}
+
+/** The fields of CDP's events that are used here. */
+interface NetworkEvent {
+  requestId: string;
+  frameId?: string;
+  documentURL: string;
+  type?: string;
+  timestamp: number;
+  wallTime: number;
+  url: string;
+  request: { url: string; method: string };
+  response: Response;
+  redirectResponse?: Response;
+  encodedDataLength?: number;
+  errorText: string;
+  blockedReason?: string;
+  corsErrorStatus?: { corsError: string };
+}
+
+export interface Flight {
+  session: string;
+  requestId: string;
+  entry: Entry;
+  exchange: Exchange;
+  /** The origin of the document that asked. */
+  asker: string;
+  /** In the debugger's seconds. */
+  began: number;
+  phases?: Phases;
+}
+
+/** Follows one shared tab's requests into its journal. It takes no request header, cookie or body. */
+export class Flights {
+  readonly #journal: Journal;
+  readonly #origins: Origins;
+  readonly #flights = new Map<string, Flight>();
+  #count = 0;
+
+  constructor(journal: Journal, origins: Origins) {
+    this.#journal = journal;
+    this.#origins = origins;
+  }
+
+  ofRequest(requestId: string): Flight | undefined {
+    return this.#flights.get(requestId);
+  }
+
+  ofExchange(id: string): Flight | undefined {
+    return this.#flights.values().find(({ exchange }) => exchange.id === id);
+  }
+
+  heard(session: string, method: string, params: object): void {
+    const event = params as NetworkEvent;
+    const flight = this.#flights.get(event.requestId);
+    if (method === "Network.requestWillBeSent") {
+      if (flight && event.redirectResponse) this.#end(respond(flight, event.redirectResponse), event);
+      this.#flights.delete(event.requestId);
+      const { frameId = "", documentURL } = event;
+      const isDocument = event.type === "Document";
+      const origins = this.#origins;
+      const admission = isDocument
+        ? origins.ofFrame(frameId, URL.parse(event.request.url)?.origin)
+        : origins.ofDocument(frameId, documentURL);
+      this.#begin(session, event, admission);
+    } else if (method === "Network.webSocketCreated") {
+      const socket = {
+        ...event,
+        type: "WebSocket",
+        request: { url: event.url, method: "GET" },
+        wallTime: Date.now() / 1000,
+      };
+      this.#begin(session, socket, this.#origins.ofSession(session));
+    } else if (!flight) {
+      return;
+    } else if (method === "Network.responseReceived") {
+      flight.session = session;
+      this.#journal.touch(respond(flight, event.response).entry);
+    } else if (method === "Network.webSocketWillSendHandshakeRequest") {
+      flight.began = event.timestamp;
+    } else if (method === "Network.webSocketHandshakeResponseReceived") {
+      this.#end(respond(flight, event.response), event);
+    } else if (method === "Network.loadingFinished") {
+      flight.session = session;
+      this.#end(flight, event);
+    } else if (
+      method === "Network.loadingFailed" ||
+      (method === "Network.webSocketClosed" && flight.exchange.pending)
+    ) {
+      const { errorText = "closed", blockedReason, corsErrorStatus } = event;
+      flight.exchange.error = [errorText, blockedReason, corsErrorStatus?.corsError].filter(Boolean).join(" ");
+      this.#end(flight, event);
+    }
+  }
+
+  #begin(session: string, event: NetworkEvent, admission: Admission): void {
+    const { requestId, request, timestamp } = event;
+    if (!admission || !/^(http|ws)s?:/.test(request.url)) return;
+    const type = event.type?.toLowerCase() ?? "";
+    const exchange: Exchange = {
+      id: `r${++this.#count}`,
+      url: cut(request.url, longestUrl),
+      method: cut(request.method, 32),
+      type: knownTypes.test(type) ? type : "other",
+      status: 0,
+      pending: true,
+    };
+    const entry = this.#journal.add(
+      { type: "network", request: exchange },
+      event.wallTime * 1000,
+      admission.frameOrigin,
+    );
+    const asker = URL.parse(event.documentURL ?? "")?.origin ?? "null";
+    this.#flights.set(requestId, { session, requestId, entry, exchange, asker, began: timestamp });
+    if (this.#flights.size > mostFlights) this.#flights.delete(this.#flights.keys().next().value ?? "");
+  }
+
+  #end({ entry, exchange, began, phases }: Flight, { timestamp, encodedDataLength }: NetworkEvent): void {
+    Object.assign(exchange, {
+      pending: undefined,
+      bytes: Math.max(0, Math.round(encodedDataLength ?? 0)),
+      durationMs: tenths(Math.max(0, (timestamp - began) * 1000 || 0)),
+      timing: phases && timingOf(phases, began, timestamp),
+    });
+    this.#journal.touch(entry);
+  }
+}
+
+function respond(
+  flight: Flight,
+  { status, statusText, headers, mimeType, protocol, fromDiskCache, timing }: Response,
+): Flight {
+  const kept = Object.entries(headers)
+    .map(([name, value]) => [name.toLowerCase(), cut(value, 2000)] as const)
+    .filter(([name]) => harmlessHeader.test(name));
+  Object.assign(flight.exchange, {
+    status,
+    statusText,
+    mimeType,
+    protocol,
+    cached: fromDiskCache,
+    headers: Object.fromEntries(kept),
+  });
+  flight.phases = timing;
+  return flight;
+}
+
+function timingOf(phases: Phases, began: number, ended: number): Timing {
+  const { requestTime, dnsStart, connectStart, sendStart, sendEnd, receiveHeadersEnd } = phases;
+  const span = (name: "dns" | "connect" | "ssl"): number =>
+    phases[`${name}Start`] < 0 ? -1 : tenths(phases[`${name}End`] - phases[`${name}Start`]);
+  const length = (ms: number): number => tenths(Math.max(0, ms));
+  return {
+    blocked: length(
+      (requestTime - began) * 1000 + ([dnsStart, connectStart, sendStart].find((start) => start >= 0) ?? 0),
+    ),
+    dns: span("dns"),
+    connect: span("connect"),
+    ssl: span("ssl"),
+    send: length(sendEnd - sendStart),
+    wait: length(receiveHeadersEnd - sendEnd),
+    receive: length((ended - requestTime) * 1000 - receiveHeadersEnd),
+  };
+}
+
+function tenths(ms: number): number {
+  return Math.round(ms * 10) / 10;
+}
+
+/** The debugger can read what the page was not allowed to, such as another site's answer to the user's cookies. */
+export function pageMayRead({ exchange, asker }: Flight): boolean {
+  const allowed = exchange.headers?.["access-control-allow-origin"];
+  const asked = /^(xhr|fetch)$/.test(exchange.type) && (allowed === asker || allowed === "*");
+  return asked || URL.parse(exchange.url)?.origin === asker;
+}

@@ -1,0 +1,75 @@
+import { covers, type Share } from "../../src/background/shares";
+
+/** Where an event comes from. Set `frameOrigin` means a frame of another origin that the user has allowed. */
+export type Admission = { frameOrigin?: string } | undefined;
+
+interface Context {
+  id: number;
+  origin: string;
+  auxData?: { frameId?: string; isDefault?: boolean };
+}
+
+/** Knows the origin of each frame in a shared tab, since the debugger reports on frames that are closed to agents too. */
+export class Origins {
+  readonly #share: Share;
+  /** By session and context id. */
+  readonly #contexts = new Map<string, { origin: string; frameId: string }>();
+  topFrameId = "";
+
+  constructor(share: Share) {
+    this.#share = share;
+  }
+
+  heard(session: string, method: string, params: object): void {
+    if (method === "Runtime.executionContextCreated") {
+      const { id, origin, auxData } = (params as { context: Context }).context;
+      if (auxData?.isDefault) this.#contexts.set(`${session} ${id}`, { origin, frameId: auxData.frameId ?? "" });
+    } else if (method === "Runtime.executionContextDestroyed") {
+      this.#contexts.delete(`${session} ${(params as { executionContextId: number }).executionContextId}`);
+    } else if (method === "Runtime.executionContextsCleared") {
+      this.forget(session);
+    } else if (method === "Page.frameNavigated" && session === "") {
+      const { id, parentId } = (params as { frame: { id: string; parentId?: string } }).frame;
+      if (!parentId) this.topFrameId = id;
+    }
+  }
+
+  forget(session: string): void {
+    for (const key of this.#contexts.keys()) if (key.startsWith(`${session} `)) this.#contexts.delete(key);
+  }
+
+  ofContext(session: string, id: number | undefined): Admission {
+    const context = this.#contexts.get(`${session} ${id}`);
+    return context && this.ofFrame(context.frameId, context.origin);
+  }
+
+  /** A document's address says its origin, except where it inherits one or is sandboxed. Its context knows then. */
+  ofDocument(frameId: string, url: string): Admission {
+    const context = this.#contexts.values().find((each) => each.frameId === frameId);
+    const inherits =
+      url.startsWith("about:") || (context && !context.origin.startsWith("http") && frameId !== this.topFrameId);
+    return this.ofFrame(frameId, inherits ? context?.origin : URL.parse(url)?.origin);
+  }
+
+  ofFrame(frameId: string, origin = "null"): Admission {
+    const share = this.#share;
+    if (!origin.startsWith("http")) return undefined;
+    // The debugger can be ahead of the share's own news of a navigation.
+    if (frameId === this.topFrameId) return covers(share, origin) ? {} : undefined;
+    if (origin === share.origin) return {};
+    return share.frameOrigins?.includes(origin) ? { frameOrigin: origin } : undefined;
+  }
+
+  isOwnFrame(frameId: string): boolean {
+    const context = this.#contexts.values().find((each) => each.frameId === frameId);
+    return frameId === this.topFrameId || this.ofFrame(frameId, context?.origin) !== undefined;
+  }
+
+  /** For an event that names no frame: it is the page's only if every frame that could have caused it is. */
+  ofSession(session: string): Admission {
+    const admissions = [...this.#contexts].flatMap(([key, { frameId, origin }]) =>
+      key.startsWith(`${session} `) ? [this.ofFrame(frameId, origin)] : [],
+    );
+    return admissions.includes(undefined) ? undefined : (admissions.find((each) => each?.frameOrigin) ?? admissions[0]);
+  }
+}

@@ -1,0 +1,54 @@
+import type { FrameworkArgs } from "../generated/protocol";
+import { isCredentialName } from "../shared/credentials";
+import { mask } from "../shared/scrubber";
+import { DocumentGone, type PageDocument, type Wait } from "./document";
+import type { Documents } from "./documents";
+import { unless } from "./emitter";
+import type { Job } from "./job";
+import { cleaned, withoutCredentials } from "./outbound";
+import { probeReact, type ReactReport } from "./react-probe";
+import type { Share } from "./shares";
+
+const mostNodes = 5000;
+
+export async function inspectFramework(documents: Documents, job: Job, args: FrameworkArgs): Promise<unknown> {
+  const { share } = job;
+  const report = await documents.withCurrent(share, job, (document, wait) =>
+    args.kind === "react"
+      ? react(share, document, Math.min(args.maxNodes, mostNodes), wait)
+      : document.call("framework", args, wait),
+  );
+  job.signal.throwIfAborted();
+  return cleaned(report, withoutCredentials(share));
+}
+
+async function react(share: Share, document: PageDocument, maxNodes: number, wait: Wait): Promise<object> {
+  const target = { tabId: share.tabId, documentIds: [document.id] };
+  const probing = chrome.scripting.executeScript({
+    target,
+    world: "MAIN",
+    injectImmediately: true,
+    func: probeReact,
+    args: [maxNodes],
+  });
+  const [injection] = await unless(
+    wait.signal,
+    probing.catch(() => Promise.reject(new DocumentGone())),
+  );
+  const report: ReactReport = injection?.result ?? { available: false, reason: "The page's hook failed." };
+  // Only the runtime knows the secrets that are too short to be looked for in text.
+  const values = report.components?.flatMap(({ props }) => props.map(([, value]) => value)) ?? [];
+  const { secret } = await document.call("recognise", { values }, wait);
+  const hidden = new Set(secret.map((index) => values[index]));
+  const clean = withoutCredentials(share);
+  const shown = ([name, value]: [string, string]): [string, string] => [
+    clean(name),
+    hidden.has(value) || (isCredentialName(name) && !/^(\[.*\]|true|false|null|undefined|)$/.test(value))
+      ? mask
+      : value,
+  ];
+  return {
+    ...report,
+    components: report.components?.map((each) => ({ ...each, props: Object.fromEntries(each.props.map(shown)) })),
+  };
+}

@@ -1,0 +1,70 @@
+import type { Download, EventQuery, Events, InspectingMethods, StoredItem } from "../generated/protocol";
+import type { Core } from "./core";
+import { unless } from "./emitter";
+import type { Job } from "./job";
+import { isStream, type Journal } from "./journal";
+import { bookmarks, openBookmark } from "./library";
+import type { Handlers } from "./methods";
+import { catchUpOnSecrets, cleaned, withoutCredentials } from "./outbound";
+import { changeSandbox } from "./sandbox";
+import type { Share } from "./shares";
+import { stored } from "./state";
+
+/** What a browser adds for inspecting. It also feeds each share's journal. */
+export interface Inspector {
+  /** Fails, naming the cause, if the journal is not being fed. */
+  require(share: Share): Promise<void>;
+  body(share: Share, id: string): Promise<{ text: string } | { unavailable: string }>;
+  downloads(job: Job, wait: boolean): Promise<Download[]>;
+  cookies(share: Share): Promise<StoredItem[]>;
+  /** Without a size, the viewport is the window's again. */
+  emulate(share: Share, viewport?: { width: number; height: number; mobile: boolean }): Promise<unknown>;
+}
+
+/** A credential that straddles the cut has to be whole when it is looked for. */
+const pastTheCut = 8192;
+
+export function inspectingMethods(core: Core, inspector: Inspector): Handlers<InspectingMethods> {
+  return {
+    async events(job, query) {
+      const journal = core.journals.of(job.share);
+      const after = query.withinMs === undefined ? query.after : journal.cursorAt(query.withinMs);
+      await unless(job.signal, inspector.require(job.share));
+      const found = await eventsOf(core, job, journal, { ...query, after });
+      if (found.events.length > 0) await catchUpOnSecrets(core, job);
+      job.signal.throwIfAborted();
+      return cleaned(found, withoutCredentials(job.share), ["type", "time", "since", "id"]);
+    },
+    async body(job, { id, maxBytes }) {
+      const body = await unless(job.signal, inspector.body(job.share, id));
+      if ("unavailable" in body) return { bodyUnavailableReason: body.unavailable };
+      await catchUpOnSecrets(core, job);
+      const text = withoutCredentials(job.share)(body.text.slice(0, maxBytes + pastTheCut));
+      const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.min(maxBytes, text.length * 3)));
+      return {
+        body: text.slice(0, read),
+        bodyTruncated: read < text.length || body.text.length > maxBytes + pastTheCut,
+      };
+    },
+    downloads: async (job, wait) =>
+      cleaned(await inspector.downloads(job, wait), withoutCredentials(job.share), ["state", "time"]),
+    stored: (job, query) => stored(core, inspector, job, query),
+    sandbox: (job, change) => changeSandbox(core, inspector, job, change),
+    bookmarks: (_job, query) => bookmarks(core.profile, query),
+    openBookmark: (job, id) => openBookmark(core, job, id),
+  };
+}
+
+async function eventsOf(core: Core, job: Job, journal: Journal, query: EventQuery): Promise<Events> {
+  if (isStream(query.types)) core.mutations.follow(job.share);
+  if (query.wait && !journal.hasNews(query)) {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const late = setTimeout(resolve, job.deadline - Date.now());
+    const stop = journal.changed.on(resolve);
+    await unless(job.signal, promise).finally(() => {
+      clearTimeout(late);
+      stop();
+    });
+  }
+  return journal.read(query);
+}

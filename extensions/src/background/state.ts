@@ -1,0 +1,34 @@
+import type { StoredItem, StoreQuery } from "../generated/protocol";
+import { matchesGlob } from "../shared/glob";
+import { Refusal } from "../shared/refusal";
+import { mask } from "../shared/scrubber";
+import type { Core } from "./core";
+import { unless } from "./emitter";
+import type { Inspector } from "./inspecting";
+import type { Job } from "./job";
+import { cleaned, withoutSecrets } from "./outbound";
+
+/** Lists what the shared origin has stored. The values take a ticket. */
+export function stored(
+  { tickets, documents }: Core,
+  inspector: Inspector,
+  job: Job,
+  query: StoreQuery,
+): Promise<StoredItem[]> {
+  const { share } = job;
+  const { kind, glob } = query;
+  const list = (reveal: boolean, approvedIn?: string): Promise<StoredItem[]> =>
+    documents.withCurrent(share, job, async (document, wait) => {
+      if (approvedIn && approvedIn !== document.id)
+        throw new Refusal("target_changed", "The tab has loaded another page.");
+      const cookies = kind === "cookies" ? await unless(wait.signal, inspector.cookies(share)) : undefined;
+      // For cookies too: the answer shows that the tab is still on its origin, and brings the secrets up to date.
+      const { items } = await document.call("stored", { kind: cookies ? undefined : kind }, wait);
+      const all = cookies ?? items.map(([key, value]) => ({ key, value, size: value.length }) as StoredItem);
+      return cleaned(all, withoutSecrets(share))
+        .filter(({ name, key }) => matchesGlob(glob, name ?? key ?? ""))
+        .map((item) => (reveal ? item : { ...item, value: mask }));
+    });
+  if (!query.values) return list(false);
+  return tickets.spendOnTab(job, { primitive: "reveal", kind, glob }, ({ documentId }) => list(true, documentId));
+}
