@@ -43,7 +43,7 @@ func everyRead(t *testing.T, tab string) map[string][][]string {
 	for _, op := range []string{"status", "tabs", "inspect", "audit", "audit verify", "activity"} {
 		add(op)
 	}
-	for _, op := range []string{"capabilities", "frames", "describe", "snapshot", "dialog"} {
+	for _, op := range []string{"capabilities", "frames", "describe", "snapshot", "dialog", "console", "network", "download"} {
 		add(op, tab)
 	}
 	for _, format := range choices("read", "format") {
@@ -56,6 +56,14 @@ func everyRead(t *testing.T, tab string) map[string][][]string {
 	for _, by := range choices("find", "by") {
 		add("find", by, tab, cmp.Or(map[string]string{"role": "textbox", "first": "form", "last": "td"}[by], "e"))
 	}
+	for _, kind := range choices("state", "kind") {
+		add("state", tab, "--kind", kind, "--values")
+	}
+	for _, kind := range choices("framework", "kind") {
+		add("framework", tab, "--kind", kind)
+	}
+	add("har", tab, "--out", filepath.Join(TempDir(t), "page.har"))
+	add("wait-response", tab, "--url", "*", "--since", "600000", "--body", "--timeout", "50")
 	add("find nth", tab, "0", "form", "text")
 	add("snapshot", tab, "--compact", "--diff")
 	add("snapshot", "--tabs", "login:"+tab+":form")
@@ -83,10 +91,10 @@ func everyRead(t *testing.T, tab string) map[string][][]string {
 
 func TestEveryReadIsTriedOnSecrets(t *testing.T) {
 	tried := everyRead(t, "t1")
-	tellNothingOfAPage := []string{"start", "stop", "setup", "launch", "raise", "revoke"}
+	tellNothingOfAPage := []string{"start", "stop", "setup", "launch", "raise", "revoke", "stream enable", "stream status", "stream disable"}
 	for _, op := range ops.All() {
 		// The steps of a batch are operations of their own.
-		reads := (op.Class == ops.Read || op.ReadsWhen != nil) && op.Name != "batch"
+		reads := (op.Class == ops.Read || op.ReadsWhen != nil) && op.Name != "batch" && !op.OfProfile
 		if reads && tried[op.Name] == nil && !slices.Contains(tellNothingOfAPage, op.Name) {
 			t.Errorf("`%s` is not in everyRead", op.Name)
 		}

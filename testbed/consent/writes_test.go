@@ -60,6 +60,7 @@ func TestEveryWriteAsksInPlainWordsAndDenyStopsIt(t *testing.T) {
 		"back":                {nil, []string{"back"}},
 		"forward":             {nil, []string{"forward", "?last"}},
 		"reload":              {nil, []string{"Load the page again"}},
+		"state":               {[]string{"--kind", "cookies", "--values"}, []string{"cookies", "log in as you"}},
 		"dialog":              {[]string{"--accept"}, []string{"Sure?"}},
 	}
 	deny := func(name string) {
@@ -106,6 +107,7 @@ func TestWhatAnAllowanceAndTheSwitchDoNotCover(t *testing.T) {
 	denied("upload", ref, "--selector", "#file", "--file", WriteFile(t, "a.txt", "a"))
 	denied("paste", ref, "--selector", "#name", "--value", "b")
 	denied("key", ref, "ctrl+c")
+	denied("state", ref, "--kind", "cookies", "--values")
 	denied("replace", ref, "--selector", "#send", "--html", "x")
 
 	u.Flip(tab, "#ask-before-write")

@@ -1,0 +1,43 @@
+package conformance_test
+
+import (
+	"testing"
+
+	. "abg/testbed/driver"
+)
+
+func TestFramework(t *testing.T) {
+	inOneBrowser(t, map[string]scenario{
+		"a React app with the developer tools' hook": {component(t, "react-hook", "") + component(t, "react-shop", ""), func(t *testing.T, p tab) {
+			p.Click("input")
+			p.Type("x7q")
+			tree := p.ok("framework", "--kind", "react")
+			Equal(t, tree.At("available"), true)
+			Equal(t, valuesOf(tree.At("components"), "name"), []string{"Shop", "Item", "Item", "Field"})
+			Equal(t, tree.At("components", 2), `{"depth":1,"key":"cake","name":"Item","props":{"onPick":"[function]","price":"4","title":"cake"}}`)
+			Lacks(t, tree, "private-token", "x7q")
+			cut := p.ok("framework", "--kind", "react", "--max-nodes", "2")
+			Equal(t, []any{len(cut.At("components").List()), cut.At("truncated")}, []any{2, true})
+		}},
+
+		"a React app without it": {component(t, "react-shop", ""), func(t *testing.T, p tab) {
+			report := p.ok("framework", "--kind", "react")
+			Equal(t, []any{report.At("available"), report.At("markers")}, []any{false, `["main"]`})
+			p.says("'__REACT_DEVTOOLS_GLOBAL_HOOK__' in window", false)
+		}},
+
+		"Web Vitals are the browser's figures": {`<h1>Shop</h1>`, func(t *testing.T, p tab) {
+			WaitUntil(t, p.Page, "performance.getEntriesByName('first-contentful-paint').length")
+			metrics := p.ok("framework", "--kind", "web-vitals").At("metrics")
+			p.says("Math.floor(performance.getEntriesByName('first-contentful-paint')[0].startTime)", metrics.At("FCP", "value").Int())
+			Contains(t, metrics, "TTFB", "rating")
+		}},
+
+		"a single-page app's history": {``, func(t *testing.T, p tab) {
+			p.Eval("history.pushState(0, '', '/cart'); history.pushState(0, '', '/pay?token=private'); navigation.back().finished.then(() => 0)")
+			report := p.ok("framework", "--kind", "spa")
+			Equal(t, valuesOf(report.At("entries"), "url")[1:], []string{p.Site.Origin + "/cart", p.Site.Origin + "/pay?token=REDACTED"})
+			Equal(t, report.At("currentIndex"), 1)
+		}},
+	})
+}

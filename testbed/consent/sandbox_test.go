@@ -1,0 +1,56 @@
+package consent_test
+
+import (
+	"testing"
+
+	. "abg/testbed/driver"
+)
+
+func TestSandboxIsRefusedOnAManualShare(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(`<script>localStorage.kept = "yes"; sessionStorage.sid = "private"</script>`)
+	u.Flip(tab, "#ask-before-write")
+	width := tab.Eval("innerWidth")
+	for _, args := range [][]string{
+		{"viewport", "--width", "390", "--height", "844"}, {"storage-set", "--storage", "local-storage", "--key", "kept", "--value", "no"},
+		{"storage-delete", "--storage", "local-storage", "--key", "kept"}, {"tab-create", u.Site.Origin}, {"tab-close"},
+	} {
+		u.Abg.Fails("sandbox_only", append([]string{"sandbox", ref}, args...)...)
+	}
+
+	s := replaceGateway(t, u)
+	s.connect()
+	change := object{"action": "tab-close"}
+	s.refused("sandbox_only", object{"method": "authorize", "op": "sandbox", "params": object{"params": change}})
+	ticket := s.ask(object{"method": "authorize", "op": "reload", "params": object{"params": object{"timeout": 5000}}}).At("result", "id").String()
+	s.refused("approval_required", object{"method": "sandbox", "op": "sandbox", "ticket": ticket, "params": change})
+	s.refused("approval_required", object{"method": "stored", "op": "state", "params": object{"kind": "session-storage", "glob": "*", "values": true}})
+	Lacks(t, s.heard, "private")
+	Equal(t, []any{tab.Eval("localStorage.kept"), tab.Eval("innerWidth")}, []any{"yes", width})
+}
+
+func TestSandboxInALaunchedBrowser(t *testing.T) {
+	t.Parallel()
+	g, site := NewGateway(t), NewSite(t)
+	ref := g.OK("launch", "--headless", "--allow-eval", site.Page(`<meta name="viewport" content="width=device-width">`)).At("ref").String()
+	says := func(script string) string { return g.Raw("eval", ref, "--script", "return "+script) }
+	width := says("innerWidth")
+	g.OK("sandbox", ref, "viewport", "--width", "390", "--height", "844", "--mobile")
+	Equal(t, says("innerWidth + 'x' + innerHeight"), "390x844")
+	g.OK("sandbox", ref, "viewport-reset")
+	Equal(t, says("innerWidth"), width)
+
+	g.OK("sandbox", ref, "storage-set", "--storage", "local-storage", "--key", "flag", "--value", "private")
+	Equal(t, says("localStorage.flag"), "private")
+	g.OK("sandbox", ref, "storage-delete", "--storage", "local-storage", "--key", "flag")
+	Equal(t, says("localStorage.length"), "0")
+	Lacks(t, ReadFile(t, g.Home, "audit.jsonl"), "private")
+
+	g.Fails("invalid_argument", "sandbox", ref, "tab-create", "file:///etc/hostname")
+	g.Fails("invalid_argument", "sandbox", ref, "viewport", "--width", "390")
+	opened := g.OK("sandbox", ref, "tab-create", site.Page("<title>Second</title>")).At("ref").String()
+	Equal(t, g.Raw("get", "title", opened), "Second")
+	g.OK("sandbox", opened, "tab-close")
+	Equal(t, g.Fails("tab_not_shared", "read", opened).At("reason"), "tab_closed")
+}
