@@ -70,7 +70,7 @@ func (g *Gateway) record(in *invocation, result Result, err error) error {
 	g.config.Log.Error("an operation was not logged", "action", in.row.Action, "error", logErr)
 	// What has been done is reported as done. What was only read is withheld, since nothing may be read unlogged,
 	// and a failure tells of the page too.
-	if in.op == nil || in.row.Completes != 0 || in.op.Local || in.op.Name == "revoke" {
+	if in.op == nil || in.row.Completes != 0 || in.op.Local || in.op.Withdraws {
 		return err
 	}
 	return logErr

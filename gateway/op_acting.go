@@ -16,7 +16,7 @@ func (g *Gateway) actingHandlers() map[string]handler {
 		"upload": upload, "type": typeText, "keyboard inserttext": insertText,
 		"key": pressing(adapters.KeyDown, adapters.KeyUp), "keydown": pressing(adapters.KeyDown), "keyup": pressing(adapters.KeyUp),
 		"navigate": travel(0), "reload": travel(0), "back": travel(-1), "forward": travel(1),
-		"dialog": dialog, "eval": evaluate, "frames": frames, "pdf": pdf, "batch": g.batch,
+		"dialog": dialog, "eval": evaluate, "batch": g.batch,
 	}
 }
 

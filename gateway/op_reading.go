@@ -13,6 +13,7 @@ func (g *Gateway) readingHandlers() map[string]handler {
 		"read": read, "get": get, "snapshot": g.snapshot, "screenshot": screenshot, "wait": wait,
 		"is-visible": telling("visible"), "is-enabled": telling("enabled"), "is-checked": telling("checked"),
 		"find": g.find, "find nth": g.find, "describe": describe, "table": table, "validate editable": validateEditable,
+		"frames": frames, "pdf": pdf,
 	}
 }
 

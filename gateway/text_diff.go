@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"unicode"
 
 	"abg/adapters"
@@ -45,7 +46,7 @@ func (in *invocation) startDiff(ctx context.Context) func(after *string) *textDi
 			*after, err = read()
 		}
 		switch {
-		case errors.Is(err, fault.SecretField):
+		case errors.Is(err, fault.SecretField), err == nil && (cardNumber.MatchString(before) || cardNumber.MatchString(*after)):
 			diff = &textDiff{Secret: true}
 		case err != nil:
 			return nil
@@ -56,6 +57,9 @@ func (in *invocation) startDiff(ctx context.Context) func(after *string) *textDi
 		return diff
 	}
 }
+
+// cardNumber has so few possible values that its hash would give it away.
+var cardNumber = regexp.MustCompile(`^\s*(\d[ -]?){13,19}\s*$`)
 
 func diffTexts(before, after []rune) *textDiff {
 	hash := func(text []rune) string {

@@ -64,7 +64,7 @@ func gatewayOps() []Op {
 			Notes: "Needs no approval.", Example: "abg raise t1",
 		},
 		{
-			Name: "revoke", Summary: "End a tab's share", Class: Read, Tab: Required,
+			Name: "revoke", Summary: "End a tab's share", Class: Read, Tab: Required, Withdraws: true,
 			Notes: "Needs no approval. Only the user can share the tab again: no command shares a tab.", Example: "abg revoke t1",
 		},
 		{

@@ -25,7 +25,7 @@ func keyboardOps() []Op {
 		onFocus("type", "Type into the focused element, key by key", "Any script, emoji too; at most 4 KiB. It is refused if the focus takes no text.",
 			"abg type t1 'Hello there'", checkTyped,
 			Param{Name: "text", Place: AfterTab, Required: true, FileFlag: "text-file", MaxBytes: maxKeyedBytes, Keep: KeepSize, Help: "what to type"}),
-		onFocus("key", "Press a key", "`ctrl+a` is short for `a --modifiers ctrl`. A key that pastes always asks the user.",
+		onFocus("key", "Press a key", "`ctrl+a` is short for `a --modifiers ctrl`. A key that would paste what the user copied always asks them.",
 			"abg key t1 Enter", checkKey, key, modifiers()),
 		onFocus("keydown", "Hold a key down", held, "abg keydown t1 Shift", checkKey, key, modifiers()),
 		onFocus("keyup", "Let a key go", held, "abg keyup t1 Shift", checkKey, key, modifiers()),

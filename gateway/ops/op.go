@@ -85,6 +85,8 @@ type Op struct {
 	Main []string
 	// Waits marks an operation whose timeout is an answer, not a failure.
 	Waits bool
+	// Withdraws marks an operation that only takes access away, which works even while nothing can be logged.
+	Withdraws bool
 	// Local marks an operation that changes this installation, which only a caller on this machine may do.
 	Local bool
 	// Unlogged marks an operation that tells nothing of any tab and changes none.

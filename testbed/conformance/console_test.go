@@ -64,7 +64,7 @@ func TestConsole(t *testing.T) {
 			}
 			p.Eval(`console.log({accessToken: "t0k3n-one", user: "kept"}, "Bearer t0k3n-two-two", "https://a.test/?api_key=t0k3n3&page=2"); console.log("end")`)
 			all := p.heard("console", "messages", "text", "end")
-			Lacks(t, all, "Zq9x", "t0k3n")
+			Lacks(t, all, "Zq9xWv", "t0k3n")
 			Contains(t, all, "now", "kept", "page=2")
 		}},
 

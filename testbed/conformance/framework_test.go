@@ -22,7 +22,7 @@ func TestFramework(t *testing.T) {
 
 		"a React app without it": {component(t, "react-shop", ""), func(t *testing.T, p tab) {
 			report := p.ok("framework", "--kind", "react")
-			Equal(t, []any{report.At("available"), report.At("markers")}, []any{false, `["main"]`})
+			Equal(t, []any{report.At("available"), report.At("markers")}, `[false,["main"]]`)
 			p.says("'__REACT_DEVTOOLS_GLOBAL_HOOK__' in window", false)
 		}},
 

@@ -161,6 +161,36 @@ func tryEveryRead(t *testing.T, p tab) {
 
 func TestSecrets(t *testing.T) {
 	inOneBrowser(t, map[string]scenario{
+		"one more key does not give back what was there": {`<input id="key" type="password"><p id="echo"></p>`, func(t *testing.T, p tab) {
+			p.Click("#key")
+			p.Type("correcthorse")
+			p.Eval("echo.textContent = key.value")
+			p.ok("type", "x")
+			p.says("key.value", "correcthorsex")
+			Equal(t, p.raw("get text", "#echo"), "••••••")
+		}},
+
+		"a code that is named by a title or by another element": {`<span id="name">Security code</span><input id="a" aria-labelledby="name" value="737">
+			<input id="b" title="CVV" value="737">`, func(_ *testing.T, p tab) {
+			p.fails("secret_field", "get value", "#a")
+			p.fails("secret_field", "get value", "#b")
+		}},
+
+		"hidden text does not go on to another field": {`<form onsubmit="sent = true; return false"><input id="pin" type="password"><input id="to"><button>Send</button></form>`,
+			func(_ *testing.T, p tab) {
+				p.ok("focus", "--selector", "#pin")
+				p.fails("secret_field", "type", "1\tsomeone\n")
+				p.says("[pin.value, to.value]", `["",""]`)
+				p.ok("type", "1\n")
+				p.says("sent", true)
+			}},
+
+		"a card number has no hash": {`<input autocomplete="cc-number">`, func(t *testing.T, p tab) {
+			diff := p.ok("fill", "--selector", "input", "--value", "4242 4242 4242 4242", "--dry-run", "--diff").At("diff")
+			Equal(t, diff.At("secret"), true)
+			Lacks(t, diff, "sha")
+		}},
+
 		"before and after show password": {login, func(t *testing.T, p tab) {
 			typeSecrets(p)
 			tryEveryRead(t, p)

@@ -1,6 +1,8 @@
 package consent_test
 
 import (
+	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -66,4 +68,32 @@ func TestAFrameOfAnotherOriginOpensThroughThePopup(t *testing.T) {
 		})
 	})
 	u.Abg.Fails("frame_not_accessible", "read", ref, "--frame", "@f1")
+}
+
+func TestTheWindowNamesWhereAFrameReallyIs(t *testing.T) {
+	t.Parallel()
+	u, bank := NewUser(t), NewOtherSite(t)
+	redirect := u.Site.Handler(http.RedirectHandler(bank.Page(payment+`<script>parent.postMessage("ready", "*")</script>`), http.StatusFound).ServeHTTP)
+	tab, ref := u.Shared(checkout(redirect))
+	WaitUntil(t, tab, "log.pop()")
+	click := u.Abg.Start("click", ref, "--selector", "#wrapper")
+	Contains(t, u.Answer("#deny"), "this page: "+bank.Origin)
+	click.Result().Fails("approval_denied")
+}
+
+func TestAClosedFramesDialogIsShownToTheUserAlone(t *testing.T) {
+	t.Parallel()
+	u, bank := NewUser(t), NewSite(t)
+	tab, ref := u.Shared(`<iframe srcdoc="<script>onmessage = () => confirm('Own words')</script>"></iframe>
+		<iframe src="` + bank.Page(`<script>onmessage = () => confirm("Pay 100?")</script>`) + `"></iframe>`)
+	for i, want := range []struct{ agent, user string }{{"Own words", "Own words"}, {"", "Pay 100?"}} {
+		tab.Eval("setTimeout(() => frames[" + strconv.Itoa(i) + "].postMessage(0, '*'))")
+		Eventually(t, "the dialog is open", func() bool { return u.Abg.OK("dialog", ref).At("pending").Bool() })
+		Equal(t, u.Abg.OK("dialog", ref).At("message"), want.agent)
+		dismiss := u.Abg.Start("batch", batchOf(t, []string{"dialog", ref, "--dismiss"}))
+		window := u.Answer("#allow")
+		Contains(t, window, want.user)
+		Equal(t, strings.Contains(window, bank.Origin), want.agent == "")
+		Lacks(t, dismiss.Result().OK(), "Pay")
+	}
 }

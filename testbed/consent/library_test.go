@@ -10,7 +10,6 @@ func TestBookmarksAndTheReadingListEachHaveTheirSwitch(t *testing.T) {
 	desktop := NewDesktop(t)
 	u := NewUser(t, Options{Desktop: desktop})
 	tab := u.Visit("Home")
-	Eventually(t, "the browser is connected", func() bool { return len(u.Abg.OK("status").At("browsers").List()) > 0 })
 	open := func(command, control string) Page {
 		Contains(t, u.Abg.Fails("permission_required", command, "list").At("hint"), "popup")
 		popup := u.Popup(t, tab)

@@ -11,7 +11,10 @@ func typeRules(t *testing.T, popup Page, rules string) {
 	t.Helper()
 	popup.Click("#rules-text")
 	popup.Eval("document.querySelector('#rules-text').select()")
-	popup.Type(rules)
+	for line := range strings.SplitSeq(rules, "\n") {
+		popup.Type(line)
+		popup.Press("Enter")
+	}
 	popup.Click("#rules-check")
 }
 

@@ -168,6 +168,34 @@ func TestABatchAsksOnce(t *testing.T) {
 	Equal(t, tab.Eval("[terms.checked, sent]"), "[true,2]")
 }
 
+func TestABatchDoesNotBeginOnAPageThatHasChanged(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(desk)
+	batch := u.Abg.Start("batch", batchOf(t, []string{"focus", ref, "--selector", "#name"}, []string{"type", ref, "a\tb\n"}, []string{"click", ref, "--selector", "#send"}))
+	window := u.Approval(t)
+	Contains(t, TextOf(window, "body"), "presses Tab", "presses Enter")
+	tab.Eval("send.textContent = 'Delete'")
+	AnswerIn(t, window, "#allow")
+	batch.Result().Fails("target_changed")
+	Equal(t, tab.Eval("touched"), `["mutation"]`)
+}
+
+func TestWhatTheUserCopiesMeanwhileIsNotPasted(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(`<div id="editor" contenteditable>-</div><button onclick="navigator.clipboard.write([new ClipboardItem({'text/html': '<b>mine</b>', 'text/plain': 'mine'})])
+		.then(() => copied = true)">Copy</button>`)
+	u.Allowed("clipboard-write", ref, "--mime", "text/html", "--value", "<b>Tea</b>").OK()
+	paste := u.Abg.Start("paste-rich", ref, "--selector", "#editor")
+	window := u.Approval(t)
+	tab.Click("button")
+	WaitUntil(t, tab, "copied")
+	AnswerIn(t, window, "#allow")
+	paste.Result().Fails("target_changed")
+	Equal(t, tab.Eval("editor.textContent"), "-")
+}
+
 func TestAStandInCannotStretchABatchOrAnUpload(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)

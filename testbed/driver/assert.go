@@ -64,6 +64,9 @@ func (j JSON) Int() int {
 	return int(number)
 }
 
+// MarshalJSON lets a JSON stand in a list that is compared.
+func (j JSON) MarshalJSON() ([]byte, error) { return json.Marshal(j.Value) }
+
 // Bool reports whether the value is true.
 func (j JSON) Bool() bool { return j.Value == true }
 

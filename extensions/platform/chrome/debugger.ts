@@ -3,6 +3,7 @@ import { Emitter } from "../../src/background/emitter";
 import type { Share } from "../../src/background/shares";
 import type { Dialog } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
+import { originsOf } from "./origins";
 import { Traffic } from "./traffic";
 
 /** An event of a shared tab. The session is "" for the tab's own process, and otherwise that of a frame's. */
@@ -80,13 +81,14 @@ export class Debugger {
     if (sessionId) return;
     this.traffic.heard(share, method, params);
     if (method === "Page.javascriptDialogOpening") {
-      const { type, message, url, defaultPrompt } = params as Dialog & { url: string; defaultPrompt?: string };
-      // A frame of another origin is closed to the agent, and so is what it has to say.
-      const dialog = {
-        type,
-        message: URL.parse(url)?.origin === share.origin ? message : "",
-      };
-      shares.remember(share, { dialog: { ...dialog, offered: defaultPrompt } });
+      type Opening = Dialog & { url: string; frameId: string; defaultPrompt?: string };
+      const { type, message, url, frameId, defaultPrompt } = params as Opening;
+      const origin = URL.parse(url)?.origin ?? "null";
+      const own = origin === share.origin || (origin === "null" && originsOf(share).isOwnFrame(frameId));
+      // A closed frame's words are for the user alone.
+      const dialog = { type, message: own || share.frameOrigins?.includes(origin) ? message : "" };
+      const forUser = { message, frameOrigin: own ? undefined : origin };
+      shares.remember(share, { dialog: { ...dialog, forUser, offered: defaultPrompt } });
       events.emit({ tabId, type: "dialog", dialog });
     } else if (method === "Page.javascriptDialogClosed") {
       shares.remember(share, { dialog: undefined });

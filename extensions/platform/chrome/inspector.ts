@@ -8,7 +8,7 @@ import { type ConsoleCall, type LogEntry, ofCall, ofLogEntry, ofThrown, type Thr
 import type { Debugger, Heard } from "./debugger";
 import { Downloads } from "./downloads";
 import { Flights, pageMayRead } from "./network-events";
-import { type Admission, Origins } from "./origins";
+import { type Admission, type Origins, originsOf } from "./origins";
 
 const bodyBuffers = { maxTotalBufferSize: 20 << 20, maxResourceBufferSize: 5 << 20, maxPostDataSize: 1 };
 /** The page keeps every logged object alive for the debugger until it is told that it need not. */
@@ -168,7 +168,7 @@ export class ChromeInspector implements Inspector {
   #watchOf(share: Share): Watch {
     let watch = this.#watches.get(share);
     if (!watch) {
-      const [journal, origins] = [this.#core.journals.of(share), new Origins(share)];
+      const [journal, origins] = [this.#core.journals.of(share), originsOf(share)];
       const parts = { journal, origins, flights: new Flights(journal, origins), downloads: new Downloads(origins) };
       watch = { ...parts, loggedUpTo: new Map(), calls: 0, followsFrames: false };
       this.#watches.set(share, watch);

@@ -73,3 +73,11 @@ export class Origins {
     return admissions.includes(undefined) ? undefined : (admissions.find((each) => each?.frameOrigin) ?? admissions[0]);
   }
 }
+
+const byShare = new WeakMap<Share, Origins>();
+
+export function originsOf(share: Share): Origins {
+  const origins = byShare.get(share) ?? new Origins(share);
+  byShare.set(share, origins);
+  return origins;
+}

@@ -8,6 +8,7 @@ import type { Platform } from "./platform";
 import { type Shares, scrub } from "./shares";
 import { type Recording, type TabEvents, wasAborted } from "./tab-events";
 import type { Ticket, Tickets } from "./tickets";
+import { same } from "./writes/table";
 import type { ElementWrite } from "./writes/write";
 
 /** The page's own listeners on the window may see input that is stopped, so it is not tried for ever. */
@@ -51,7 +52,7 @@ export class InputRunner {
     const result = await this.#tickets.spend(job, { ...input, trusted }, async (ticket) => {
       const { id } = ticket;
       const document = ticket.document as PageDocument;
-      const { clip, leavesHeld } = ticket.write as ElementWrite;
+      const { clip, leavesHeld, need } = ticket.write as ElementWrite;
       const wait = { deadline: job.deadline, signal: job.patience };
       const sendPart =
         sendTrusted ??
@@ -71,7 +72,10 @@ export class InputRunner {
           await ticket.sending;
         }
       };
-      if (clip) await this.#platform().clipboard.write(clip);
+      const { clipboard } = this.#platform();
+      if (clip) await clipboard.write(clip);
+      else if (need.kind === "keys" && typeof need.pastes === "object" && !same(await clipboard.own(), need.pastes))
+        throw new Refusal("target_changed", "The clipboard changed before the paste, so nothing was pasted.");
       const recording = this.#events.record(job.share.tabId);
       try {
         const landing = await this.#land(job, ticket, document, recording, send);

@@ -1,7 +1,7 @@
 import type { Approval, Plan as WirePlan, Ticket as WireTicket } from "../generated/protocol";
 import { Refusal } from "../shared/refusal";
 import type { Held, Spot } from "../shared/runtime-protocol";
-import type { ElementView, PlannedStep, WriteName } from "../shared/ui-protocol";
+import type { ElementView, Intent, PlannedStep, WriteName } from "../shared/ui-protocol";
 import { unless } from "./emitter";
 import { describeIn, holdIn } from "./holding";
 import type { Job } from "./job";
@@ -27,6 +27,8 @@ interface Binding {
 interface Plan {
   steps: { binding: Binding; frameOrigin?: string }[];
   forced: boolean;
+  /** Until the first step has run: whether the page is still as the window showed it. */
+  isAsShown?(job: Job): Promise<boolean>;
   approval: Approval;
   answer?: Promise<unknown>;
   withdrawn: AbortController;
@@ -57,7 +59,7 @@ export class Plans {
     for (const { share: shareId, op: name, params } of steps) {
       const [share, op] = [shares.require(shareId), writeName(name)];
       const { origin, held } = states.get(share) ?? { origin: share.origin, held: share.held ?? 0 };
-      const write = await writeOf(op, params, contextOf(this.#parts, share, held, true));
+      const write = await this.#writeOf(share, { op, params, held }, planned.length === 0);
       const mode = approvalMode({ op, allowable: write.allowable, willAsk: false, forced }, share, profile.settings);
       planned.push({ share, write, mode, binding: { shareId, origin, held, op, params } });
       states.set(share, {
@@ -69,15 +71,20 @@ export class Plans {
       return { id, approval: { mode: planned[0]?.mode ?? "off", outcome: "not_required" } };
 
     approvals.refuseIfFull();
-    const shown = await Promise.all(
-      planned.map(async ({ share, write, binding: { op, origin } }): Promise<PlannedStep> => {
-        return { origin, tabTitle: share.title, intent: intentOf(op, write, await this.#peek(job, share, write)) };
-      }),
-    );
+    const look = (job: Job): Promise<PlannedStep[]> =>
+      Promise.all(
+        planned.map(async ({ share, write: ahead, binding }, i) => {
+          const write = i === 0 ? await this.#writeOf(share, binding, true) : ahead;
+          const intent = intentOf(binding.op, write, await this.#peek(job, share, write));
+          return { origin: binding.origin, tabTitle: share.title, intent };
+        }),
+      );
+    const shown = await look(job);
     job.signal.throwIfAborted();
     const plan: Plan = {
       steps: planned.map(({ binding }, i) => ({ binding, frameOrigin: shown[i]?.intent.element?.frameOrigin })),
       forced,
+      isAsShown: async (job) => (await look(job)).every(({ intent }, i) => stillHolds(shown[i]?.intent, intent)),
       approval: { mode: "asked", outcome: "pending" },
       withdrawn: new AbortController(),
     };
@@ -105,14 +112,21 @@ export class Plans {
   }
 
   /** Uses up the plan's next step, if that is this write. Any other write ends the plan, and has to ask by itself. */
-  take(
+  async take(
     id: string,
-    share: Share,
+    job: Job,
     op: WriteName,
     params: Record<string, unknown>,
-  ): { forced: boolean; frameOrigin?: string } | undefined {
+  ): Promise<{ forced: boolean; frameOrigin?: string } | undefined> {
+    const { share } = job;
     const plan = this.#plans.get(id);
     if (plan?.approval.outcome !== "allowed" || op === "eval") return undefined;
+    if (plan.isAsShown && !(await plan.isAsShown(job))) {
+      this.release(id);
+      throw new Refusal("target_changed", "The page is no longer as the batch's approval showed it.");
+    }
+    if (this.#plans.get(id) !== plan) return undefined;
+    plan.isAsShown = undefined;
     const step = plan.steps.shift();
     const binding: Binding = { shareId: share.id, origin: share.origin, held: share.held ?? 0, op, params };
     const matches = step !== undefined && same(step.binding, binding);
@@ -137,6 +151,16 @@ export class Plans {
     plan.expiry = setTimeout(() => this.#plans.get(id) === plan && this.release(id), idleMs);
   }
 
+  /** The first write is shown with the dialog, the history and the clipboard that it will meet, if they are there yet. */
+  #writeOf(
+    share: Share,
+    { op, params, held }: Pick<Binding, "op" | "params" | "held">,
+    first: boolean,
+  ): Promise<Write> {
+    const seen = (ahead: boolean): Promise<Write> => writeOf(op, params, contextOf(this.#parts, share, held, ahead));
+    return first ? seen(false).catch(() => seen(true)) : seen(true);
+  }
+
   /** An element that an earlier step will bring about can only be shown by its locator, and so can a focus or a point. */
   async #peek(job: Job, share: Share, write: Write): Promise<Held | undefined> {
     if (!write.spot) return undefined;
@@ -153,8 +177,15 @@ export class Plans {
     if (write.spot.selector === undefined && write.spot.ref === undefined) return byLocator;
     return this.#parts.frames
       .within(share, write.spot.frame, job, async (venue, wait) =>
-        describeIn(venue, await venue.document.call("peek", holdIn(venue, "", write), wait)),
+        describeIn(share, venue, await venue.document.call("peek", holdIn(venue, "", write), wait)),
       )
       .catch(() => byLocator);
   }
+}
+
+/** What was shown only by its locator may have appeared since. */
+function stillHolds(shown: Intent | undefined, now: Intent): boolean {
+  const holds = (then?: ElementView, view?: ElementView): boolean => then?.role === "unknown" || same(then, view);
+  const sameDialog = shown?.dialog?.type === undefined || same(shown.dialog, now.dialog);
+  return holds(shown?.element, now.element) && holds(shown?.to, now.to) && sameDialog;
 }

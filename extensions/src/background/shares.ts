@@ -8,7 +8,7 @@ export interface Share extends WireShare {
   ref?: string;
   /** When "Allow for 10 minutes" runs out. */
   allowedUntil?: number;
-  dialog?: Dialog & { offered?: string };
+  dialog?: Dialog & { offered?: string; forUser: { message: string; frameOrigin?: string } };
   /** The modifiers that `keydown` has left down. */
   held?: number;
   /** The other origins whose frames the user has opened to agents. */

@@ -38,7 +38,7 @@ export interface Ticket {
   approval: Approval;
   /** The modifiers that were down when it was issued. */
   held: number;
-  /** For a batch's step, the other origin that the user was told its input would land in. */
+  /** The other origin that the user was told its input would land in. */
   frameOrigin?: string;
   /** Settles once the browser has handled the input that was sent. */
   sending?: Promise<unknown>;
@@ -81,7 +81,7 @@ export class Tickets {
   async authorize(job: Job, { params, forceApproval, plan }: WireWrite): Promise<WireTicket> {
     const { share } = job;
     const [op, held] = [writeName(job.op), share.held ?? 0];
-    const step = plan === undefined ? undefined : this.#plans.take(plan, share, op, params);
+    const step = plan === undefined ? undefined : await this.#plans.take(plan, job, op, params);
     const write = await writeOf(op, params, contextOf(this.#parts, share, held, false));
     const alwaysAsks = write.intent.usersClipboard === true;
     const question = {
@@ -258,8 +258,9 @@ export class Tickets {
     if (write.spot) {
       held = await frames.within(share, write.spot.frame, job, async (venue, wait) => {
         ticket.document = venue.document;
-        return describeIn(venue, await venue.document.call("show", holdIn(venue, ticket.id, write), wait));
+        return describeIn(share, venue, await venue.document.call("show", holdIn(venue, ticket.id, write), wait));
       });
+      ticket.frameOrigin = held.element.frameOrigin;
     } else {
       ticket.documentId = await documents.currentId(share);
     }
@@ -295,7 +296,7 @@ export class Tickets {
           throw seenByUser && cause instanceof DocumentGone ? documentChanged() : cause;
         });
       });
-      if (approval.mode === "batch" && frameOrigin && frameOrigin !== ticket.frameOrigin) {
+      if ((seenByUser || approval.mode === "batch") && frameOrigin && frameOrigin !== ticket.frameOrigin) {
         throw new Refusal(
           "target_changed",
           "The input would land in a frame of another origin, which the user was not told of.",

@@ -1,6 +1,7 @@
 import type { RuntimeCalls } from "../shared/runtime-protocol";
 import type { Holds } from "./act/holds";
 import { place } from "./act/placing";
+import { rememberScroll } from "./act/reach";
 import type { Departure } from "./departure";
 import { report } from "./inspect/framework";
 import { MutationSummary } from "./inspect/mutations";
@@ -22,9 +23,15 @@ export type Calls = {
 
 /** All that the runtime can be asked. `masks` holds the undoing of each capture's masks. */
 export function callsOn(page: Page, holds: Holds, masks: Map<string, () => boolean>, departure: Departure): Calls {
-  const reveal = (element: Element): void => {
+  // A picture of an element leaves the page where the user had it.
+  let scrollForPicture: ReturnType<typeof rememberScroll> | undefined;
+  const reveal = (element: Element | null): void => {
+    scrollForPicture = undefined;
+    if (!element) return;
     holds.refuseWhileInFlight();
+    scrollForPicture = rememberScroll(element);
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    scrollForPicture.settle();
   };
   const mutations = new MutationSummary();
   return {
@@ -51,6 +58,7 @@ export function callsOn(page: Page, holds: Holds, masks: Map<string, () => boole
     unmask: ({ capture }) => {
       const covered = masks.get(capture)?.() ?? false;
       masks.delete(capture);
+      if (covered) scrollForPicture?.restore();
       return { covered };
     },
     ping: () => nextTask().then(() => ({ leaving: departure.leaving })),

@@ -21,6 +21,8 @@ export function declaredKind(field: TextControl, labels: Labels): SecretKind | u
     field.id,
     field.placeholder,
     field.ariaLabel,
+    field.title,
+    ...(field.ariaLabelledByElements ?? []).map((labeller) => labeller.textContent),
     ...labels.of(field).map((l) => l.textContent),
   ];
   const words = names

@@ -21,6 +21,8 @@ export class Secrets {
   readonly #observer = new MutationObserver((records) => this.#changed(records));
   readonly #stopped = new AbortController();
   readonly #report: (secrets: string[]) => void;
+  /** A secret that is still being typed: nothing but keys has happened since it was new. */
+  #unfinished: string | undefined;
 
   constructor(report: (secrets: string[]) => void) {
     this.#report = report;
@@ -42,6 +44,7 @@ export class Secrets {
       const dotted = getComputedStyle(field).getPropertyValue("-webkit-text-security");
       if (dotted !== "" && dotted !== "none") this.#mark(field, "secret");
     }
+    this.#unfinished = undefined;
     return scopes;
   }
 
@@ -104,6 +107,7 @@ export class Secrets {
     for (const field of fields)
       if (!this.#watched.has(field.getRootNode() as Scope)) this.#watch(field.getRootNode() as Scope);
     this.#inspect(fields);
+    if (event.type !== "input") this.#unfinished = undefined;
   }
 
   #changed(records: MutationRecord[]): void {
@@ -156,7 +160,9 @@ export class Secrets {
     if (value !== "" && value !== before) {
       this.#values.set(field, value);
       // What was there a key ago is only the start of the secret.
-      if (value.length === before.length + 1 && value.startsWith(before)) this.scrubber.forget(before);
+      if (before === this.#unfinished && value.length === before.length + 1 && value.startsWith(before))
+        this.scrubber.forget(before);
+      this.#unfinished = this.scrubber.secrets.includes(value) ? undefined : value;
     }
     if (forms.filter((form) => this.scrubber.add(form)).length > 0) this.#report(this.scrubber.secrets);
   }

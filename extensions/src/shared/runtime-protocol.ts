@@ -41,6 +41,10 @@ export interface KeysNeed {
   first: KeyStep;
   /** The keys are text, so the focus has to take text. */
   writes?: boolean;
+  /** The text that should end up in the field. */
+  text?: string;
+  /** Text follows a Tab or an Enter, and so may go to another field. */
+  movesOn?: boolean;
   copies?: boolean;
   /** What the clipboard has to hold, or "anything" if the user has allowed that. */
   pastes?: Clip | "anything";

@@ -148,6 +148,9 @@ export interface Intent {
   /** What is typed, pasted, inserted or run. For a secret field it is missing, and `secretLength` is there. */
   text?: string;
   secretLength?: number;
+  /** The text presses these keys too. */
+  pressesTab?: boolean;
+  pressesEnter?: boolean;
   mime?: string;
   /** It pastes what the user copied. */
   usersClipboard?: boolean;
@@ -162,7 +165,8 @@ export interface Intent {
   item?: string;
   sandbox?: Operations["sandbox"]["params"]["action"]["enum"][number];
   viewport?: string;
-  dialog?: Partial<Dialog> & { accept: boolean };
+  /** `frameOrigin` is set if a frame of another origin opened it. */
+  dialog?: Partial<Dialog> & { accept: boolean; frameOrigin?: string };
 }
 
 /** One write of a batch. */

@@ -160,6 +160,12 @@ func (r *Registry) Any(ctx context.Context) (Share, error) {
 
 // Profile stands for a connected browser as a whole: the one with that label or id, or else the only one. It has no tab.
 func (r *Registry) Profile(ctx context.Context, name string) (Share, error) {
+	// A browser with no share is not awaited, and may be just about to find a Gateway that has started.
+	dialling, cancel := context.WithTimeout(ctx, reconnectGrace)
+	defer cancel()
+	if err := r.when(dialling, func() bool { return len(r.connected) > 0 }, func() error { return nil }); err != nil {
+		return Share{}, err
+	}
 	browsers, _, err := r.List(ctx)
 	browsers = slices.DeleteFunc(browsers, func(c Connection) bool { return name != "" && name != c.ID && !strings.EqualFold(name, c.Label) })
 	switch {

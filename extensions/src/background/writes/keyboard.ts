@@ -7,11 +7,14 @@ import type { Context, Write, Writes } from "./write";
 function typing(frame: string | undefined, text: string, steps: KeyStep[]): Write {
   const [first] = steps;
   if (!first) throw new Refusal("invalid_argument", "The text is empty.");
+  const presses = (name: string): boolean => steps.some(({ key }) => key === name);
+  const [pressesTab, pressesEnter] = [presses("Tab"), presses("Enter")];
+  const outcome = pressesTab || pressesEnter ? { movesOn: /[\t\n]./s.test(text) } : { text };
   return {
     allowable: true,
     spot: { frame },
-    need: { kind: "keys", first, writes: true },
-    intent: { text },
+    need: { kind: "keys", first, writes: true, ...outcome },
+    intent: { text, pressesTab, pressesEnter },
     permit: () => ({ primitive: "keyboard", steps }),
   };
 }

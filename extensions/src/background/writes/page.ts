@@ -33,7 +33,7 @@ export const pageWrites: Writes<"navigate" | "back" | "forward" | "reload" | "di
       });
     return {
       allowable: false,
-      intent: { dialog: { type: open?.type, message: open?.message, accept: !dismiss }, text: promptValue },
+      intent: { dialog: { type: open?.type, ...open?.forUser, accept: !dismiss }, text: promptValue },
       check() {
         if (share.dialog !== open) throw new Refusal("target_changed", "That dialog has been answered meanwhile.");
       },

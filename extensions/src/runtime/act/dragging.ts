@@ -1,6 +1,7 @@
+import type { Point } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import type { Landing, Spot } from "../../shared/runtime-protocol";
-import { isForeignFrame, windowOf } from "../dom/tree";
+import { isElement, isForeignFrame, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
 import { NotYet, nextFrame } from "../until";
 import { Guard, type Hooks } from "./guard";
@@ -57,6 +58,7 @@ class DragGuard extends Guard {
   #start: Event | undefined;
   #dropped = false;
   #reacted = false;
+  #astray = false;
   readonly #changes = new MutationObserver(() => (this.#reacted = true));
 
   constructor(page: Page, ready: Ready, hooks: Hooks) {
@@ -68,7 +70,8 @@ class DragGuard extends Guard {
       if (this.arrival === "missed") this.stop(event);
     });
     this.listen(["dragstart"], (event) => (this.#start = event));
-    this.listen(["drop"], () => (this.#dropped = true), windowOf(to.element));
+    this.listen(["drop"], (event) => this.#drop(event, to.element), windowOf(to.element));
+    this.listen(["pointerup"], () => (this.#astray = this.#destinationMoved()), windowOf(to.element));
     this.listen(["input", "scroll"], () => (this.#reacted = true));
     for (const scope of [element.ownerDocument, element.getRootNode()])
       this.#changes.observe(scope, { subtree: true, childList: true, attributes: true, characterData: true });
@@ -79,15 +82,40 @@ class DragGuard extends Guard {
     this.#changes.disconnect();
   }
 
+  /** A list that makes way puts the dragged element, or itself, under the pointer. Anything else is another target. */
+  #drop(event: Event, wanted: Element): void {
+    const hit = event.composedPath().find((node) => isElement(node as Node)) as Element;
+    this.#dropped = within(wanted, hit) || within(hit, wanted) || within(this.ready.element, hit);
+    if (this.#dropped) return;
+    this.stop(event);
+    this.failure = new Refusal(
+      "target_changed",
+      `The page moved during the drag, and the drop would have been on ${this.page.mention(hit)}, so it was stopped.`,
+    );
+  }
+
+  /** A drag that the page makes of pointer events has no drop to stop. */
+  #destinationMoved(): boolean {
+    const { element, to } = this.ready;
+    return to !== undefined && to.element.parentNode !== element.parentNode && !covers(to.element, to.point);
+  }
+
   protected async verify(): Promise<Partial<Landing>> {
     await nextFrame();
     const native = this.#start !== undefined && !this.#start.defaultPrevented;
     if (native && !this.#dropped)
       throw new Refusal("action_failed", "The element was dragged, but the place where it was let go takes no drop.");
+    if (!native && this.#astray)
+      return { warning: "The destination had moved when the pointer let go. Check where the element ended up." };
     const { element } = this.ready;
     const unseen = element.localName === "canvas" || windowOf(element).getSelection()?.type === "Range";
     return native || this.#reacted || unseen
       ? {}
       : { warning: "The pointer made the drag, but nothing on the page changed." };
   }
+}
+
+function covers(element: Element, { x, y }: Point): boolean {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return left <= x && x <= right && top <= y && y <= bottom;
 }

@@ -11,10 +11,7 @@ import { announceChange } from "./change";
 import { Guard, type Hooks } from "./guard";
 import { elementOf, type Manner, needEnabled, needVisible, type Ready } from "./manner";
 import { reach } from "./reach";
-import { checkField, hasFocus, rawValue, readBack, selectContent, showsPartOf, textFor } from "./typing";
-
-/** An editor may draw its model a moment after it has changed. */
-const renderingMs = 300;
+import { checkField, hasFocus, rawValue, readBack, renderingMs, selectContent, showsPartOf, textFor } from "./typing";
 
 export function filling(page: Page, spot: Spot, text: string): Manner {
   return {
@@ -50,6 +47,7 @@ export function filling(page: Page, spot: Spot, text: string): Manner {
 class FillGuard extends Guard {
   readonly #text: string;
   readonly #before: string;
+  #edited = false;
 
   constructor(page: Page, ready: Ready, hooks: Hooks, kind: FieldKind, text: string) {
     super(page, ready, hooks);
@@ -61,6 +59,7 @@ class FillGuard extends Guard {
       kind === "editor" || text === ""
         ? (event as KeyboardEvent).key === (kind === "editor" ? "a" : "Delete")
         : event.type === "beforeinput" && bare((event as InputEvent).data) === bare(text);
+    this.listen(["input"], () => (this.#edited = true));
     this.listen(["keydown", "beforeinput", "keyup"], (event) => {
       if (this.arrival === "unseen" && isFirst(event)) this.decide(this.#onTarget());
       else if (this.arrival === "landed" && event.type !== "keyup" && !this.#onTarget())
@@ -79,6 +78,7 @@ class FillGuard extends Guard {
     if (this.arrival !== "landed") return;
     // From the extension's world this is the browser's own setter, so a framework that wraps it sees a real change.
     element.value = input.edit.value ?? "";
+    this.#edited = true;
     announceChange(element);
   }
 
@@ -89,7 +89,7 @@ class FillGuard extends Guard {
       if (!isLive(element)) return { warning: "The page removed the field, so it could not be read back." };
       if (showsPartOf(this.page, element, this.#text, this.#before))
         return { warning: "The editor shows only part of the text, so the rest could not be read back." };
-      const field = readBack(this.page, element, this.#text, this.#before);
+      const field = readBack(this.page, element, this.#text, this.#before, this.#edited);
       const emptied = field.valueChanged && rawValue(this.page, element) === "";
       return {
         field,

@@ -1,11 +1,13 @@
 // Keys, typed text and pastes. They go to the focus.
+import type { Field } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import type { KeysNeed, Landing, Spot } from "../../shared/runtime-protocol";
 import { fieldKindOf, isReadOnly, isTextControl } from "../dom/fields";
+import { Sight } from "../dom/sight";
 import { innermostFocus, isForeignFrame, isLive, windowOf } from "../dom/tree";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
-import { NotYet, nextTask } from "../until";
+import { NotYet, nextTask, type Patience, until } from "../until";
 import { Guard, type Hooks } from "./guard";
 import {
   elementOf,
@@ -21,7 +23,7 @@ import {
 import { reach } from "./reach";
 import { moveCaret } from "./synthetic/caret";
 import { moveFocus } from "./synthetic/focus";
-import { focusHolder, getsKeys, hasFocus } from "./typing";
+import { changedValue, focusHolder, getsKeys, hasFocus, renderingMs } from "./typing";
 
 function takesText(element: Element): boolean {
   return fieldKindOf(element) !== undefined && !isReadOnly(element);
@@ -35,6 +37,11 @@ export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
     check(element) {
       if (need.copies && page.secrets.kindOf(element))
         throw new Refusal("secret_field", "Nothing can be copied or cut out of a secret field.");
+      // The window hides a secret's text, and would hide what goes to the next field with it.
+      if (need.movesOn && page.secrets.kindOf(element))
+        throw new Refusal("secret_field", "Text for a secret field cannot go on after a Tab or an Enter.", {
+          hint: "Type each field's text with a command of its own.",
+        });
       if (need.writes && !takesText(element) && !isForeignFrame(element)) {
         throw new Refusal("element_not_editable", `The focus is on ${page.mention(element)}, which takes no text.`, {
           hint: "Use `abg focus` or `abg click` on a field first, or `abg key` for single keys.",
@@ -69,10 +76,12 @@ async function focusAtEnd(page: Page, element: Element): Promise<void> {
 class KeyGuard extends Guard {
   readonly #need: KeysNeed;
   readonly #events: Event[] = [];
+  readonly #before: string | undefined;
 
   constructor(page: Page, ready: Ready, hooks: Hooks, need: KeysNeed, focus: Element) {
     super(page, ready, hooks);
     this.#need = need;
+    this.#before = (need.writes || need.pastes) && takesText(ready.element) ? this.#content() : undefined;
     const { action, key } = need.first;
     // The user may be typing too.
     const isFirst = (event: Event): boolean =>
@@ -114,20 +123,49 @@ class KeyGuard extends Guard {
     return false;
   }
 
-  protected verify(): Partial<Landing> {
+  protected verify({ deadline, signal }: Patience): Partial<Landing> | Promise<Partial<Landing>> {
     const { writes, pastes, first } = this.#need;
+    const { element } = this.ready;
     const seen = (type: string): boolean => this.#events.some((event) => event.type === type);
     const onlyMoves = first.key === "Enter" || first.key === "Tab";
-    if (!(pastes || (writes && !onlyMoves)) || seen("input") || !isLive(this.ready.element)) return {};
+    if (!(pastes || (writes && !onlyMoves)) || !isLive(element)) return {};
+    if (seen("input")) return { field: this.#shortfall() };
     // An editor or a terminal takes the event, and does the rest itself.
-    if (this.#events.some((event) => event.defaultPrevented))
-      return isTextControl(this.ready.element)
-        ? { warning: "The page kept the text from the field. It may have used it, or refused it." }
-        : {};
-    if (pastes && seen("paste") && !takesText(this.ready.element))
+    if (this.#events.some((event) => event.defaultPrevented)) {
+      const rendered = Math.min(deadline, performance.now() + renderingMs);
+      return until(() => this.#takenOver(), { deadline: rendered, signal });
+    }
+    if (pastes && seen("paste") && !takesText(element))
       return {
         warning: "The page got the paste event, but the focus is not in a field, so the browser inserted nothing.",
       };
-    throw new Refusal("action_failed", `${this.page.mention(this.ready.element)} got the keys, but took no text.`);
+    throw this.#tookNoText();
+  }
+
+  /** What a field holds, if that is not all of the text. Text may go on into another field, as a code's digits do. */
+  #shortfall(): Field | undefined {
+    const { pastes, text = typeof pastes === "object" && pastes.mime === "text/plain" ? pastes.text : "" } = this.#need;
+    const { element } = this.ready;
+    const bare = (value: string): string => value.replace(/\s/g, "");
+    const whole = !isTextControl(element) || !hasFocus(element) || bare(element.value).includes(bare(text));
+    return whole || fieldKindOf(element) === "picker" ? undefined : changedValue(this.page, element);
+  }
+
+  #takenOver(): Partial<Landing> {
+    const { element } = this.ready;
+    if (this.#before === undefined || !isLive(element) || this.#content() !== this.#before) return {};
+    // A field that no one sees only collects the keys, for a terminal or a canvas.
+    const sight = new Sight();
+    if (!isTextControl(element) && sight.seesBox(sight.look(element))) throw new NotYet(this.#tookNoText());
+    return { warning: "The page kept the text from the field. It may have used it, or refused it." };
+  }
+
+  #content(): string {
+    const { element } = this.ready;
+    return isTextControl(element) ? element.value : element.innerHTML;
+  }
+
+  #tookNoText(): Refusal {
+    return new Refusal("action_failed", `${this.page.mention(this.ready.element)} got the keys, but took no text.`);
   }
 }

@@ -9,6 +9,9 @@ import { valueIn } from "../read/getters";
 import { NotYet } from "../until";
 import { moveFocus } from "./synthetic/focus";
 
+/** An editor may draw its model a moment after it has changed. */
+export const renderingMs = 300;
+
 const formats: Record<string, string> = {
   number: "a number, such as 12.5",
   range: "a number, such as 12.5",
@@ -87,7 +90,8 @@ export function showsPartOf(page: Page, field: Element, text: string, before: st
   });
 }
 
-export function readBack(page: Page, field: Element, text: string, before: string): Field {
+/** `edited` is whether the browser changed the field, whatever the page did next. */
+export function readBack(page: Page, field: Element, text: string, before: string, edited: boolean): Field {
   const wanted = text.replace(/\r\n?/g, "\n");
   const now = rawValue(page, field);
   const rich = !isTextControl(field) && isEditable(field);
@@ -100,14 +104,23 @@ export function readBack(page: Page, field: Element, text: string, before: strin
     (is(field, "input") && field.maxLength > 0 && now !== "" && wanted.startsWith(now));
   // An empty input may have used the text at once, as for a one-time code. An editor does not.
   const kept = now === before && (rich || now !== "");
-  if (!reformatted && (kept || (rich && essence(before) !== "" && now.includes(before.trim())))) {
+  const otherNumber = Math.abs(Number(now) - Number(wanted)) > 0 && now !== "";
+  const untouched = now === before && (!edited || (otherNumber && essence(now) === essence(wanted)));
+  if (
+    (untouched && !rich) ||
+    (!reformatted && (kept || (rich && essence(before) !== "" && now.includes(before.trim()))))
+  ) {
     throw new NotYet(
       new Refusal("action_failed", `${page.mention(field)} received the text, but the page kept the old content.`),
     );
   }
+  return changedValue(page, field);
+}
+
+export function changedValue(page: Page, field: Element): Field {
   page.secrets.refresh();
   return {
     valueChanged: true,
-    value: page.secrets.kindOf(field) ? undefined : shorten(page.secrets.scrubber.text(now), 2000),
+    value: page.secrets.kindOf(field) ? undefined : shorten(page.secrets.scrubber.text(rawValue(page, field)), 2000),
   };
 }

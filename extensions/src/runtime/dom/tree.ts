@@ -36,10 +36,30 @@ export function isForeignFrame(element: Element): boolean {
   return element.matches("iframe, frame, object, embed") && !(element as HTMLIFrameElement).contentDocument;
 }
 
+let knownShadows: Map<Element, ShadowRoot | null> | undefined;
+
+/** Runs a pass during which the page cannot change. Looking for a closed root is slow, so each is looked for once. */
+export function standingStill<T>(pass: () => T): T {
+  knownShadows = new Map();
+  try {
+    return pass();
+  } finally {
+    knownShadows = undefined;
+  }
+}
+
 /** The element's shadow root, a closed one too. */
 export function shadowOf(element: Element): ShadowRoot | null {
   const name = element.localName;
   if (!builtInHosts.has(name) && !name.includes("-")) return null;
+  let shadow = knownShadows?.get(element);
+  if (shadow !== undefined) return shadow;
+  shadow = findShadow(element);
+  knownShadows?.set(element, shadow);
+  return shadow;
+}
+
+function findShadow(element: Element): ShadowRoot | null {
   if (element.shadowRoot || !("offsetParent" in element)) return element.shadowRoot;
   return chrome.dom.openOrClosedShadowRoot(element as HTMLElement) ?? null;
 }

@@ -1,6 +1,7 @@
 import type { PageCalls } from "../../generated/protocol";
 import type { Calls } from "../calls";
 import { calm } from "../calm";
+import { standingStill } from "../dom/tree";
 import type { Page } from "../page";
 import { type Patience, parsed, until } from "../until";
 import { locateFrame, wait } from "../wait";
@@ -14,13 +15,13 @@ import { table } from "./table";
 /** The calls that a Gateway may make without a ticket. `reveal` scrolls to an element, once no input is on its way. */
 export function readingCalls(
   page: Page,
-  reveal: (element: Element) => void,
+  reveal: (element: Element | null) => void,
 ): Pick<Calls, Exclude<keyof PageCalls, "framework">> {
   const whenParsed =
     <Args, Value>(call: (page: Page, args: Args) => Value) =>
     async (args: Args, patience: Patience): Promise<Value> => {
       await parsed(patience);
-      return until(() => call(page, args), patience);
+      return until(() => standingStill(() => call(page, args)), patience);
     };
   return {
     read: whenParsed(read),

@@ -5,6 +5,7 @@ import { BlockReader } from "./blocks";
 import { htmlOf } from "./html";
 import { markdownOf } from "./markdown";
 import { type OutlineNode, OutlineReader, outlineAsElements, outlineInWords } from "./outline";
+import { itemsOf } from "./parts";
 import { readSeen, viewOf } from "./seen";
 import { TextReader } from "./text";
 
@@ -27,7 +28,9 @@ export function read(page: Page, args: ReadArgs): Content {
   return content(
     root,
     omitted,
-    args.format === "json" ? { items: blocks.map((block) => block.content) } : { text: markdownOf(blocks) },
+    args.format === "json"
+      ? { items: blocks.flatMap((block) => itemsOf(block.content, page.secrets)) }
+      : { text: markdownOf(blocks) },
   );
 }
 

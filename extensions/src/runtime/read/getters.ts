@@ -74,11 +74,11 @@ export function attributeOf({ secrets }: Page, element: Element, name: string): 
 }
 
 /** The zoom is the worker's to fill in: a page cannot tell it from the pixel ratio. */
-export function measure(page: Page, target: Target, reveal: (element: Element) => void): Measurement {
+export function measure(page: Page, target: Target, reveal: (element: Element | null) => void): Measurement {
   const named = target.selector !== undefined || target.ref !== undefined;
   const element = named ? page.one(target) : frameOf(page.documentOf(target));
   if (element && !isVisible(element)) throw new Refusal("element_not_found", "The element is not visible.");
-  if (element) reveal(element);
+  reveal(element);
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   return {
     viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio, zoom: 1 },

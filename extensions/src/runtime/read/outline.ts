@@ -5,6 +5,7 @@ import { is } from "../dom/tree";
 import { collapse, type Names } from "../names";
 import type { Page } from "../page";
 import { type State, stateInWords, stateOf } from "./controls";
+import { partsOf } from "./parts";
 import { isBlock, type Reader } from "./seen";
 
 export interface OutlineNode {
@@ -30,6 +31,7 @@ const onlyWhenNamed = new Set(["region", "group", "img", "figure", "sectionheade
 const keptWhenEmpty = new Set(["cell", "gridcell", "columnheader", "iframe", "canvas", "progressbar", "meter"]);
 const withState = new Set(["heading", "progressbar", "meter"]);
 const deepestIndent = 20;
+const longestRun = 5000;
 
 interface Open {
   node?: OutlineNode;
@@ -138,7 +140,9 @@ export class OutlineReader implements Reader {
     if (this.#run === "") return;
     const name = collapse(this.#run);
     this.#run = "";
-    if (name) this.#nodes.push({ role: "text", name, depth: this.#depth, operable: false });
+    if (!name) return;
+    for (const part of partsOf(name, longestRun, this.#page.secrets))
+      this.#nodes.push({ role: "text", name: part, depth: this.#depth, operable: false });
   }
 }
 

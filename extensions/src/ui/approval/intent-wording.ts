@@ -98,11 +98,18 @@ function summaryOf({ op, button, dialog, sandbox }: Intent): MessageKey {
   return dialog?.accept === false ? "summaryDialogDismiss" : summaries[op];
 }
 
-function warningsOf({ op, text, url, endsShare, usersClipboard, mime }: Intent): Content[] {
+function warningsOf(intent: Intent): Content[] {
+  const { op, text, url, endsShare, usersClipboard, mime, dialog } = intent;
   const warnings: [boolean | undefined, () => Content][] = [
     [op === "eval", () => phrase("warningEval")],
     [text === "" && (op === "fill" || op === "replace-editable"), () => phrase("warningEmptiesField")],
     [op === "state", () => phrase("warningReveal")],
+    [intent.pressesTab, () => phrase("warningPressesTab")],
+    [intent.pressesEnter, () => phrase("warningPressesEnter")],
+    [
+      dialog?.frameOrigin !== undefined,
+      () => phrase("warningDialogOfFrame", foreignOrigin(dialog?.frameOrigin ?? "null")),
+    ],
     [usersClipboard, () => phrase("warningUsersClipboard")],
     [mime !== undefined && op === "clipboard-write", () => phrase("warningReplacesClipboard")],
     // Spelled out because an address can hide its real host behind "user@".

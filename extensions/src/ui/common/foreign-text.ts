@@ -1,5 +1,7 @@
 // Shows text that comes from a page or an agent: as text only, isolated, and with nothing in it left unseen.
+
 import { type Content, create } from "./dom";
+import { message } from "./i18n";
 
 // U+2800 is the blank Braille pattern. Marks stacked beyond any language's need would paint over their neighbours.
 const unseen = /([\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]|(?<=\p{M}{4})\p{M})/u;
@@ -18,6 +20,7 @@ export function foreignLines(text: string): HTMLElement {
 
 /** An origin wraps, preferably before a dot, and is never shortened: its end says whose site it is. */
 export function foreignOrigin(origin: string): HTMLElement {
+  if (origin === "null") return create("span", "", message("originUnknown"));
   const element = create("bdi", "foreign origin");
   element.dir = "ltr";
   for (const label of origin.split(/(?=\.)/)) element.append(reveal(label, false), create("wbr", ""));
