@@ -19,7 +19,7 @@ func journalOps() []Op {
 		{
 			Name: "console", Summary: "Show what a page has logged", Class: Read, Tab: Required, Needs: adapters.Journaling,
 			Notes: "Gives `messages`, oldest first: `level`, `text`, `time` and `source`. Uncaught errors and the browser's own " +
-				"complaints are there too. " + kept,
+				"complaints are there too. " + kept + " A flood is skipped at its source, and is then not all counted.",
 			Params: append([]Param{
 				{Name: "level", Kind: List, Enum: []string{"debug", "log", "info", "warn", "warning", "error"}, Keep: KeepValue, Help: "only these levels, separated by commas"},
 				limit,

@@ -80,12 +80,15 @@ func TestConsole(t *testing.T) {
 			Lacks(t, p.ok("network"), "private")
 		}},
 
-		"a flood keeps its newest thousand lines": {`<title>Flood</title>`, func(t *testing.T, p tab) {
-			p.Eval(`for (let i = 1; i <= 100000; i++) console.log("line " + i)`)
+		"a flood keeps its newest thousand lines": {`<title>Flood</title><button onclick="for (let i = 1; i <= 100000; i++) console.log('line ' + i)">Go</button>`, func(t *testing.T, p tab) {
+			Lacks(t, p.ok("click", "--selector", "button", "--timeout", "30000"), "warning", "loading")
 			Equal(t, p.Abg.Raw("get", "title", p.ref), "Flood")
 			all := p.heard("console", "messages", "text", "line 100000")
 			Equal(t, len(all.At("messages").List()), 1000)
-			Equal(t, all.At("dropped"), 99000)
+			Equal(t, all.At("messages", 0, "text"), "line 99001")
+			if dropped := all.At("dropped").Int(); dropped == 0 || dropped >= 99_000 {
+				t.Errorf("%d lines reached the extension only to be dropped", dropped)
+			}
 			p.Eval(`console.log("x".repeat(5e6)); console.log("end")`)
 			if size := len(p.heard("console", "messages", "text", "end").At("messages", -2, "text").String()); size > 20_000 {
 				t.Errorf("a line of %d bytes was kept", size)

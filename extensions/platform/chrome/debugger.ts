@@ -17,6 +17,9 @@ export interface Heard {
 interface Attachment {
   ready: Promise<void>;
   focusEmulated?: Promise<unknown>;
+  /** How many commands are out whose answers someone needs. */
+  awaited: number;
+  hungUp?: boolean;
 }
 
 /**
@@ -48,15 +51,35 @@ export class Debugger {
 
   /** Sends at once, so that commands can be pipelined. */
   async send<Result>(share: Share, method: string, params: object = {}, session = ""): Promise<Result> {
-    this.#core.shares.ending(share).throwIfAborted();
-    return chrome.debugger.sendCommand({ tabId: share.tabId, sessionId: session || undefined }, method, {
-      ...params,
-    }) as Promise<Result>;
+    const attachment = this.#attachments.get(share.tabId);
+    // What input did is the page runtime's to say.
+    const weight = method.startsWith("Input.") ? 0 : 1;
+    if (attachment) attachment.awaited += weight;
+    try {
+      return (await this.#post(share, method, params, session)) as Result;
+    } catch (cause) {
+      if (attachment?.hungUp) return undefined as Result;
+      throw cause;
+    } finally {
+      if (attachment) attachment.awaited -= weight;
+    }
   }
 
   /** A command whose answer does not matter. */
   tell(share: Share, method: string, params?: object, session?: string): void {
-    this.send(share, method, params, session).catch(() => {});
+    this.#post(share, method, params, session).catch(() => {});
+  }
+
+  /** Detaches and attaches again, which alone stops the events of a page that is busy. Not while an answer is awaited. */
+  hangUp(share: Share): boolean {
+    const attachment = this.#attachments.get(share.tabId);
+    if (!attachment || attachment.awaited > 0) return false;
+    attachment.hungUp = true;
+    chrome.debugger.detach({ tabId: share.tabId }).catch(() => {});
+    this.detached(share.tabId, "flood");
+    if (attachment.focusEmulated) void this.prepareInput(share);
+    else this.#attach(share);
+    return true;
   }
 
   async prepareInput(share: Share): Promise<boolean> {
@@ -106,6 +129,11 @@ export class Debugger {
     if (share && reason === "canceled_by_user") shares.end(share, "debugging_cancelled");
   }
 
+  async #post(share: Share, method: string, params: object = {}, session = ""): Promise<unknown> {
+    this.#core.shares.ending(share).throwIfAborted();
+    return chrome.debugger.sendCommand({ tabId: share.tabId, sessionId: session || undefined }, method, { ...params });
+  }
+
   #attach(share: Share): Attachment {
     const { tabId } = share;
     const known = this.#attachments.get(tabId);
@@ -126,7 +154,7 @@ export class Debugger {
         throw cause instanceof Refusal ? cause : unavailable(cause);
       }
     };
-    const attachment: Attachment = { ready: Promise.resolve().then(attach) };
+    const attachment: Attachment = { ready: Promise.resolve().then(attach), awaited: 0 };
     attachment.ready.catch(() => {});
     this.#attachments.set(tabId, attachment);
     return attachment;

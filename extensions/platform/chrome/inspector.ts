@@ -7,6 +7,7 @@ import type { Download, Message, StoredItem } from "../../src/generated/protocol
 import { type ConsoleCall, type LogEntry, ofCall, ofLogEntry, ofThrown, type Thrown } from "./console-events";
 import type { Debugger, Heard } from "./debugger";
 import { Downloads } from "./downloads";
+import { Flood } from "./flood";
 import { Flights, pageMayRead } from "./network-events";
 import { type Admission, type Origins, originsOf } from "./origins";
 
@@ -21,6 +22,9 @@ interface Watch {
   downloads: Downloads;
   /** Messages up to this time are from before the share, or are in the journal already. */
   loggedUpTo: Map<string, number>;
+  /** By session. */
+  floods: Map<string, Flood>;
+  viewport?: object;
   calls: number;
   followsFrames: boolean;
 }
@@ -41,8 +45,9 @@ export class ChromeInspector implements Inspector {
     });
   }
 
-  require(share: Share): Promise<void> {
-    return this.#cdp.require(share);
+  async require(share: Share): Promise<void> {
+    for (const { passed } of this.#watchOf(share).floods.values()) await passed;
+    await this.#cdp.require(share);
   }
 
   async body(share: Share, id: string): ReturnType<Inspector["body"]> {
@@ -83,8 +88,9 @@ export class ChromeInspector implements Inspector {
 
   async emulate(share: Share, viewport?: { width: number; height: number; mobile: boolean }): Promise<unknown> {
     await this.require(share);
-    if (!viewport) return this.#cdp.send(share, "Emulation.clearDeviceMetricsOverride");
-    return this.#cdp.send(share, "Emulation.setDeviceMetricsOverride", { ...viewport, deviceScaleFactor: 0 });
+    const watch = this.#watchOf(share);
+    watch.viewport = viewport && { ...viewport, deviceScaleFactor: 0 };
+    return this.#cdp.send(share, `Emulation.${viewport ? "set" : "clear"}DeviceMetricsOverride`, watch.viewport);
   }
 
   #start(share: Share): void {
@@ -96,6 +102,7 @@ export class ChromeInspector implements Inspector {
       () => {},
     );
     this.#listen(share, "");
+    if (watch.viewport) this.#cdp.tell(share, "Emulation.setDeviceMetricsOverride", watch.viewport);
     this.#followFrames(share);
   }
 
@@ -106,6 +113,19 @@ export class ChromeInspector implements Inspector {
       this.#cdp.tell(share, method, {}, session);
     this.#cdp.tell(share, "Network.enable", bodyBuffers, session);
     if (session) this.#attachToFrames(share, true, session);
+  }
+
+  #floodOf(share: Share, session: string): Flood {
+    const { floods } = this.#watchOf(share);
+    const flood =
+      floods.get(session) ??
+      new Flood({
+        mute: () => this.#cdp.tell(share, "Runtime.disable", {}, session),
+        unmute: () => this.#cdp.send(share, "Runtime.enable", {}, session),
+        hangUp: () => this.#cdp.hangUp(share),
+      });
+    floods.set(session, flood);
+    return flood;
   }
 
   /** A frame of another site has a process of its own, which is entered only once the user has allowed some frame. */
@@ -138,7 +158,13 @@ export class ChromeInspector implements Inspector {
       watch.loggedUpTo.set(key, at);
       watch.journal.add({ type: "console", message: message() }, at, admission.frameOrigin);
     };
-    if (method === "Runtime.consoleAPICalled") {
+    if (method === "Runtime.consoleAPICalled" || method === "Runtime.exceptionThrown")
+      this.#floodOf(share, session).heard();
+    if (method === "Runtime.executionContextCreated") {
+      // A replay begins so, and ends with the message that was heard last.
+      const upTo = watch.loggedUpTo.get(`${session} page`);
+      if (upTo) watch.loggedUpTo.set(`${session} page`, upTo + 0.001);
+    } else if (method === "Runtime.consoleAPICalled") {
       const call = params as ConsoleCall;
       if (!/^(endGroup|clear)$/.test(call.type))
         log("page", call.timestamp, origins.ofContext(session, call.executionContextId), () => ofCall(call));
@@ -161,7 +187,9 @@ export class ChromeInspector implements Inspector {
     } else if (method === "Target.attachedToTarget") {
       this.#listen(share, (params as { sessionId: string }).sessionId);
     } else if (method === "Target.detachedFromTarget") {
-      origins.forget((params as { sessionId: string }).sessionId);
+      const { sessionId } = params as { sessionId: string };
+      origins.forget(sessionId);
+      watch.floods.delete(sessionId);
     }
   }
 
@@ -170,7 +198,7 @@ export class ChromeInspector implements Inspector {
     if (!watch) {
       const [journal, origins] = [this.#core.journals.of(share), originsOf(share)];
       const parts = { journal, origins, flights: new Flights(journal, origins), downloads: new Downloads(origins) };
-      watch = { ...parts, loggedUpTo: new Map(), calls: 0, followsFrames: false };
+      watch = { ...parts, loggedUpTo: new Map(), floods: new Map(), calls: 0, followsFrames: false };
       this.#watches.set(share, watch);
     }
     return watch;

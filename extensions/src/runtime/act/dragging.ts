@@ -50,7 +50,7 @@ export function dragging(page: Page, from: Spot, to: Spot): Manner {
         });
       return ready;
     },
-    arm: (ready, hooks) => new DragGuard(page, ready, hooks),
+    arm: (ready, hooks) => new DragGuard(page, ready, hooks, to.point === undefined),
   };
 }
 
@@ -61,7 +61,7 @@ class DragGuard extends Guard {
   #astray = false;
   readonly #changes = new MutationObserver(() => (this.#reacted = true));
 
-  constructor(page: Page, ready: Ready, hooks: Hooks) {
+  constructor(page: Page, ready: Ready, hooks: Hooks, toElement: boolean) {
     super(page, ready, hooks);
     const { element, receiver, point, to = ready } = ready;
     this.listen(pressEvents, (event) => {
@@ -71,7 +71,7 @@ class DragGuard extends Guard {
     });
     this.listen(["dragstart"], (event) => (this.#start = event));
     this.listen(["drop"], (event) => this.#drop(event, to.element), windowOf(to.element));
-    this.listen(["pointerup"], () => (this.#astray = this.#destinationMoved()), windowOf(to.element));
+    this.listen(["pointerup"], () => (this.#astray = toElement && this.#destinationMoved()), windowOf(to.element));
     this.listen(["input", "scroll"], () => (this.#reacted = true));
     for (const scope of [element.ownerDocument, element.getRootNode()])
       this.#changes.observe(scope, { subtree: true, childList: true, attributes: true, characterData: true });
