@@ -45,7 +45,7 @@ demo: build
 	go run ./testbed/demo
 
 test: build components
-	sh testbed/need.sh browser Xvfb xdotool pdftotext $(if $(RACE),gcc)
+	sh testbed/need.sh browser Xvfb xdotool pdftotext ffprobe $(if $(RACE),gcc)
 	sh testbed/need.sh japanese
 ifdef RACE
 	go build -race -o .cache/race/ ./cli/abg ./cli/abgd

@@ -87,6 +87,7 @@ const (
 	Sandboxing  Capability = "emulation"
 	Bookmarking Capability = "bookmarks"
 	Shelving    Capability = "a Reading List"
+	Filming     Capability = "tab capture"
 )
 
 // In reports whether the tab has the interface that the capability stands for.
@@ -112,6 +113,8 @@ func (c Capability) In(tab Tab) (has bool) {
 		_, has = tab.(Bookmarks)
 	case Shelving:
 		_, has = tab.(ReadingList)
+	case Filming:
+		_, has = tab.(Recorder)
 	}
 	return has
 }

@@ -51,7 +51,7 @@ func PageCalls() []Signature {
 	return []Signature{
 		ReadPage.Signature(), GetProperty.Signature(), TakeSnapshot.Signature(), WaitFor.Signature(), Measure.Signature(),
 		Find.Signature(), Describe.Signature(), ReadTable.Signature(), ReadDraft.Signature(), ListLabels.Signature(),
-		InspectFramework.Signature(), AwaitCalm.Signature(), LocateFrame.Signature(),
+		InspectFramework.Signature(), AwaitCalm.Signature(), LocateFrame.Signature(), Annotate.Signature(),
 	}
 }
 

@@ -18,6 +18,7 @@ for (const browser of ["chrome"]) {
     },
     outdir,
     bundle: true,
+    loader: { ".css": "text" },
     format: "iife",
     target: "es2023",
     logLevel: "warning",

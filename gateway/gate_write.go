@@ -8,6 +8,7 @@ import (
 	"abg/adapters"
 	"abg/adapters/fault"
 	"abg/gateway/audit"
+	"abg/gateway/ops"
 )
 
 // approvalBackstop is a little more than the extension gives the user, in case the extension itself goes silent.
@@ -17,6 +18,11 @@ const approvalBackstop = 65 * time.Second
 func (g *Gateway) write(ctx context.Context, in *invocation) (value any, err error) {
 	if in.Policy.ReadOnly {
 		return nil, readOnlyCaller()
+	}
+	if in.op.Class == ops.Record {
+		if err := g.mayRecord(in); err != nil {
+			return nil, err
+		}
 	}
 	if err := in.logPending(); err != nil {
 		return nil, err

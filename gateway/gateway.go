@@ -53,6 +53,7 @@ type Gateway struct {
 	handlers map[string]handler
 	outlines outline.Memory
 	stream   stream.Hub
+	studio   studio
 }
 
 // New returns a Gateway with no browser connected.
@@ -72,9 +73,12 @@ func (g *Gateway) Attach(adapter adapters.Adapter) error { return g.shares.Serve
 
 // Close closes the launched browsers and breaks every link, which fails the calls that are running.
 func (g *Gateway) Close() {
+	g.studio.stop(lastFootageTime)
 	g.closeLaunched(func(LaunchOptions) bool { return true })
 	g.stream.Disable()
 	g.shares.Close()
+	// If the browser did not answer, the broken link has ended the recording, and its index is being written.
+	g.studio.stop(lastFootageTime)
 }
 
 func (g *Gateway) logShare(change shares.Change) {
@@ -101,5 +105,6 @@ func (g *Gateway) allHandlers() map[string]handler {
 	maps.Copy(all, g.readingHandlers())
 	maps.Copy(all, g.actingHandlers())
 	maps.Copy(all, g.inspectingHandlers())
+	maps.Copy(all, g.pointingHandlers())
 	return all
 }

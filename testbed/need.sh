@@ -31,6 +31,7 @@ for what in "$@"; do
     browser) packages="$packages chromium" ;;
     japanese) packages="$packages chromium-l10n" ;;
     pdftotext) packages="$packages poppler-utils" ;;
+    ffprobe) packages="$packages ffmpeg" ;;
     Xvfb) packages="$packages xvfb" ;;
     gcc) packages="$packages gcc libc6-dev" ;;
     *) packages="$packages $what" ;;

@@ -43,6 +43,8 @@ func Methods() []adapters.Signature {
 		{Name: "copy", Args: new(adapters.Clip), Result: new(struct{})},
 		{Name: "readingList", Args: new(adapters.LibraryQuery), Result: new([]adapters.Bookmark)},
 		{Name: "addToReadingList", Args: new(adapters.Bookmark), Result: new(struct{})},
+		{Name: "record", Args: new(adapters.Take), Result: new(struct{})},
+		{Name: "footage", Args: new(bool), Result: new(adapters.Footage)},
 		{Name: "cdp.evaluate", Args: new(Command), Result: new(any)},
 	}
 }

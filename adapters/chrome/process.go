@@ -18,6 +18,9 @@ import (
 	"abg/adapters/fault"
 )
 
+// ExtensionID follows from the key in the extension's manifest.
+const ExtensionID = "fbkceonhfeogdllkebalibpmaanfohng"
+
 // quitTime is how long a browser gets to save its profile before it is killed.
 const quitTime = 5 * time.Second
 

@@ -38,6 +38,8 @@ const (
 	SandboxOnly          Code = "sandbox_only"
 	DialogPending        Code = "dialog_pending"
 	NoDialogPending      Code = "no_dialog_pending"
+	AlreadyRecording     Code = "already_recording"
+	NotRecording         Code = "not_recording"
 	FileAttachFailed     Code = "file_attach_failed"
 	NavigationFailed     Code = "navigation_failed"
 	ActionFailed         Code = "action_failed"
@@ -86,6 +88,8 @@ var hints = map[Code]string{
 	SandboxOnly:          "Use `abg launch` for an isolated browser.",
 	DialogPending:        "See it with `abg dialog TAB`, and answer it with --accept or --dismiss.",
 	NoDialogPending:      "There is nothing to answer; go on with the page.",
+	AlreadyRecording:     "One tab is recorded at a time. End that with `abg record stop`.",
+	NotRecording:         "Start a recording with `abg record start TAB`.",
 	FileAttachFailed:     "Choose an <input type=\"file\">.",
 	NavigationFailed:     "Check the address, and that its server is running.",
 	ActionFailed:         "Run `abg snapshot` to see the state of the page.",

@@ -40,6 +40,7 @@ const (
 	Reveal     Primitive = "reveal"
 	Rearrange  Primitive = "sandbox"
 	Library    Primitive = "library"
+	Film       Primitive = "film"
 )
 
 // Use says whether an operation takes a tab, or an element.
@@ -112,7 +113,7 @@ var Groups = sync.OnceValue(func() []Group {
 	return []Group{
 		{"Gateway", gatewayOps()}, {"Reading", slices.Concat(readingOps(), findingOps(), extractingOps(), documentOps())},
 		{"Acting", slices.Concat(pointerOps(), editingOps(), keyboardOps(), pageOps())}, {"Waiting", append(waitingOps(), waitResponseOp())},
-		{"Inspecting", slices.Concat(journalOps(), stateOps(), libraryOps())},
+		{"Inspecting", slices.Concat(journalOps(), stateOps(), []Op{annotateOp()}, recordingOps(), libraryOps())},
 	}
 })
 

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"cmp"
+	"image"
 	"os"
 	"testing"
 )
@@ -23,7 +24,9 @@ type Page interface {
 	// Click and Type give trusted input.
 	Click(selector string)
 	Type(text string)
-	// Press presses a key such as Tab, Enter or Escape.
+	// Drag presses the mouse at a point of the viewport, and lets go at another.
+	Drag(from, to image.Point)
+	// Press presses a key such as Tab, Enter or shift+ArrowLeft.
 	Press(key string)
 	Navigate(url string)
 	Screenshot() []byte

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"encoding/json"
+	"image"
 	"strings"
 	"testing"
 
@@ -66,6 +67,19 @@ func (p *ChromePage) Click(selector string) {
 	})
 }
 
+// Drag implements Page.
+func (p *ChromePage) Drag(from, to image.Point) {
+	p.t.Helper()
+	at := func(kind input.DispatchMouseEventType, point image.Point) {
+		event := input.DispatchMouseEventParams{Type: kind, X: float64(point.X), Y: float64(point.Y), Button: "left", ClickCount: 1}
+		CDP(p.t, p.Session, input.DispatchMouseEvent, event)
+	}
+	at("mousePressed", from)
+	at("mouseMoved", from.Add(to).Div(2))
+	at("mouseMoved", to)
+	at("mouseReleased", to)
+}
+
 // Type implements Page.
 func (p *ChromePage) Type(text string) {
 	p.t.Helper()
@@ -77,8 +91,13 @@ func (p *ChromePage) Type(text string) {
 // Press implements Page.
 func (p *ChromePage) Press(key string) {
 	p.t.Helper()
-	codes := map[string]int64{"Tab": 9, "Enter": 13, "Escape": 27}
-	p.key(input.DispatchKeyEventParams{Key: key, Code: key, WindowsVirtualKeyCode: codes[key], Text: map[string]string{"Enter": "\r"}[key]})
+	key, shifted := strings.CutPrefix(key, "shift+")
+	codes := map[string]int64{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "Delete": 46}
+	event := input.DispatchKeyEventParams{Key: key, Code: key, WindowsVirtualKeyCode: codes[key], Text: map[string]string{"Enter": "\r"}[key]}
+	if shifted {
+		event.Modifiers = 8
+	}
+	p.key(event)
 }
 
 func (p *ChromePage) key(event input.DispatchKeyEventParams) {

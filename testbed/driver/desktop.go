@@ -54,3 +54,14 @@ func (d *Desktop) AllowPrompt(allowed func() bool) {
 		return allowed()
 	})
 }
+
+// AllowInWindow presses Allow in an approval window of a browser that the test has no connection to.
+func (d *Desktop) AllowInWindow(allowed func() bool) {
+	d.t.Helper()
+	Eventually(d.t, "the request is allowed", func() bool {
+		cmd := exec.Command("xdotool", "search", "--name", "^Approval request", "mousemove", "--window", "%1", "380", "525", "sleep", "0.7", "click", "1")
+		cmd.Env = append(os.Environ(), d.env)
+		_ = cmd.Run() // The window may not be there yet, or no longer.
+		return allowed()
+	})
+}

@@ -106,8 +106,12 @@ func (c call) answer() (json.RawMessage, error) {
 		}
 	case "screenshot":
 		return c.screenshot()
+	case "record start":
+		if err := c.chooseRecordingPath(); err != nil {
+			return nil, err
+		}
 	}
-	if c.op.Saves {
+	if c.op.Saves || c.op.Name == "annotate" && c.params.Has("out") {
 		return c.sendAndSave(c.params.String("out"))
 	}
 	reply, err := c.send()

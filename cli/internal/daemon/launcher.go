@@ -80,8 +80,12 @@ func (l *launcher) start(options gateway.LaunchOptions) (_ *launched, err error)
 	}
 	start := chrome.StartOptions{
 		ProfileDir: filepath.Join(browser.dir, "browser"), Headless: options.Headless,
-		// The bar would only say what launching has already said.
-		Flags: []string{"--silent-debugger-extension-api"},
+		Flags: []string{
+			// The bar would only say what launching has already said.
+			"--silent-debugger-extension-api",
+			// Or a tab could be recorded only after a press on the toolbar icon. Each recording still has to be approved.
+			"--allowlisted-extension-id=" + chrome.ExtensionID,
+		},
 	}
 	for _, name := range local.DisplayVariables() {
 		if value := options.Display[name]; value != "" {

@@ -11,11 +11,14 @@ import { evaluate } from "./evaluate";
 import { historyEntry } from "./history";
 import { relayInput } from "./input";
 import { ChromeInspector } from "./inspector";
+import { offscreenPage } from "./offscreen-page";
 import { addToReadingList, readingList } from "./reading-list";
+import { TabCapture } from "./tab-capture";
 
 const ready = start("chrome", (core) => {
   const cdp = new Debugger(core);
-  const clipboard = offscreenClipboard();
+  const openPage = offscreenPage();
+  const clipboard = offscreenClipboard(openPage);
   const methods: Handlers<ChromeMethods> = {
     idle: (job, args) => unless(job.signal, cdp.require(job.share)).then(() => cdp.traffic.idle(job, args)),
     "cdp.input": (job, commands) => relayInput(job, commands, core, cdp),
@@ -24,6 +27,11 @@ const ready = start("chrome", (core) => {
     "cdp.answer": (job, command) => answerDialog(job, command, core, cdp),
     readingList: (_job, query) => readingList(core, query),
     addToReadingList: (job, entry) => addToReadingList(core, job, entry),
+    record: (job, take) =>
+      core.tickets.spendOnTab(job, { primitive: "film", take }, () =>
+        core.recorder.start(job, take.mic, () => new TabCapture(job.share, take.mic, openPage)).then(() => ({})),
+      ),
+    footage: (job, last) => core.recorder.footage(job, last),
     dialog: (job) => unless(job.signal, openDialog(job, cdp)),
     copy: (job, clip) =>
       core.tickets.spendOnTab(job, { primitive: "clipboard", clip }, () => clipboard.write(clip).then(() => ({}))),

@@ -1,22 +1,13 @@
 import type { Platform } from "../../src/background/platform";
 import type { Clip } from "../../src/generated/protocol";
 import { Refusal } from "../../src/shared/refusal";
-import type { ClipboardRequest } from "./offscreen";
+import type { ClipboardRequest } from "./offscreen-clipboard";
 
 /** A worker has no clipboard, so an offscreen page does the work. */
-export function offscreenClipboard(): Platform["clipboard"] {
-  let opened: Promise<unknown> | undefined;
+export function offscreenClipboard(openPage: () => Promise<unknown>): Platform["clipboard"] {
   let last: { clip: Clip; digest: string } | undefined;
   const ask = async (request: ClipboardRequest): Promise<string> => {
-    // It outlasts the worker, and opening it twice fails.
-    opened ??= chrome.offscreen
-      .createDocument({
-        url: "offscreen.html",
-        reasons: ["CLIPBOARD"],
-        justification: "To paste what an agent was allowed to.",
-      })
-      .catch(() => {});
-    await opened;
+    await openPage();
     return chrome.runtime.sendMessage(request);
   };
   return {

@@ -1,3 +1,4 @@
+import { Annotations } from "./annotations";
 import { Approvals } from "./approvals";
 import { AutoSharing } from "./auto-sharing";
 import { loadConfig } from "./config";
@@ -12,6 +13,7 @@ import { Plans } from "./plans";
 import type { Platform } from "./platform";
 import { Profile } from "./profile";
 import { Recent } from "./recent";
+import { Recorder } from "./recorder";
 import { Shares } from "./shares";
 import { TabEvents } from "./tab-events";
 import { TabWatcher } from "./tab-watcher";
@@ -33,6 +35,8 @@ export interface Core {
   plans: Plans;
   tickets: Tickets;
   input: InputRunner;
+  recorder: Recorder;
+  annotations: Annotations;
   platform(): Platform;
 }
 
@@ -49,6 +53,7 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
   const watcher = new TabWatcher(shares, auto, events);
   await watcher.catchUp();
   const documents = new Documents(shares, events);
+  const annotations = new Annotations(shares, documents);
   const approvals = new Approvals();
   const frames = new Frames(shares, documents, events);
   returnUnusedPermissions(shares);
@@ -71,6 +76,8 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
     plans,
     platform,
     tickets,
-    input: new InputRunner(shares, tickets, events, platform),
+    annotations,
+    recorder: new Recorder(shares, documents),
+    input: new InputRunner(shares, tickets, events, annotations, platform),
   };
 }

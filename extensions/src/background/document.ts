@@ -1,6 +1,7 @@
 import { Refusal } from "../shared/refusal";
 import {
   type FromRuntime,
+  type KeptNotes,
   type Landed,
   type RuntimeCalls,
   runtimePort,
@@ -23,6 +24,7 @@ export interface Wait {
 export class PageDocument {
   readonly id: string;
   readonly landed = new Emitter<Landed>();
+  readonly annotated = new Emitter<KeptNotes>();
   readonly origin: string;
   readonly #share: Share;
   readonly #port: chrome.runtime.Port;
@@ -44,6 +46,8 @@ export class PageDocument {
     this.#port.onMessage.addListener((message: FromRuntime) => {
       if (message.type === "landed") {
         this.landed.emit(message);
+      } else if (message.type === "notes") {
+        this.annotated.emit(message.kept);
       } else if (message.type === "secrets") {
         // What only another frame has found stays.
         const others = share.secrets.filter((secret) => !this.#told?.includes(secret));
@@ -88,7 +92,10 @@ export class PageDocument {
   }
 
   /** A call whose answer does not matter. */
-  tell<Name extends "release" | "unmask">(name: Name, args: RuntimeCalls[Name]["args"]): void {
+  tell<Name extends "release" | "unmask" | "veil" | "restoreNotes">(
+    name: Name,
+    args: RuntimeCalls[Name]["args"],
+  ): void {
     this.#request(0, name, args, 0);
   }
 

@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from "../shared/refusal";
 import { DocumentGone, PageDocument, type Wait } from "./document";
-import { unless } from "./emitter";
+import { Emitter, unless } from "./emitter";
 import { type Share, type Shares, wholeProfile } from "./shares";
 import type { TabEvents } from "./tab-events";
 
@@ -17,6 +17,7 @@ interface Slot {
 
 /** Keeps a runtime in the current document of every shared tab. It has to be there early, to see secret fields. */
 export class Documents {
+  readonly arrived = new Emitter<{ share: Share; document: PageDocument }>();
   readonly #shares: Shares;
   readonly #events: TabEvents;
   readonly #slots = new Map<string, Slot>();
@@ -60,6 +61,11 @@ export class Documents {
     }
   }
 
+  /** The runtime that the tab has now, if any. */
+  connected(share: Share): PageDocument | undefined {
+    return this.#slots.get(share.id)?.document;
+  }
+
   /** The id of the tab's document, also where no runtime can be, as on an error page. */
   async currentId(share: Share): Promise<string | undefined> {
     if (share === wholeProfile) return undefined;
@@ -100,6 +106,7 @@ export class Documents {
     }
     if (this.#slots.get(share.id) !== slot) throw new DocumentGone();
     slot.document = new PageDocument(this.#shares, share, documentId);
+    this.arrived.emit({ share, document: slot.document });
     return slot.document;
   }
 

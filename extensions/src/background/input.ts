@@ -1,6 +1,7 @@
 import type { Effects, KeyStep, PointerStep, SetOff } from "../generated/protocol";
 import { isRefusal, Refusal } from "../shared/refusal";
 import type { Input, Landing } from "../shared/runtime-protocol";
+import type { Annotations } from "./annotations";
 import { DocumentGone, type PageDocument } from "./document";
 import { unless } from "./emitter";
 import type { Job } from "./job";
@@ -36,10 +37,11 @@ export class InputRunner {
   readonly #shares: Shares;
   readonly #tickets: Tickets;
   readonly #events: TabEvents;
-
+  readonly #annotations: Annotations;
   readonly #platform: () => Platform;
 
-  constructor(shares: Shares, tickets: Tickets, events: TabEvents, platform: () => Platform) {
+  constructor(shares: Shares, tickets: Tickets, events: TabEvents, annotations: Annotations, platform: () => Platform) {
+    this.#annotations = annotations;
     this.#platform = platform;
     this.#shares = shares;
     this.#tickets = tickets;
@@ -76,6 +78,7 @@ export class InputRunner {
       if (clip) await clipboard.write(clip);
       else if (need.kind === "keys" && typeof need.pastes === "object" && !same(await clipboard.own(), need.pastes))
         throw new Refusal("target_changed", "The clipboard changed before the paste, so nothing was pasted.");
+      const inputIsOver = this.#annotations.admitInput(job.share);
       const recording = this.#events.record(job.share.tabId);
       try {
         const landing = await this.#land(job, ticket, document, recording, send);
@@ -95,6 +98,7 @@ export class InputRunner {
       } finally {
         over = true;
         recording.stop();
+        Promise.resolve(ticket.sending).then(inputIsOver, inputIsOver);
       }
     });
     return result === "missed" ? { missed: true, trusted } : { ...result, trusted };

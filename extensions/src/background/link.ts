@@ -93,6 +93,7 @@ export class Link {
     this.#requests.cancelAll();
     this.#core.tickets.releaseAll();
     this.#core.plans.releaseAll();
+    this.#core.recorder.end();
     this.#become(state);
     clearTimeout(this.#redial);
     const eager = this.#core.shares.all.length > 0 && state === "offline";

@@ -1,4 +1,5 @@
 import {
+  type AnnotateArgs,
   type FrameworkArgs,
   type Measurement,
   type Methods,
@@ -28,6 +29,7 @@ export function commonMethods({
   plans,
   input,
   events,
+  annotations,
   platform,
 }: Core): Handlers<Methods> {
   return {
@@ -36,6 +38,7 @@ export function commonMethods({
       if (!name) throw new Refusal("invalid_argument", "The page runtime has no such call.");
       if (name === "wait") return waitFor(job, args as WaitArgs, frames);
       if (name === "framework") return inspectFramework(documents, job, args as FrameworkArgs);
+      if (name === "annotate") return annotations.forAgent(job.share, args as AnnotateArgs, job);
       const given = args as PageCalls[typeof name]["args"] & Target;
       const result = await frames.within(job.share, given.frame, job, ({ document, frame, root }, wait) => {
         if (root && name === "measure")

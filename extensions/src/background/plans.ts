@@ -120,7 +120,7 @@ export class Plans {
   ): Promise<{ forced: boolean; frameOrigin?: string } | undefined> {
     const { share } = job;
     const plan = this.#plans.get(id);
-    if (plan?.approval.outcome !== "allowed" || op === "eval") return undefined;
+    if (plan?.approval.outcome !== "allowed" || op === "eval" || op === "record start") return undefined;
     if (plan.isAsShown && !(await plan.isAsShown(job))) {
       this.release(id);
       throw new Refusal("target_changed", "The page is no longer as the batch's approval showed it.");

@@ -30,7 +30,7 @@ export function approvalMode(
     if (!willAsk) throw new Refusal("approval_required", "Each eval needs the user's approval.");
     return "asked";
   }
-  if (forced) return "asked";
+  if (forced || operations[op].class === "record") return "asked";
   if (!settings.askBeforeWrite) return "off";
   return allowable && Date.now() < (share.allowedUntil ?? 0) ? "allowance" : "asked";
 }

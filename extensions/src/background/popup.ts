@@ -11,9 +11,10 @@ import { type Shares, webOrigin } from "./shares";
  * `early` is what the popup sent while the worker was starting.
  */
 export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, early: PopupAction[]): void {
-  const { shares, profile, recent, auto, watcher, events } = core;
+  const { shares, profile, recent, auto, watcher, events, recorder, annotations } = core;
   let tabId: number | undefined;
   let linkCodeRejected = false;
+  let annotateFailed = false;
   let open = true;
   // A slow rendering must not overwrite a later one.
   let [renders, shown] = [0, 0];
@@ -25,11 +26,14 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
     link: link.state,
     port: profile.pairing.port,
     linkCodeRejected,
+    annotateFailed,
     sandbox: profile.config.sandbox !== undefined,
     domainRules: profile.domainRules,
     activeTab: tab && describe(tab, shares),
-    shares: shares.all.map(({ tabId, ref, title, origin, accessMode, readOnly, allowedUntil }) => {
-      return { tabId, ref, title, origin, accessMode, readOnly, allowedUntil, frames: frames.get(tabId) ?? [] };
+    shares: shares.all.map((share) => {
+      const { tabId, ref, title, origin, accessMode, readOnly, allowedUntil } = share;
+      const view = { tabId, ref, title, origin, accessMode, readOnly, allowedUntil };
+      return { ...view, frames: frames.get(tabId) ?? [], recording: recorder.of(share) };
     }),
     recent: recent.operations,
   });
@@ -68,6 +72,12 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
         return share && shares.update(share, { readOnly: action.readOnly });
       case "endAllowance":
         return share && shares.update(share, { allowedUntil: undefined });
+      case "annotate":
+        annotateFailed = !share || !(await annotations.openForUser(share));
+        // The popup has the keyboard for as long as it is open.
+        return void (open && !annotateFailed && port.postMessage("close"));
+      case "stopRecording":
+        return recorder.stopForUser();
       case "frameOrigin":
         if (share) chooseFrameOrigin(shares, share, action.origin, action.allowed);
         return events.emit({ tabId: action.tabId, type: "framesChanged" });
@@ -89,6 +99,7 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
   const stops = [shares.changed, profile.changed, recent.changed, link.changed, watcher.permissionsChanged].map(
     (source) => source.on(render),
   );
+  stops.push(recorder.changed.on(render));
   stops.push(events.on(({ type }) => type === "framesChanged" && render()));
   const receive = (action: PopupAction): void => void perform(action).finally(render);
   for (const action of early) receive(action);

@@ -72,7 +72,11 @@ export class Requests {
       if (this.#running.get(id) === patience) this.#running.delete(id);
     }
     const { call, after } = Object(request.params) as { call?: string; after?: number };
-    const isStep = preliminary.has(method) || call === "measure" || (method === "events" && after !== undefined);
+    const isStep =
+      preliminary.has(method) ||
+      method === "footage" ||
+      call === "measure" ||
+      (method === "events" && after !== undefined);
     if (job && (report.error || !isStep)) this.#recent.add(job, report.error?.error ?? "ok");
     return report;
   }

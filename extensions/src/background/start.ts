@@ -13,7 +13,7 @@ export function start<Own extends Platform>(kind: string, createPlatform: (core:
   let platform: Own;
   const ready = loadCore(() => platform).then((core) => {
     platform = createPlatform(core);
-    showSharesOnToolbar(core.shares, core.events);
+    showSharesOnToolbar(core);
     const requests = new Requests(core.shares, core.recent, { ...commonMethods(core), ...platform.methods });
     const link = new Link(core, requests, kind);
     void link.connect();

@@ -1,12 +1,16 @@
-import type { Share, Shares } from "./shares";
-import type { TabEvents } from "./tab-events";
+import type { Core } from "./core";
+import type { Share } from "./shares";
 
-/** Shows on the toolbar icon which tabs are shared. */
-export function showSharesOnToolbar(shares: Shares, events: TabEvents): void {
+const recordingRed = "#c5221f";
+
+/** Shows on the toolbar icon which tabs are shared, and which is being recorded. */
+export function showSharesOnToolbar({ shares, events, recorder }: Core): void {
   const shown = new Map<number, string>();
   const show = (tabId: number, share?: Share): void => {
-    const title = !share ? "toolbarIdle" : share.readOnly ? "toolbarSharedReadOnly" : "toolbarShared";
-    const text = share ? (share.ref ?? "ON") : "";
+    const recorded = share && recorder.of(share);
+    const sharing = !share ? "toolbarIdle" : share.readOnly ? "toolbarSharedReadOnly" : "toolbarShared";
+    const title = recorded ? "toolbarRecording" : sharing;
+    const text = recorded ? "REC" : share ? (share.ref ?? "ON") : "";
     if (shown.get(tabId) === title + text) return;
     if (share) shown.set(tabId, title + text);
     else shown.delete(tabId);
@@ -15,16 +19,24 @@ export function showSharesOnToolbar(shares: Shares, events: TabEvents): void {
     void Promise.allSettled([
       chrome.action.setIcon({ tabId, path: { 16: `/icons/${icon}-16.png`, 32: `/icons/${icon}-32.png` } }),
       chrome.action.setTitle({ tabId, title: chrome.i18n.getMessage(title) }),
-      chrome.action.setBadgeText({ tabId, text }),
-      chrome.action.setBadgeBackgroundColor({ tabId, color: "#14684a" }),
+      // With no text of its own, a tab shows the badge that all tabs have.
+      chrome.action.setBadgeText({ tabId, text: text || undefined }),
+      chrome.action.setBadgeBackgroundColor({ tabId, color: recorded || !share ? recordingRed : "#14684a" }),
     ]);
   };
   const showAll = (): void => {
     for (const share of shares.all) show(share.tabId, share);
   };
+  // A recording, and its microphone, go on while the user is in another tab.
+  const showRecording = (): void => {
+    void chrome.action.setBadgeText({ text: shares.all.some((share) => recorder.of(share)) ? "REC" : "" });
+    void chrome.action.setBadgeBackgroundColor({ color: recordingRed });
+    showAll();
+  };
   shares.changed.on(showAll);
+  recorder.changed.on(showRecording);
   shares.ended.on(({ tabId }) => show(tabId));
   // The browser resets a tab's icon with each new document.
   events.on(({ tabId, type }) => (type === "committed" || type === "loaded") && shown.delete(tabId) && showAll());
-  showAll();
+  showRecording();
 }

@@ -1,6 +1,7 @@
 // The page runtime. It runs in the extension's own world of a shared document, where the page can neither see it nor
 // change the built-ins that it uses.
 import { runtimePort, type ToRuntime } from "../shared/runtime-protocol";
+import { Annotator } from "./annotate/annotator";
 import { Page } from "./page";
 import { Refs } from "./refs";
 import { Secrets } from "./secrets";
@@ -9,6 +10,7 @@ import { Session } from "./session";
 function serve(): void {
   const refs = new Refs();
   let secrets: Secrets | undefined;
+  let annotator: Annotator | undefined;
   let session: Session | undefined;
 
   chrome.runtime.onConnect.addListener((port) => {
@@ -17,8 +19,10 @@ function serve(): void {
     session = undefined;
     secrets ??= new Secrets((known) => session?.send({ type: "secrets", secrets: known }));
     const page = new Page(refs, secrets);
-    const own = new Session(port, page);
+    annotator ??= new Annotator(page, (kept) => session?.send({ type: "notes", kept }));
+    const own = new Session(port, page, annotator);
     session = own;
+    annotator.report();
     port.onMessage.addListener((message: ToRuntime) => {
       if (message.type === "call") {
         void own.answer(message);
@@ -30,7 +34,8 @@ function serve(): void {
       } else {
         own.close();
         page.secrets.stop();
-        secrets = session = undefined;
+        annotator?.stop();
+        secrets = annotator = session = undefined;
       }
     });
     port.onDisconnect.addListener(() => {

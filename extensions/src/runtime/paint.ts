@@ -17,6 +17,12 @@ export function outline(element: Element): () => void {
   return () => animation.cancel();
 }
 
+export function mask(field: Element): Animation {
+  const animation = paint(field, { filter: "contrast(0)", color: "transparent", backgroundColor: "#888" });
+  animation.pause();
+  return animation;
+}
+
 /**
  * Turns each secret field into a grey box. The function that it returns undoes that, and says whether no other secret
  * field has appeared meanwhile.
@@ -27,10 +33,7 @@ export function maskSecrets(secrets: Secrets, printing: boolean): () => boolean 
   const { known } = secrets;
   // Password fields too: the user may press "show password" while the picture is taken.
   const { fields } = secrets;
-  const animations = fields.map((field) =>
-    paint(field, { filter: "contrast(0)", color: "transparent", backgroundColor: "#888" }),
-  );
-  for (const animation of animations) animation.pause();
+  const animations = fields.map(mask);
   const unmask = (): boolean => {
     for (const animation of animations) animation.cancel();
     if (known > 0) secrets.scan();

@@ -1,5 +1,5 @@
 import { Refusal } from "../shared/refusal";
-import { hostOf, type Scope } from "./dom/tree";
+import { hostOf, overlayHosts, type Scope } from "./dom/tree";
 import type { Secrets } from "./secrets";
 
 /** In a selector as the browser spells it: an escape, a string, or a test of an attribute's value. */
@@ -10,7 +10,7 @@ export function select(selector: string, root: Document, secrets: Secrets): Elem
   const spelled = spell(selector);
   const scopes = secrets.scan().filter((scope) => (scope.ownerDocument ?? scope) === root);
   const safe = blindToSecrets(spelled, scopes, secrets);
-  const found = [...root.querySelectorAll(safe)];
+  const found = [...root.querySelectorAll(safe)].filter((element) => !overlayHosts.has(element));
   if (scopes.length === 1) return found;
   const paths = split(safe, ",").map((path) => split(path, " "));
   const ends = paths.map((path) => path.at(-1)).join(",");

@@ -2,10 +2,12 @@ import { maxMessageBytes } from "../generated/protocol";
 import { failureOf, Refusal } from "../shared/refusal";
 import type { FromRuntime, ToRuntime } from "../shared/runtime-protocol";
 import { Holds } from "./act/holds";
+import type { Annotator } from "./annotate/annotator";
 import { type Calls, callsOn } from "./calls";
 import { Departure } from "./departure";
 import type { Page } from "./page";
 import type { Patience } from "./until";
+import { Veil } from "./veil";
 
 type Call = Extract<ToRuntime, { type: "call" }>;
 
@@ -19,11 +21,19 @@ export class Session {
   readonly #running = new Map<number, AbortController>();
   readonly #closed = new AbortController();
 
-  constructor(port: chrome.runtime.Port, page: Page) {
+  constructor(port: chrome.runtime.Port, page: Page, annotator: Annotator) {
     this.#port = port;
     this.#page = page;
     this.#holds = new Holds(page, (news) => this.send(page.secrets.scrubber.data(news)));
-    this.#calls = callsOn(page, this.#holds, this.#masks, new Departure(this.#closed.signal));
+    const { signal } = this.#closed;
+    this.#calls = callsOn(
+      page,
+      this.#holds,
+      this.#masks,
+      new Departure(signal),
+      new Veil(page.secrets, signal),
+      annotator,
+    );
   }
 
   send(message: FromRuntime): void {

@@ -2,6 +2,7 @@
 // worker's own, made after it has checked consent.
 import type {
   Aim,
+  Annotation,
   Chunk,
   Clip,
   Edit,
@@ -15,6 +16,7 @@ import type {
   PointerStep,
   Target,
 } from "../generated/protocol";
+import { Refusal } from "./refusal";
 import type { ElementView } from "./ui-protocol";
 
 export const runtimePort = "runtime";
@@ -96,6 +98,24 @@ export interface Landing {
   warning?: string;
 }
 
+/** An annotation, without what depends on where the page is now. */
+export type Note = Omit<Annotation, "viewportRect" | "selector" | "ref" | "detached">;
+
+export interface KeptNotes {
+  /** Goes up with each change, so that a document back from the history does not bring back older ones. */
+  revision: number;
+  lastId: number;
+  notes: Note[];
+  /** The overlay is open. */
+  open: boolean;
+}
+
+export function userIsAnnotating(): Refusal {
+  return new Refusal("element_obscured", "The annotation overlay is open, and takes input only from the user.", {
+    hint: "Wait until the user presses Done, or close it with `abg annotate TAB --stop`.",
+  });
+}
+
 type Nothing = Record<string, never>;
 
 export interface WorkerCalls {
@@ -120,6 +140,9 @@ export interface WorkerCalls {
   mask: { args: { capture: string; printing: boolean }; result: Nothing };
   /** Says whether the masks covered every secret field for the whole time. */
   unmask: { args: { capture: string }; result: { covered: boolean } };
+  /** Keeps the secret fields covered, for a recording. */
+  veil: { args: { on: boolean }; result: Nothing };
+  restoreNotes: { args: Omit<KeptNotes, "open">; result: Nothing };
   /** Without a kind, it gives no items. */
   stored: { args: { kind?: string }; result: { items: [key: string, value: string][] } };
   /** Without a value, it removes the item. */
@@ -153,6 +176,7 @@ export type ToRuntime =
 export type FromRuntime =
   | { type: "answer"; id: number; result?: unknown; error?: Failure; lastRef: number }
   | { type: "secrets"; secrets: string[] }
+  | { type: "notes"; kept: KeptNotes }
   | Landed;
 
 /**

@@ -1,5 +1,5 @@
 // What the popup and the approval window exchange with the background worker, each over a port of that name.
-import type { AccessMode, Dialog, FileInfo, operations, Point } from "../generated/protocol";
+import type { AccessMode, Dialog, FileInfo, operations, Point, Take } from "../generated/protocol";
 
 export const popupPort = "popup";
 export const approvalPort = "approval";
@@ -57,6 +57,7 @@ export interface ShareView {
   allowedUntil?: number;
   /** The other origins that have frames in the page. */
   frames: { origin: string; allowed: boolean }[];
+  recording?: { mic: boolean };
 }
 
 export interface RecentOperation {
@@ -83,6 +84,7 @@ export interface PopupState {
   port: number;
   /** The last link code that was pasted was not one. */
   linkCodeRejected: boolean;
+  annotateFailed: boolean;
   /** An isolated profile that `abg launch` started. It holds `<all_urls>` from the start. */
   sandbox: boolean;
   settings: Settings;
@@ -104,6 +106,9 @@ export type PopupAction =
   | { type: "stopAll" }
   | { type: "readOnly"; tabId: number; readOnly: boolean }
   | { type: "endAllowance"; tabId: number }
+  | { type: "stopRecording" }
+  /** The worker sends "close" once the overlay is open. */
+  | { type: "annotate"; tabId: number }
   /** To allow, send this and then request the origin's permission in the same click, as for `allTabs`. */
   | { type: "frameOrigin"; tabId: number; origin: string; allowed: boolean }
   /**
@@ -165,6 +170,7 @@ export interface Intent {
   item?: string;
   sandbox?: Operations["sandbox"]["params"]["action"]["enum"][number];
   viewport?: string;
+  recording?: Take;
   /** `frameOrigin` is set if a frame of another origin opened it. */
   dialog?: Partial<Dialog> & { accept: boolean; frameOrigin?: string };
 }

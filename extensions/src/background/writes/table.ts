@@ -9,6 +9,7 @@ import { inspectingWrites } from "./inspecting";
 import { keyboardWrites } from "./keyboard";
 import { pageWrites } from "./page";
 import { pointerWrites } from "./pointer";
+import { recordingWrites } from "./recording";
 import type { Context, Write, Writes } from "./write";
 
 const writes: Writes<WriteName> = {
@@ -17,6 +18,7 @@ const writes: Writes<WriteName> = {
   ...keyboardWrites,
   ...pageWrites,
   ...inspectingWrites,
+  ...recordingWrites,
 };
 
 export function writeName(op: string): WriteName {

@@ -1,4 +1,4 @@
-import type { Aim, Clip, FileInfo, Journey, operations, SandboxChange } from "../../generated/protocol";
+import type { Aim, Clip, FileInfo, Journey, operations, SandboxChange, Take } from "../../generated/protocol";
 import type { Input, Need, Spot } from "../../shared/runtime-protocol";
 import type { Intent, WriteName } from "../../shared/ui-protocol";
 import type { Platform } from "../platform";
@@ -14,6 +14,7 @@ export type Act =
   | { primitive: "dialog"; accept: boolean; text: string }
   | { primitive: "reveal"; kind: string; glob: string }
   | { primitive: "sandbox"; change: SandboxChange }
+  | { primitive: "film"; take: Take }
   | { primitive: "library"; open?: string; add?: string; title?: string };
 
 export interface ElementWrite {

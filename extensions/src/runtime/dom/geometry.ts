@@ -1,5 +1,5 @@
 import type { Box, Point } from "../../generated/protocol";
-import { frameOf, isFrame, shadowOf, windowOf } from "./tree";
+import { frameOf, isFrame, overlayHosts, type Scope, shadowOf, windowOf } from "./tree";
 
 /** Where a frame's own viewport starts, in the viewport around it. */
 export function contentOrigin(frame: Element): Point {
@@ -36,13 +36,19 @@ export function boxOf(element: Element): Box {
 
 /** The innermost element at a point of a document's viewport. */
 export function elementAt(root: Document, { x, y }: Point): Element | null {
-  let hit = root.elementFromPoint(x, y);
+  let hit = topmostIn(root, x, y);
   for (let shadow = hit && shadowOf(hit); shadow; shadow = shadowOf(hit)) {
-    const inner = shadow.elementFromPoint(x, y);
+    const inner = topmostIn(shadow, x, y);
     if (!inner || inner === hit || inner.getRootNode() !== shadow) return slotOfText(shadow, x, y) ?? hit;
     hit = inner;
   }
   return hit;
+}
+
+function topmostIn(scope: Scope, x: number, y: number): Element | null {
+  const hit = scope.elementFromPoint(x, y);
+  if (!hit || !overlayHosts.has(hit)) return hit;
+  return scope.elementsFromPoint(x, y).find((below) => !overlayHosts.has(below)) ?? null;
 }
 
 /** The innermost element at a point, in whichever same-origin frame it is, with the point in that frame's viewport. */

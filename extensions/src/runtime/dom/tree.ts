@@ -7,6 +7,9 @@ const builtInHosts = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
 
+/** Where the annotation overlay hangs. It is no part of the page, so nothing that reads the page finds it. */
+export const overlayHosts = new WeakSet<Node>();
+
 export function isElement(node: Node): node is Element {
   return node.nodeType === Node.ELEMENT_NODE;
 }
@@ -60,6 +63,7 @@ export function shadowOf(element: Element): ShadowRoot | null {
 }
 
 function findShadow(element: Element): ShadowRoot | null {
+  if (overlayHosts.has(element)) return null;
   if (element.shadowRoot || !("offsetParent" in element)) return element.shadowRoot;
   return chrome.dom.openOrClosedShadowRoot(element as HTMLElement) ?? null;
 }

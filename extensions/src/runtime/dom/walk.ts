@@ -1,4 +1,4 @@
-import { is, isElement, isFrame, isText, shadowOf } from "./tree";
+import { is, isElement, isFrame, isText, overlayHosts, shadowOf } from "./tree";
 
 export interface Visitor {
   /** Returns false to skip the element's content; `leave` is then not called. */
@@ -17,7 +17,7 @@ const drawnWhole = new Set(["textarea", "select", "canvas", "video", "audio", "o
 export function walk(root: Element, visitor: Visitor): void {
   const stack: { element: Element; next: Node | null; listed?: Node[] }[] = [];
   const open = (element: Element, parent: Element | null): void => {
-    if (neverDrawn.has(element.localName) || !visitor.enter(element, parent)) return;
+    if (neverDrawn.has(element.localName) || overlayHosts.has(element) || !visitor.enter(element, parent)) return;
     const listed = listedChildren(element);
     stack.push({ element, listed: listed?.reverse(), next: listed ? null : (shadowOf(element) ?? element).firstChild });
   };

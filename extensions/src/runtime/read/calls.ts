@@ -16,7 +16,7 @@ import { table } from "./table";
 export function readingCalls(
   page: Page,
   reveal: (element: Element | null) => void,
-): Pick<Calls, Exclude<keyof PageCalls, "framework">> {
+): Pick<Calls, Exclude<keyof PageCalls, "framework" | "annotate">> {
   const whenParsed =
     <Args, Value>(call: (page: Page, args: Args) => Value) =>
     async (args: Args, patience: Patience): Promise<Value> => {

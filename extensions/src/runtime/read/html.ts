@@ -1,4 +1,4 @@
-import { is, isElement, isText, shadowOf } from "../dom/tree";
+import { is, isElement, isText, overlayHosts, shadowOf } from "../dom/tree";
 import type { Secrets } from "../secrets";
 
 const voidTags = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
@@ -18,7 +18,7 @@ export function htmlOf(root: Element, secrets: Secrets): string {
       parts.push(next);
     } else if (isText(next)) {
       parts.push(rawTextTags.has(next.parentElement?.localName ?? "") ? next.data : escaped(next.data));
-    } else if (isElement(next)) {
+    } else if (isElement(next) && !overlayHosts.has(next)) {
       parts.push(`<${next.localName}`);
       for (const attribute of next.attributes) {
         if (!secrets.leaks(next, attribute))

@@ -46,7 +46,7 @@ export function readSeen(root: Element, { sight, secrets, includeHidden }: View,
 }
 
 /** Unicode tag characters spell out ASCII that no font draws. Flags use them too, after a black flag. */
-const smuggled = /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0000}-\u{E007F}]+/gu;
+export const smuggled = /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0000}-\u{E007F}]+/gu;
 
 export function isBlock({ display }: Look): boolean {
   return !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby") && display !== "math";

@@ -40,6 +40,7 @@ const summaries: Record<Intent["op"], MessageKey> = {
   eval: "summaryEval",
   state: "summaryReveal",
   sandbox: "summaryViewport",
+  "record start": "summaryRecord",
   "bookmarks open": "summaryOpenBookmark",
   "reading-list add": "summaryAddToReadingList",
 };
@@ -91,7 +92,8 @@ function atDestination(fact: Fact): Fact {
   };
 }
 
-function summaryOf({ op, button, dialog, sandbox }: Intent): MessageKey {
+function summaryOf({ op, button, dialog, sandbox, recording }: Intent): MessageKey {
+  if (recording?.mic) return "summaryRecordWithMicrophone";
   if (sandbox) return sandboxSummaries[sandbox];
   if (button === "right") return "summaryRightClick";
   if (button === "middle") return "summaryMiddleClick";
@@ -110,6 +112,8 @@ function warningsOf(intent: Intent): Content[] {
       dialog?.frameOrigin !== undefined,
       () => phrase("warningDialogOfFrame", foreignOrigin(dialog?.frameOrigin ?? "null")),
     ],
+    [intent.recording?.mic, () => phrase("warningMicrophone")],
+    [op === "record start", () => phrase("warningRecording")],
     [usersClipboard, () => phrase("warningUsersClipboard")],
     [mime !== undefined && op === "clipboard-write", () => phrase("warningReplacesClipboard")],
     // Spelled out because an address can hide its real host behind "user@".
@@ -131,9 +135,10 @@ function payloadOf({ op, text, secretLength, mime, url, options, files }: Intent
   return { kind: "text", label, text };
 }
 
-function factsOf({ dialog, mime, command, by, item, viewport }: Intent): Fact[] {
+function factsOf({ dialog, mime, command, by, item, viewport, recording }: Intent): Fact[] {
   return [
     { label: "factItem", text: item, isCode: true },
+    { label: "factSavedAs", text: recording?.out, isCode: true },
     { label: "factViewport", text: viewport },
     { label: "factDialog", text: dialog?.type === "beforeunload" ? message("dialogLeaving") : dialog?.message },
     { label: "factMime", text: mime === "text/plain" ? undefined : mime, isCode: true },

@@ -3,6 +3,7 @@ import { onPress } from "../common/controls";
 import { find } from "../common/dom";
 import { localisePage } from "../common/i18n";
 import { armAfterPause } from "./arming";
+import { askForMicrophone } from "./microphone";
 import { showRequest } from "./request";
 
 localisePage();
@@ -11,14 +12,19 @@ const port = chrome.runtime.connect({ name: approvalPort });
 const send = (action: ApprovalAction) => port.postMessage(action);
 const allow = find<HTMLButtonElement>("#allow");
 const allowForAWhile = find<HTMLButtonElement>("#allow-for-a-while");
+let needsMicrophone = false;
 
 port.onMessage.addListener((view: ApprovalView) => {
+  needsMicrophone = !Array.isArray(view.intent) && view.intent.recording?.mic === true;
   showRequest(view);
   armAfterPause([allow, allowForAWhile]);
 });
 port.onDisconnect.addListener(() => window.close());
 
-onPress(allow, () => send({ type: "allow" }));
+onPress(allow, async () => {
+  if (needsMicrophone) await askForMicrophone();
+  send({ type: "allow" });
+});
 onPress(allowForAWhile, () => send({ type: "allowForAWhile" }));
 onPress(find("#deny"), () => send({ type: "deny" }));
 onPress(find("#show-tab"), () => send({ type: "showTab" }));

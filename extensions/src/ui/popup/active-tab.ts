@@ -8,12 +8,14 @@ import type { Section } from "./section";
 export const activeTabSection: Section = (send) => {
   const share = find("#share");
   const stop = find("#stop");
+  const annotate = find("#annotate");
   let tabId: number | undefined;
 
   onPress(share, () => tabId !== undefined && send({ type: "share", tabId }));
   onPress(stop, () => tabId !== undefined && send({ type: "stop", tabId }));
+  onPress(annotate, () => tabId !== undefined && send({ type: "annotate", tabId }));
 
-  return ({ activeTab, shares }) => {
+  return ({ activeTab, shares, annotateFailed }) => {
     tabId = activeTab?.tabId;
     const status = activeTab?.status ?? "unshareable";
     const ownShare = shares.find((candidate) => candidate.tabId === tabId);
@@ -26,7 +28,8 @@ export const activeTabSection: Section = (send) => {
     setContent(find("#tab-note"), explanation(activeTab, ownShare?.readOnly ?? false));
     setContent(share, message(status === "resumable" ? "resumeSharing" : "shareTab"));
     share.hidden = status !== "shareable" && status !== "resumable";
-    stop.hidden = status !== "shared";
+    stop.hidden = annotate.hidden = status !== "shared";
+    find("#annotate-error").hidden = !annotateFailed;
   };
 };
 

@@ -23,16 +23,19 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
   const readOnly = find<HTMLInputElement>(".read-only", element);
   const stop = find(".stop", element);
   const endAllowance = find(".end-allowance", element);
+  const stopRecording = find(".stop-recording", element);
   const renderFrames = frameRows(find(".frames", element), tabId, send);
   let allowedUntil = 0;
 
   // Every row has the same controls, so each says which tab it is for.
   title.id = `share-title-${tabId}`;
-  for (const control of [readOnly, stop, endAllowance]) control.setAttribute("aria-describedby", title.id);
+  for (const control of [readOnly, stop, endAllowance, stopRecording])
+    control.setAttribute("aria-describedby", title.id);
 
   onSwitch(readOnly, (on) => send({ type: "readOnly", tabId, readOnly: on }));
   onPress(stop, () => send({ type: "stop", tabId }));
   onPress(endAllowance, () => send({ type: "endAllowance", tabId }));
+  onPress(stopRecording, () => send({ type: "stopRecording" }));
 
   function tick(): void {
     const over = allowedUntil <= Date.now();
@@ -47,6 +50,8 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
     setContent(find(".site", element), foreignOrigin(share.origin));
     readOnly.checked = share.readOnly;
     renderFrames(share.frames);
+    find(".recording", element).hidden = !share.recording;
+    setContent(find(".recording p", element), message(share.recording?.mic ? "recordingWithMicrophone" : "recording"));
     allowedUntil = share.allowedUntil ?? 0;
     tick();
   }

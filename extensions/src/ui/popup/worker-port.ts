@@ -10,7 +10,7 @@ export function connectToWorker(tabId: number | undefined, onState: (state: Popu
   function connected(): chrome.runtime.Port {
     if (port) return port;
     port = chrome.runtime.connect({ name: popupPort });
-    port.onMessage.addListener(onState);
+    port.onMessage.addListener((news: PopupState | "close") => (news === "close" ? window.close() : onState(news)));
     port.onDisconnect.addListener(() => {
       // Reading the error keeps an expected disconnect off the extension's error page.
       void chrome.runtime.lastError;

@@ -1,0 +1,134 @@
+import type { Footage } from "../generated/protocol";
+import { Refusal } from "../shared/refusal";
+import type { Documents } from "./documents";
+import { Emitter, unless } from "./emitter";
+import type { Job } from "./job";
+import type { Share, Shares } from "./shares";
+
+/** A tab's picture and sound, as a live WebM stream. */
+export interface Capture {
+  /** Resolves once the browser is recording. */
+  started: Promise<void>;
+  /** What has come since the last call, once there is some. With `last` it stops first. */
+  next(last: boolean): Promise<Footage>;
+  /** Stops at once, and drops what has not been taken. */
+  close(): void;
+}
+
+interface Running {
+  share: Share;
+  mic: boolean;
+  capture?: Capture;
+  /** Aborts when the tab is no longer captured. */
+  over: AbortController;
+  /** The last footage, if the user has stopped the recording. */
+  rest?: Promise<Footage>;
+  lease?: ReturnType<typeof setTimeout>;
+}
+
+/** A Gateway asks for footage all the time. One that does not is saving nothing. */
+const leaseMs = 30_000;
+const veilAgainMs = 100;
+
+/** The one recording of this browser. It lasts only while its share does, and the link that it was approved on. */
+export class Recorder {
+  readonly changed = new Emitter();
+  readonly #documents: Documents;
+  #running: Running | undefined;
+
+  constructor(shares: Shares, documents: Documents) {
+    this.#documents = documents;
+    shares.ended.on(({ id }) => id === this.#running?.share.id && this.end());
+  }
+
+  /** What is being recorded of a share. */
+  of(share: Share): { mic: boolean } | undefined {
+    const running = this.#running;
+    return running?.share === share && !running.over.signal.aborted ? { mic: running.mic } : undefined;
+  }
+
+  /** The caller has spent a ticket on it. */
+  async start(job: Job, mic: boolean, open: () => Capture): Promise<void> {
+    if (this.#running) throw new Refusal("already_recording", "This browser is already recording a tab.");
+    const { share } = job;
+    const running: Running = { share, mic, over: new AbortController() };
+    this.#running = running;
+    this.changed.emit();
+    try {
+      await this.#documents.withCurrent(share, job, (document, wait) => document.call("veil", { on: true }, wait));
+      running.over.signal.throwIfAborted();
+      void this.#keepVeiled(running);
+      running.capture = open();
+      await unless(job.signal, running.capture.started);
+      this.#renew(running);
+    } catch (cause) {
+      this.#close(running);
+      throw cause;
+    }
+  }
+
+  async footage(job: Job, last: boolean): Promise<Footage> {
+    const running = this.#running;
+    if (running?.share !== job.share || !running.capture)
+      throw new Refusal("not_recording", "That tab is not being recorded.");
+    this.#renew(running);
+    try {
+      const footage = await unless(job.signal, running.rest ?? running.capture.next(last === true));
+      // The capture goes on when the tab leaves its origin, and the news of that can come later than its picture.
+      await this.#documents.currentId(job.share);
+      if (footage.ended) this.#close(running);
+      return footage;
+    } catch (cause) {
+      this.#close(running);
+      throw job.signal.aborted ? job.signal.reason : cause;
+    }
+  }
+
+  /** What was recorded until now is still handed over. */
+  stopForUser(): void {
+    const running = this.#running;
+    if (!running?.capture) return void this.end();
+    if (running.rest) return;
+    running.rest = running.capture.next(true).then(({ data }) => ({ data, ended: "stopped_by_user" }));
+    running.rest.then(
+      () => this.#uncover(running),
+      () => this.#close(running),
+    );
+  }
+
+  end(): void {
+    if (this.#running) this.#close(this.#running);
+  }
+
+  #renew(running: Running): void {
+    clearTimeout(running.lease);
+    running.lease = setTimeout(() => this.#close(running), leaseMs);
+  }
+
+  #close(running: Running): void {
+    clearTimeout(running.lease);
+    running.capture?.close();
+    if (this.#running === running) this.#running = undefined;
+    this.#uncover(running);
+  }
+
+  #uncover({ over, share }: Running): void {
+    if (over.signal.aborted) return;
+    over.abort(new Refusal("cancelled", "The recording was stopped."));
+    this.#documents.connected(share)?.tell("veil", { on: false });
+    this.changed.emit();
+  }
+
+  /** Each new document needs its own veil. */
+  async #keepVeiled({ share, over: { signal } }: Running): Promise<void> {
+    while (!signal.aborted) {
+      await this.#documents
+        .withCurrent(share, { deadline: Date.now() + leaseMs, signal }, async (document, wait) => {
+          await document.call("veil", { on: true }, wait);
+          await unless(signal, unless(document.gone, new Promise(() => {})));
+        })
+        // A dialog or an error page is in the way.
+        .catch(() => new Promise((resume) => setTimeout(resume, veilAgainMs)));
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import type { Box } from "../../generated/protocol";
+import type { Note } from "../../shared/runtime-protocol";
+import { create } from "../../ui/common/dom";
+import { message } from "../../ui/common/i18n";
+import { place } from "./boxes";
+import { button, isRemoval, on } from "./controls";
+import type { Notes } from "./notes";
+
+const longestComment = 2000;
+const gapPx = 10;
+
+/** Edits the selected annotation's comment. An agent's can be read and removed, and never becomes the user's. */
+export class CommentBox {
+  readonly element: HTMLElement;
+  readonly #field = create("textarea", "");
+  #note: Note | undefined;
+  #untouched = true;
+
+  constructor(notes: Notes, done: () => void) {
+    const remove = (): void => this.#note && notes.remove(this.#note);
+    const field = this.#field;
+    const label = message("annotateComment");
+    Object.assign(field, { rows: 2, maxLength: longestComment, placeholder: label, ariaLabel: label });
+    const buttons = [button("remove", "annotateRemove", remove), button("save primary", "annotateSave", done)];
+    this.element = create("div", "comment panel", field, create("div", "buttons", ...buttons));
+
+    // A script's execCommand() edits whatever has the focus, with a trusted "input" but no "beforeinput".
+    let announced = false;
+    on(field, "beforeinput", () => (announced = true));
+    on(field, "keyup", () => (announced = false));
+    on(field, "input", () => {
+      const note = this.#note;
+      if (note?.author === "user" && announced) notes.change(note, { comment: field.value });
+      else field.value = note?.comment ?? "";
+      announced = this.#untouched = false;
+    });
+    on(field, "keydown", (event) => {
+      if (isRemoval(event) && this.#untouched && field.value === "") remove();
+      else if (event.key === "Enter" && !event.shiftKey && !event.isComposing) done();
+      else return;
+      event.preventDefault();
+    });
+  }
+
+  /** Shows it beside the box, or hides it. */
+  draw(note: Note | undefined, beside: Box | undefined): void {
+    if (note !== this.#note) {
+      this.#note = note;
+      this.#untouched = true;
+      Object.assign(this.#field, { value: note?.comment ?? "", readOnly: note?.author !== "user" });
+    }
+    this.element.hidden = !note;
+    if (!note || !beside) return;
+    const { offsetWidth, offsetHeight } = this.element;
+    const below = beside.y + beside.height + gapPx;
+    const y = below + offsetHeight <= innerHeight ? below : beside.y - offsetHeight - 3 * gapPx;
+    const x = Math.min(beside.x, innerWidth - offsetWidth - 2 * gapPx);
+    place(this.element, { x: Math.max(gapPx, x), y: Math.max(gapPx, y) });
+  }
+
+  focus(): void {
+    this.#field.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,133 @@
+import type { Box, Point, TextAnchor } from "../../generated/protocol";
+import { elementAt } from "../dom/geometry";
+import { Sight } from "../dom/sight";
+import { hostOf, isFrame, parentOf } from "../dom/tree";
+import { walk } from "../dom/walk";
+import { isBlock, smuggled } from "../read/seen";
+import type { Secrets } from "../secrets";
+
+const contextLength = 32;
+const longestPassage = 10_000;
+/** A passage this long is taken for the same one even where all around it has changed. */
+const distinctiveLength = 24;
+
+interface Piece {
+  node: Text;
+  /** What the node held when the piece was cut. */
+  data: string;
+  start: number;
+  end: number;
+}
+
+/** A stretch of text, which may cross elements and shadow roots, as a Range cannot. */
+export class Passage {
+  readonly anchor: TextAnchor;
+  readonly #pieces: Piece[];
+
+  constructor(pieces: Piece[], anchor: TextAnchor) {
+    this.#pieces = pieces;
+    this.anchor = anchor;
+  }
+
+  get text(): string {
+    return this.anchor.exact.replace(/\s+/g, (gap) => (gap.includes("\n") ? "\n" : " "));
+  }
+
+  get isConnected(): boolean {
+    return this.#pieces.every(({ node, data }) => node.isConnected && node.data === data);
+  }
+
+  get parent(): Element | null {
+    return this.#pieces[0] ? parentOf(this.#pieces[0].node) : null;
+  }
+
+  get boxes(): Box[] {
+    const range = document.createRange();
+    return this.#pieces.flatMap(({ node, start, end }) => {
+      range.setStart(node, start);
+      range.setEnd(node, end);
+      return [...range.getClientRects()].filter(({ width }) => width > 0);
+    });
+  }
+}
+
+/** The text that a person can see, as one string. What they cannot see is no part of what they select. */
+export class PageText {
+  readonly #starts = new Map<Node, number>();
+  readonly #text: string;
+
+  constructor(secrets: Secrets) {
+    secrets.scan();
+    const sight = new Sight();
+    let text = "";
+    const boundary = (element: Element): void => {
+      if (element.localName === "br" || isBlock(sight.look(element))) text += "\n";
+    };
+    walk(document.documentElement, {
+      enter(element, parent) {
+        if (sight.look(element, parent).absent || isFrame(element)) return false;
+        boundary(element);
+        return true;
+      },
+      leave: boundary,
+      text: (node, parent) => {
+        const look = sight.look(parent);
+        if (/\S/.test(node.data) && !sight.seesText(node, look)) return;
+        this.#starts.set(node, text.length);
+        text += look.style.whiteSpaceCollapse === "collapse" ? node.data.replaceAll("\n", " ") : node.data;
+      },
+    });
+    // Here and not only on the way out, since a cut can fall inside a secret. The lengths stay, and so the offsets.
+    for (const secret of secrets.scrubber.secrets) text = text.replaceAll(secret, "•".repeat(secret.length));
+    this.#text = text.replace(smuggled, (hidden) => " ".repeat(hidden.length));
+  }
+
+  /** Nothing may cover the point. */
+  offsetAt(point: Point): number | undefined {
+    const shadowRoots: ShadowRoot[] = [];
+    for (let inner = elementAt(document, point); inner; inner = hostOf(inner.getRootNode()))
+      if (hostOf(inner.getRootNode())) shadowRoots.push(inner.getRootNode() as ShadowRoot);
+    const caret = document.caretPositionFromPoint(point.x, point.y, { shadowRoots });
+    const start = caret ? this.#starts.get(caret.offsetNode) : undefined;
+    return caret && start !== undefined ? start + caret.offset : undefined;
+  }
+
+  between(a: number, b: number): Passage | undefined {
+    const chosen = this.#text.slice(Math.min(a, b), Math.max(a, b));
+    const exact = chosen.trimStart().slice(0, longestPassage).trimEnd();
+    if (exact === "") return undefined;
+    const from = Math.max(a, b) - chosen.trimStart().length;
+    const to = from + exact.length;
+    const pieces: Piece[] = [];
+    for (const [known, at] of this.#starts) {
+      const node = known as Text;
+      if (at >= to) break;
+      const [start, end] = [Math.max(0, from - at), Math.min(node.length, to - at)];
+      if (start < end) pieces.push({ node, data: node.data, start, end });
+    }
+    return new Passage(pieces, { exact, ...this.#contextOf(from, to) });
+  }
+
+  /** It gives none where two places fit equally well. */
+  find({ exact, prefix, suffix }: TextAnchor): Passage | undefined {
+    let best = { score: exact.length >= distinctiveLength ? 0 : 1, places: [] as number[] };
+    for (let at = this.#text.indexOf(exact); at >= 0; at = this.#text.indexOf(exact, at + 1)) {
+      const context = this.#contextOf(at, at + exact.length);
+      const score = Number(context.prefix === prefix) + Number(context.suffix === suffix);
+      if (score > best.score) best = { score, places: [] };
+      if (score === best.score) best.places.push(at);
+    }
+    const [at, another] = best.places;
+    return at === undefined || another !== undefined ? undefined : this.between(at, at + exact.length);
+  }
+
+  #contextOf(from: number, to: number): Omit<TextAnchor, "exact"> {
+    const reach = 8 * contextLength;
+    const plain = (start: number, end: number): string =>
+      this.#text.slice(Math.max(0, start), end).replace(/\s+/g, " ");
+    return {
+      prefix: plain(from - reach, from).slice(-contextLength),
+      suffix: plain(to, to + reach).slice(0, contextLength),
+    };
+  }
+}

@@ -1,0 +1,140 @@
+// Package recording saves a tab's footage to a file as it arrives.
+package recording
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"abg/adapters"
+	"abg/adapters/fault"
+	"abg/gateway/internal/webm"
+)
+
+// silence is how long a browser may take over one request for footage.
+const silence = 20 * time.Second
+
+// WriteFailed is the reason of a recording that could not be saved to its end.
+const WriteFailed = "write_failed"
+
+// Status is how far a recording has come.
+type Status struct {
+	Recording  bool   `json:"recording"`
+	Ref        string `json:"ref"`
+	Path       string `json:"path"`
+	Mic        bool   `json:"mic"`
+	Bytes      int64  `json:"bytes"`
+	DurationMs int64  `json:"durationMs"`
+	// Reason is why it ended.
+	Reason  string `json:"reason,omitempty"`
+	Warning string `json:"warning,omitempty"`
+}
+
+// Recording is one that is running or has ended.
+type Recording struct {
+	source   adapters.Recorder
+	file     *os.File
+	video    *webm.Writer
+	stopping atomic.Bool
+	done     chan struct{}
+
+	mu     sync.Mutex
+	status Status
+}
+
+// Save takes over a recording that the browser has started. An existing file is replaced only once there is footage.
+// ended is called when the file is complete.
+func Save(ctx context.Context, source adapters.Recorder, ref string, take adapters.Take, ended func(Status)) (*Recording, error) {
+	r := &Recording{source: source, done: make(chan struct{}), status: Status{Recording: true, Ref: ref, Path: take.Out, Mic: take.Mic}}
+	first, err := firstFootage(ctx, source)
+	if err == nil {
+		r.file, err = replace(take.Out)
+	}
+	if err != nil {
+		r.abandon()
+		return nil, err
+	}
+	r.video = webm.NewWriter(r.file)
+	go func() {
+		defer close(r.done)
+		r.finish(r.drain(first))
+		ended(r.Status())
+	}()
+	return r, nil
+}
+
+func firstFootage(ctx context.Context, source adapters.Recorder) (adapters.Footage, error) {
+	first, err := source.Footage(ctx, false)
+	if errors.Is(err, fault.Timeout) || err == nil && len(first.Data) == 0 {
+		err = fault.New(fault.ActionFailed, "The tab gave no picture, so nothing was recorded.").WithHint("Run `abg raise`, and try again.")
+	}
+	return first, err
+}
+
+// Status is safe to call at any time.
+func (r *Recording) Status() Status {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.status
+}
+
+// Stop returns once the file is complete.
+func (r *Recording) Stop(ctx context.Context) error {
+	r.stopping.Store(true)
+	select {
+	case <-r.done:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// drain saves footage until there is no more, and returns why.
+func (r *Recording) drain(footage adapters.Footage) (reason string) {
+	for {
+		if r.video.Add(footage.Data) != nil {
+			r.abandon()
+			return WriteFailed
+		}
+		r.update(func(*Status) {})
+		if footage.Ended != "" {
+			return footage.Ended
+		}
+		var err error
+		if footage, err = r.next(r.stopping.Load()); err != nil {
+			r.abandon()
+			failure := fault.From(err)
+			return cmp.Or(failure.Reason, string(failure.Code))
+		}
+	}
+}
+
+func (r *Recording) next(last bool) (adapters.Footage, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), silence)
+	defer cancel()
+	return r.source.Footage(ctx, last)
+}
+
+// abandon keeps a browser from recording what no one saves. One that cannot be reached stops by itself.
+func (r *Recording) abandon() { _, _ = r.next(true) }
+
+func (r *Recording) finish(reason string) {
+	err := cmp.Or(r.video.Finish(), r.file.Sync(), r.file.Close())
+	r.update(func(status *Status) {
+		status.Recording, status.Reason = false, reason
+		if err != nil {
+			status.Reason, status.Warning = WriteFailed, "The file is incomplete: "+err.Error()+"."
+		}
+	})
+}
+
+func (r *Recording) update(change func(*Status)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.status.Bytes, r.status.DurationMs = r.video.Size(), r.video.Duration().Milliseconds()
+	change(&r.status)
+}
