@@ -57,7 +57,10 @@ export class Annotations {
   openForUser(share: Share): Promise<boolean> {
     const patienceMs = 10_000;
     const signal = AbortSignal.any([this.#shares.ending(share), AbortSignal.timeout(patienceMs)]);
-    return this.#call(share, { action: "start" }, { deadline: Date.now() + patienceMs, signal }).then(({ active }) => active, () => false);
+    return this.#call(share, { action: "start" }, { deadline: Date.now() + patienceMs, signal }).then(
+      ({ active }) => active,
+      () => false,
+    );
   }
 
   /** Refuses while the overlay is open. Otherwise it cannot open until the returned function is called. */

@@ -24,7 +24,14 @@ export type Calls = {
 };
 
 /** All that the runtime can be asked. `masks` holds the undoing of each capture's masks. */
-export function callsOn(page: Page, holds: Holds, masks: Map<string, () => boolean>, departure: Departure, veil: Veil, annotator: Annotator): Calls {
+export function callsOn(
+  page: Page,
+  holds: Holds,
+  masks: Map<string, () => boolean>,
+  departure: Departure,
+  veil: Veil,
+  annotator: Annotator,
+): Calls {
   // A picture of an element leaves the page where the user had it.
   let scrollForPicture: ReturnType<typeof rememberScroll> | undefined;
   const reveal = (element: Element | null): void => {

@@ -167,7 +167,7 @@ export class Overlay {
       const stops = [...surface.querySelectorAll<HTMLElement>(".canvas, button:enabled, textarea")].filter((stop) =>
         stop.checkVisibility(),
       );
-      const at = stops.findIndex((stop) => stop === (surface.getRootNode() as ShadowRoot).activeElement);
+      const at = stops.indexOf((surface.getRootNode() as ShadowRoot).activeElement as HTMLElement);
       stops.at((at + (event.shiftKey ? -1 : 1)) % stops.length)?.focus({ preventScroll: true });
     }
   }

@@ -61,7 +61,9 @@ export class PageText {
     const sight = new Sight();
     let text = "";
     const boundary = (element: Element): void => {
-      if (element.localName === "br" || isBlock(sight.look(element))) text += "\n";
+      const look = sight.look(element);
+      // What is out of the flow does not break the line around it.
+      if (element.localName === "br" || isBlock(look)) text += look.style.position === "absolute" ? " " : "\n";
     };
     walk(document.documentElement, {
       enter(element, parent) {
