@@ -135,6 +135,18 @@ func TestAnnotating(t *testing.T) {
 			p.Press("Backspace")
 			Equal(t, p.annotations(), "[]")
 		}},
+		"they wait for their own page, and do not come back once cleared": {teaPage, func(t *testing.T, p tab) {
+			p.ok("annotate", "--start")
+			p.drawAround(p.boxOf("#buy").Inset(-5), "button")
+			p.Navigate(p.Site.Page(teaPage))
+			found := p.ok("annotate")
+			Equal(t, []any{found.At("active").Value, found.At("annotations", 0, "detached").Value}, []any{false, true})
+			p.ok("back")
+			p.isMarked(p.boxOf("#buy"))
+			p.ok("annotate", "--clear")
+			p.ok("forward")
+			Equal(t, p.annotations(), "[]")
+		}},
 		"the keyboard alone makes one": {`<button id="middle" style="position: fixed; inset: 0; margin: auto; width: 90px; height: 40px">Go</button>`, func(t *testing.T, p tab) {
 			p.Eval("keys = 0; document.addEventListener('keydown', () => keys++); middle.focus()")
 			p.ok("annotate", "--start")

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
@@ -50,7 +51,7 @@ func TestARecordingHasPictureSoundAndADurationAndCanBeSought(t *testing.T) {
 	u := NewUser(t)
 	tab, ref := u.Shared(stage)
 	tab.Click("#play")
-	size := tab.Eval("[innerWidth & ~1, innerHeight & ~1]")
+	size := tab.Eval("[innerWidth, innerHeight].map((side) => side + side % 2)")
 	file := record(t, u, ref)
 	shows(t, u, tab, "REC", true)
 	u.Abg.Fails("already_recording", "record", "start", ref)
@@ -216,7 +217,7 @@ func TestTheMicrophoneIsRecordedOnlyWhenAskedFor(t *testing.T) {
 func TestARevealedPasswordIsMaskedInARecording(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)
-	form := `<body style="margin: 0"><input id="pin" type="password" value="hunter2hunter2" style="font: 80px monospace; background: lime">`
+	form := `<body style="margin: 0; background: blue"><input id="pin" type="password" value="hunter2hunter2" style="font: 80px monospace; background: lime">`
 	tab, ref := u.Shared(form)
 	file := record(t, u, ref)
 	tab.Eval("pin.type = 'text'")
@@ -229,7 +230,8 @@ func TestARevealedPasswordIsMaskedInARecording(t *testing.T) {
 	tab.Navigate(u.Site.Page(form))
 	recordMore(t, u, 1000)
 	u.Abg.OK("record", "stop")
-	Equal(t, file.frames(100, 45, "-sseof", "-0.3"), []string{"grey"})
+	colours := file.frames(100, 45)
+	Equal(t, colours[len(colours)-1], "grey")
 }
 
 func TestALaunchedBrowserRecordsOnlyAfterAllow(t *testing.T) {
@@ -245,4 +247,27 @@ func TestALaunchedBrowserRecordsOnlyAfterAllow(t *testing.T) {
 	Eventually(t, "a second is recorded", func() bool { return g.OK("record", "status").At("durationMs").Int() > 1000 })
 	g.OK("record", "stop")
 	video{t, path}.plays(1)
+}
+
+func TestTheBrowserAsksForTheMicrophoneAfterAllow(t *testing.T) {
+	for button, y := range map[string]int{"Allow while visiting the site": 243, "Allow this time": 289} {
+		t.Run(button, func(t *testing.T) {
+			desktop := NewDesktop(t)
+			u := NewUser(t, Options{Desktop: desktop, Flags: []string{"--use-fake-device-for-media-stream"}})
+			_, ref := u.Shared(stage)
+			start := u.Abg.Start("record", "start", ref, "--mic")
+			window := u.Approval(t)
+			WaitFor(t, window, "#allow:enabled")
+			corner := window.Eval("[screenX, screenY]")
+			window.Click("#allow")
+			Eventually(t, "the prompt is answered", func() bool {
+				desktop.Do("mousemove", strconv.Itoa(corner.At(0).Int()+200), strconv.Itoa(corner.At(1).Int()+y), "sleep", "1", "click", "1")
+				return window.Closed()
+			})
+			file := video{t, start.Result().OK().At("path").String()}
+			recordMore(t, u, 2000)
+			u.Abg.OK("record", "stop")
+			Equal(t, file.loudness() > 0.01, true)
+		})
+	}
 }

@@ -25,7 +25,9 @@ class Tape {
   async start({ streamId, width, height, mic }: Source): Promise<Footage> {
     const voice = mic ? await this.#open({ audio: true }).catch(explainMicrophone) : undefined;
     const source = { chromeMediaSource: "tab", chromeMediaSourceId: streamId };
-    const size = { minWidth: width, maxWidth: width, minHeight: height, maxHeight: height };
+    // Video has even sides. Given an odd one, the browser would shrink the picture.
+    const [across, down] = [width + (width % 2), height + (height % 2)];
+    const size = { minWidth: across, maxWidth: across, minHeight: down, maxHeight: down };
     const tab = await this.#open({
       audio: { mandatory: source },
       video: { mandatory: { ...source, ...size, ...frameRate } },

@@ -74,7 +74,6 @@ export class Overlay {
     this.#open = { focusBefore: focusedIn(document), over: new AbortController() };
     const options = { capture: true, signal: this.#open.over.signal };
     addEventListener("keydown", (event) => event.isTrusted && this.#key(event), options);
-    addEventListener("pagehide", (event) => event.isTrusted && this.close(), options);
     this.#layer.show(true);
     this.draw();
     this.#focusCanvas();
@@ -121,6 +120,13 @@ export class Overlay {
     if (lostSelection) this.#focusCanvas();
     if (this.#following) return;
     this.#following = new AbortController();
+    // A page can come back from the history after its share has ended. If it has not, the worker restores the marks.
+    const leave = (event: Event): void => {
+      if (!event.isTrusted) return;
+      this.close();
+      this.remove();
+    };
+    addEventListener("pagehide", leave, { signal: this.#following.signal });
     follow(
       () => this.draw(),
       () => notes.reanchor(),
