@@ -231,8 +231,12 @@ func TestAnAgentCannotAnnotateAsTheUser(t *testing.T) {
 				Contains(t, p.fails("element_obscured", args[0], args[1:]...).At("hint"), "--stop")
 			}
 			p.Eval(`document.execCommand("insertText", false, "yours")`)
+			p.Eval(`addEventListener("input", (event) => event.data === "yours" && event.stopPropagation(), true); document.execCommand("insertText", false, "yours")`)
+			p.Type("!")
+			p.Eval(`addEventListener("input", () => document.execCommand("insertText", false, "yours"), {capture: true, once: true})`)
+			p.Type("?")
 			found := p.annotations()
-			Equal(t, []any{len(found.List()), found.At(0, "comment").Value}, []any{1, "mine"})
+			Equal(t, []any{len(found.List()), found.At(0, "comment").Value}, []any{1, "mine!"})
 			p.ok("annotate", "--stop")
 			p.ok("click", "--selector", "#buy")
 			p.says("bought", 1)

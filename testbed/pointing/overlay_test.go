@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 
 	. "abg/testbed/driver"
 )
@@ -52,8 +53,9 @@ func TestTheUserAnnotatesWithTheDesktopsMouseAndKeyboard(t *testing.T) {
 	desktop.Do("mousedown", "1")
 	to(box.Max)
 	desktop.Do("mouseup", "1", "type", "wrong sum")
+	desktop.Do("key", "ctrl+a", "ctrl+c", "End", "shift+Return", "ctrl+v", "x", "ctrl+z", "Home", "y")
 	first := func() JSON { return u.Abg.OK("annotate", ref).At("annotations", 0) }
-	Eventually(t, "the comment is there", func() bool { return first().At("comment").String() == "wrong sum" })
+	Eventually(t, "the comment is there", func() bool { return first().At("comment").String() == "wrong sum\nywrong sum" })
 	Equal(t, []string{first().At("author").String(), first().At("selector").String()}, []string{"user", "#pay"})
 	to(image.Pt(600, 300))
 	desktop.Do("click", "5")
@@ -83,7 +85,16 @@ func TestTheOverlayInBothLanguagesAndBothSchemes(t *testing.T) {
 		press("Enter", "Tab", "Enter")
 		u.Abg.OK("annotate", ref, "--selector", "#pay", "--comment", "Should this be $24.00?")
 		tab.Drag(image.Pt(590, 62), image.Pt(700, 196))
-		tab.Type("The last bar is too short")
+		if look.language == "en" {
+			tab.Type("The last bar is too short")
+		} else {
+			session := tab.(*ChromePage).Session
+			for _, text := range []string{"m", "み", "みじかい", "短い"} {
+				CDP(t, session, input.ImeSetComposition, input.ImeSetCompositionParams{Text: text, SelectionStart: 1, SelectionEnd: 1})
+			}
+			CDP(t, session, input.InsertText, input.InsertTextParams{Text: "短い"})
+			Equal(t, u.Abg.OK("annotate", ref).At("annotations", 2, "comment"), "短い")
+		}
 		Keep(t, "overlay-"+look.language, tab)
 		bar := image.Pt(size.At(0).Int()/2, size.At(1).Int()-20)
 		Equal(t, Decode(t, tab.Screenshot()).Colour(bar.X, bar.Y), look.panel)

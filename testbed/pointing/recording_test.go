@@ -264,6 +264,10 @@ func TestTheBrowserAsksForTheMicrophoneAfterAllow(t *testing.T) {
 				desktop.Do("mousemove", strconv.Itoa(corner.At(0).Int()+200), strconv.Itoa(corner.At(1).Int()+y), "sleep", "1", "click", "1")
 				return window.Closed()
 			})
+			if button == "Allow this time" {
+				Contains(t, start.Result().Fails("permission_required").At("hint"), "Allow while visiting the site")
+				return
+			}
 			file := video{t, start.Result().OK().At("path").String()}
 			recordMore(t, u, 2000)
 			u.Abg.OK("record", "stop")

@@ -48,6 +48,8 @@ class Tape {
       this.#news.resolve();
     };
     for (const track of pictures) track.onended = () => recorder.stop();
+    // Or the user would talk on to a recording that no longer hears them.
+    for (const track of voice?.getTracks() ?? []) track.onended = () => recorder.stop();
     this.#closed.addEventListener("abort", () => recorder.stop());
     recorder.start(sliceMs);
     this.#recorder = recorder;
@@ -94,7 +96,9 @@ class Tape {
 function explainMicrophone(cause: unknown): never {
   if (cause instanceof DOMException && cause.name === "NotAllowedError") {
     throw new Refusal("permission_required", "The browser does not let the extension use the microphone.", {
-      hint: "Leave out --mic, or ask the user to allow the microphone for the extension in the browser's site settings.",
+      hint:
+        'Leave out --mic, or ask the user to answer the browser with "Allow while visiting the site": "Allow this time" ' +
+        "ends with the approval window. A block is lifted in the extension's site settings.",
     });
   }
   throw new Refusal("action_failed", `The microphone cannot be used: ${messageOf(cause)}.`, {

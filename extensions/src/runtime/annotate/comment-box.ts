@@ -5,6 +5,7 @@ import { message } from "../../ui/common/i18n";
 import { place } from "./boxes";
 import { button, isRemoval, on } from "./controls";
 import type { Notes } from "./notes";
+import { onOwnEdit } from "./own-edits";
 
 const longestComment = 2000;
 const gapPx = 10;
@@ -24,15 +25,9 @@ export class CommentBox {
     const buttons = [button("remove", "annotateRemove", remove), button("save primary", "annotateSave", done)];
     this.element = create("div", "comment panel", field, create("div", "buttons", ...buttons));
 
-    // A script's execCommand() edits whatever has the focus, with a trusted "input" but no "beforeinput".
-    let announced = false;
-    on(field, "beforeinput", () => (announced = true));
-    on(field, "keyup", () => (announced = false));
-    on(field, "input", () => {
-      const note = this.#note;
-      if (note?.author === "user" && announced) notes.change(note, { comment: field.value });
-      else field.value = note?.comment ?? "";
-      announced = this.#untouched = false;
+    onOwnEdit(field, () => this.#note?.comment ?? "", (comment) => {
+      this.#untouched = false;
+      if (this.#note?.author === "user") notes.change(this.#note, { comment });
     });
     on(field, "keydown", (event) => {
       if (isRemoval(event) && this.#untouched && field.value === "") remove();
