@@ -25,10 +25,14 @@ export class CommentBox {
     const buttons = [button("remove", "annotateRemove", remove), button("save primary", "annotateSave", done)];
     this.element = create("div", "comment panel", field, create("div", "buttons", ...buttons));
 
-    onOwnEdit(field, () => this.#note?.comment ?? "", (comment) => {
-      this.#untouched = false;
-      if (this.#note?.author === "user") notes.change(this.#note, { comment });
-    });
+    onOwnEdit(
+      field,
+      () => this.#note?.comment ?? "",
+      (comment) => {
+        this.#untouched = false;
+        if (this.#note?.author === "user") notes.change(this.#note, { comment });
+      },
+    );
     on(field, "keydown", (event) => {
       if (isRemoval(event) && this.#untouched && field.value === "") remove();
       else if (event.key === "Enter" && !event.shiftKey && !event.isComposing) done();
