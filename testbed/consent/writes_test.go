@@ -60,6 +60,7 @@ func TestEveryWriteAsksInPlainWordsAndDenyStopsIt(t *testing.T) {
 		"back":                {nil, []string{"back"}},
 		"forward":             {nil, []string{"forward", "?last"}},
 		"reload":              {nil, []string{"Load the page again"}},
+		"record start":        {[]string{"--mic"}, []string{"Record this tab", "microphone", ".webm"}},
 		"state":               {[]string{"--kind", "cookies", "--values"}, []string{"cookies", "log in as you"}},
 		"dialog":              {[]string{"--accept"}, []string{"Sure?"}},
 	}
