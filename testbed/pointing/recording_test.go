@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
@@ -79,7 +80,8 @@ func TestARecordingHasPictureSoundAndADurationAndCanBeSought(t *testing.T) {
 	}
 	Equal(t, file.frames(300, 300, "-sseof", "-1", "-noaccurate_seek"), []string{"blue"})
 
-	// A browser seeks only in a file that has an index.
+	// Players can seek without the index by reading all before it, so its id is looked for: where it is announced, and itself.
+	Equal(t, strings.Count(ReadFile(t, file.path), "\x1c\x53\xbb\x6b"), 2)
 	serve := func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, file.path) }
 	player := u.Visit(`<video id="film" muted src="` + u.Site.Handler(serve) + `"></video>`)
 	WaitUntil(t, player, "film.readyState > 1")
