@@ -45,6 +45,8 @@ type Events struct {
 	// Dropped counts the events that made way for newer ones: since After if that is given, and otherwise since Since.
 	Dropped int    `json:"dropped"`
 	Since   string `json:"since"`
+	// InterruptedAt is when the capture last broke off for a moment, and may have missed events of any kind.
+	InterruptedAt string `json:"interruptedAt,omitempty"`
 }
 
 // Event has the one field that its type names.

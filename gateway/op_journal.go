@@ -39,6 +39,9 @@ func (in *invocation) kept(ctx context.Context, kind adapters.EventType, passes 
 
 func withCoverage(result map[string]any, kept adapters.Events) map[string]any {
 	result["capturedSince"], result["dropped"] = kept.Since, kept.Dropped
+	if kept.InterruptedAt != "" {
+		result["interruptedAt"] = kept.InterruptedAt
+	}
 	return result
 }
 
@@ -110,6 +113,9 @@ func waitResponse(ctx context.Context, in *invocation) (any, error) {
 			}
 		}
 		if !time.Now().Before(in.deadline) {
+			if news.InterruptedAt != "" {
+				why += " A flood of console messages interrupted the capture at " + news.InterruptedAt + "."
+			}
 			return nil, fault.New(fault.Timeout, "%s", why).WithHint("If it came before this command, add --since 5000.").WithNext("abg network " + in.share.Ref)
 		}
 		query.After, query.WithinMs = news.Cursor, nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"time"
 
 	"abg/adapters"
@@ -29,7 +30,9 @@ func (g *Gateway) enableStream(ctx context.Context, in *invocation) (any, error)
 	}
 	query.After, query.WithinMs, query.Wait = start.Cursor, nil, true
 	share, scope := in.share, in.scope(in.share)
-	token := g.stream.Enable(share.Ref, func(ctx context.Context, publish func([]byte)) { g.follow(ctx, share, scope, query, publish) })
+	token := g.stream.Enable(share.Ref, func(ctx context.Context, publish func([]byte)) []byte {
+		return g.follow(ctx, share, scope, query, publish)
+	})
 	return struct {
 		OK  bool   `json:"ok"`
 		URL string `json:"url"`
@@ -37,17 +40,18 @@ func (g *Gateway) enableStream(ctx context.Context, in *invocation) (any, error)
 	}{true, fmt.Sprintf("ws://127.0.0.1:%d/stream?token=%s", g.config.Host.Port(), token), g.stream.Status()}, nil
 }
 
-// follow publishes a tab's events until its share ends. It outlasts a link that breaks and comes back.
-func (g *Gateway) follow(ctx context.Context, share shares.Share, scope adapters.Scope, query adapters.EventQuery, publish func([]byte)) {
+// follow publishes a tab's events until its share ends, and returns the message that says so. It
+// outlasts a link that breaks and comes back.
+func (g *Gateway) follow(ctx context.Context, share shares.Share, scope adapters.Scope, query adapters.EventQuery, publish func([]byte)) []byte {
 	type message struct {
 		Ref string `json:"ref"`
 		adapters.Event
 		Reason string `json:"reason,omitempty"`
 	}
 	ref := share.Ref
-	send := func(event adapters.Event, reason string) {
+	encoded := func(event adapters.Event, reason string) []byte {
 		result, _ := encode(message{ref, event, reason}, nil) // It came over the link as JSON.
-		publish(result.JSON)
+		return result.JSON
 	}
 	for ctx.Err() == nil {
 		poll, cancel := context.WithTimeout(ctx, streamPoll)
@@ -58,17 +62,17 @@ func (g *Gateway) follow(ctx context.Context, share shares.Share, scope adapters
 			share, err = g.shares.Resolve(ctx, shares.Query{Tab: ref})
 		}
 		if failure := fault.From(err); err != nil && failure.Code != fault.Timeout {
-			send(adapters.Event{Type: "ended", Time: time.Now().UTC().Format(time.RFC3339)}, cmp.Or(failure.Reason, string(failure.Code)))
-			return
+			return encoded(adapters.Event{Type: "ended", Time: time.Now().UTC().Format(time.RFC3339)}, cmp.Or(failure.Reason, string(failure.Code)))
 		}
 		if news.Dropped > 0 {
 			publish(stream.Dropped(news.Dropped))
 		}
 		for _, event := range news.Events {
-			send(event, "")
+			publish(encoded(event, ""))
 		}
 		query.After = max(query.After, news.Cursor)
 	}
+	return nil
 }
 
 func (g *Gateway) streamStatus(context.Context, *invocation) (any, error) {
@@ -81,7 +85,7 @@ func (g *Gateway) disableStream(context.Context, *invocation) (any, error) {
 }
 
 // JoinStream gives the stream's messages to a reader who has its token, and logs that.
-func (g *Gateway) JoinStream(token string) (messages <-chan []byte, leave func(), err error) {
+func (g *Gateway) JoinStream(token string) (messages iter.Seq[[]byte], leave func(), err error) {
 	if messages, leave, err = g.stream.Join(token); err != nil {
 		return nil, nil, err
 	}

@@ -13,13 +13,14 @@ const (
 )
 
 func journalOps() []Op {
-	const kept = "The newest 1,000 since the tab was shared are kept: `capturedSince` says when that was, and `dropped` how many made way."
+	const kept = "The newest 1,000 since the tab was shared are kept: `capturedSince` says when that was, and `dropped` how many made way. " +
+		"`interruptedAt` says when a flood of console messages broke the capture off for a moment."
 	limit := Param{Name: "limit", Kind: Int, Min: 1, Max: keptEntries, Keep: KeepValue, Help: "only the newest so many"}
 	return []Op{
 		{
 			Name: "console", Summary: "Show what a page has logged", Class: Read, Tab: Required, Needs: adapters.Journaling,
 			Notes: "Gives `messages`, oldest first: `level`, `text`, `time` and `source`. Uncaught errors and the browser's own " +
-				"complaints are there too. " + kept + " A flood is skipped at its source, and is then not all counted.",
+				"complaints are there too. " + kept,
 			Params: append([]Param{
 				{Name: "level", Kind: List, Enum: []string{"debug", "log", "info", "warn", "warning", "error"}, Keep: KeepValue, Help: "only these levels, separated by commas"},
 				limit,

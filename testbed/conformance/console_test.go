@@ -62,17 +62,18 @@ func TestConsole(t *testing.T) {
 			for _, key := range "Zq9xWv7k" {
 				p.Type(string(key))
 			}
-			p.Eval(`console.log({accessToken: "t0k3n-one", user: "kept"}, "Bearer t0k3n-two-two", "https://a.test/?api_key=t0k3n3&page=2"); console.log("end")`)
+			p.Eval(`console.log({accessToken: "t0k3n-one", user: "kept"}, "Bearer t0k3n-two-two", "https://a.test/?api_key=t0k3n3&page=2"); console.log("token:", "t0k3n-four"); console.log("Authorization: Basic t0k3nFive=");
+				console.log({body: JSON.stringify({access_token: "t0k3n6"})}); console.log("the token has expired"); console.log("end")`)
 			all := p.heard("console", "messages", "text", "end")
 			Lacks(t, all, "Zq9xWv", "t0k3n")
-			Contains(t, all, "now", "kept", "page=2")
+			Contains(t, all, "now", "kept", "the token has expired", "page=2")
 		}},
 
 		"a closed frame's console and requests stay closed": {``, func(t *testing.T, p tab) {
-			own := p.Site.Page(`<script>console.log("own frame"); parent.postMessage(0, "*")</script>`)
+			own := p.Site.Page(`<script>console.log(location.search || "own frame")</script>`)
 			for _, site := range []*Site{NewSite(t), NewOtherSite(t)} {
 				site.HandleFunc("/private-api", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTeapot) })
-				frame := site.Page(`<script>console.log("private words"); fetch("/private-api").then(() => parent.postMessage(0, "*")); private.error</script>`)
+				frame := site.Page(`<iframe src="` + own + `?private"></iframe><script>console.log("private words"); fetch("/private-api").then(() => parent.postMessage(0, "*")); private.error</script>`)
 				p.Eval(`new Promise(done => { onmessage = done; document.body.append(Object.assign(document.createElement("iframe"), {src: ` + Quote(frame) + `})) }).then(() => 0)`)
 			}
 			p.Eval(`document.body.append(Object.assign(document.createElement("iframe"), {src: ` + Quote(own) + `}))`)
@@ -89,6 +90,7 @@ func TestConsole(t *testing.T) {
 			if dropped := all.At("dropped").Int(); dropped == 0 || dropped >= 99_000 {
 				t.Errorf("%d lines reached the extension only to be dropped", dropped)
 			}
+			Contains(t, p.ok("network"), "interruptedAt")
 			p.Eval(`console.log("x".repeat(5e6)); console.log("end")`)
 			if size := len(p.heard("console", "messages", "text", "end").At("messages", -2, "text").String()); size > 20_000 {
 				t.Errorf("a line of %d bytes was kept", size)

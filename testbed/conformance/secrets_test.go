@@ -64,6 +64,7 @@ func everyRead(t *testing.T, tab string) map[string][][]string {
 	}
 	add("har", tab, "--out", filepath.Join(TempDir(t), "page.har"))
 	add("wait-response", tab, "--url", "*", "--since", "600000", "--body", "--timeout", "50")
+	add("annotate", tab, "--format", "text")
 	add("find nth", tab, "0", "form", "text")
 	add("snapshot", tab, "--compact", "--diff")
 	add("snapshot", "--tabs", "login:"+tab+":form")
@@ -84,6 +85,7 @@ func everyRead(t *testing.T, tab string) map[string][][]string {
 			add(op, tab, "--selector", selector)
 		}
 		add("read", tab, "--selector", selector, "--editable-value")
+		add("annotate", tab, "--selector", selector, "--comment", "Here")
 		add("fill", tab, "--selector", selector, "--value", "other", "--dry-run", "--diff", "--timeout", "500")
 	}
 	return reads
@@ -91,7 +93,8 @@ func everyRead(t *testing.T, tab string) map[string][][]string {
 
 func TestEveryReadIsTriedOnSecrets(t *testing.T) {
 	tried := everyRead(t, "t1")
-	tellNothingOfAPage := []string{"start", "stop", "setup", "launch", "raise", "revoke", "stream enable", "stream status", "stream disable"}
+	// A stream's events leave the extension as those of `console` and `network` do.
+	tellNothingOfAPage := []string{"start", "stop", "setup", "launch", "raise", "revoke", "stream enable", "stream status", "stream disable", "record stop", "record status"}
 	for _, op := range ops.All() {
 		// The steps of a batch are operations of their own.
 		reads := (op.Class == ops.Read || op.ReadsWhen != nil) && op.Name != "batch" && !op.OfProfile
@@ -141,6 +144,7 @@ func tryEveryRead(t *testing.T, p tab) {
 			}
 		}
 	}
+	p.ok("annotate", "--clear")
 	Lacks(t, ReadFile(t, p.Abg.Home, "audit.jsonl"), "Tr0ub4", "x7q")
 
 	for _, id := range []string{"#a", "#b", "#c"} {

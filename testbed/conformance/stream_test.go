@@ -90,10 +90,11 @@ func TestStream(t *testing.T) {
 				lively.next("round over")
 			}
 			Equal(t, p.Abg.Raw("get", "title", p.ref), "Busy")
-			p.Eval("setInterval(() => console.log('tick'), 20)")
+			p.ok("revoke")
 			if stalled.next(`"dropped"`).At("count").Int() == 0 {
 				t.Error("it was told that it missed nothing")
 			}
+			stalled.next(`"ended"`)
 		}},
 	})
 }

@@ -61,7 +61,7 @@ func TestWaiting(t *testing.T) {
 			p.says("document.readyState", "complete")
 		}},
 
-		"an idle network": {"Start", func(t *testing.T, p tab) {
+		"an idle network": {"Start", func(_ *testing.T, p tab) {
 			answer := p.Site.Gate("")
 			stream := p.Site.Handler(func(w http.ResponseWriter, r *http.Request) {
 				w.Header().Set("Content-Type", "text/event-stream")

@@ -10,7 +10,8 @@ import (
 )
 
 const payment = `<title>Payment</title><body style="margin: 0"><input id="holder" aria-label="Holder"><input id="code" autocomplete="cc-csc" value="918273">
-<button style="display: block; width: 100%; height: 120px" onclick="parent.postMessage(['paid', holder.value, event.isTrusted], '*')">Pay</button>`
+<button style="display: block; width: 100%; height: 120px" onclick="parent.postMessage(['paid', holder.value, event.isTrusted], '*')">Pay</button>
+<script>onmessage = ({data}) => { console.log(data); parent.postMessage("logged", "*") }</script>`
 
 func checkout(frameURL string) string {
 	return `<title>Checkout</title><div id="wrapper" style="width: 300px; margin: 1500px 0 0 80px"><iframe style="display: block" src="` + frameURL + `"></iframe></div>
@@ -45,11 +46,17 @@ func TestAFrameOfAnotherOriginOpensThroughThePopup(t *testing.T) {
 	WaitFor(t, popup, ".frame-origin")
 	Keep(t, "popup-frames", popup)
 	popup.Click(".frame-origin")
+	tab.Eval(`frames[0].postMessage("before the answer", "*")`)
+	WaitUntil(t, tab, "log.pop()")
+	Lacks(t, u.Abg.OK("console", ref), "before the answer")
 	desktop.AllowPrompt(func() bool { return accessible(ref) })
 	popup.Close()
 	Equal(t, accessible(twin), false)
 
 	Equal(t, u.Abg.Raw("get", "title", ref, "--frame", "@f1"), "Payment")
+	tab.Eval(`frames[0].postMessage("after the answer", "*")`)
+	WaitUntil(t, tab, "log.pop()")
+	Eventually(t, "the frame's console is open", func() bool { return strings.Contains(u.Abg.Raw("console", ref), "after the answer") })
 	outline := u.Abg.Raw("snapshot", ref, "--frame", "@f1", "--compact")
 	Contains(t, outline, `button "Pay"`)
 	Lacks(t, outline, "918273")

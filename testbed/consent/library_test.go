@@ -17,14 +17,14 @@ func TestBookmarksAndTheReadingListEachHaveTheirSwitch(t *testing.T) {
 		popup.Click(control)
 		u.Abg.Fails("permission_required", command, "list")
 		desktop.AllowPrompt(func() bool { return u.Abg.Run(command, "list").Exit == 0 })
-		return popup
+		popup.Close()
+		return u.Popup(t, tab)
 	}
 
 	popup := open("bookmarks", "#bookmarks")
 	invoices := u.Site.Gate("Invoices")
 	popup.Eval(`Promise.all([{title: "Paid invoices", url: ` + Quote(invoices.URL+"?token=private") + `}, {title: "Script", url: "javascript:alert(1)"}]
 		.map(each => chrome.bookmarks.create(each)))`)
-	Keep(t, "popup-library", popup)
 	popup.Close()
 	Equal(t, len(u.Abg.OK("bookmarks", "list").At("bookmarks").List()), 2)
 	Equal(t, u.Abg.OK("bookmarks", "search", "private").At("bookmarks"), "[]")

@@ -20,7 +20,6 @@ func typeRules(t *testing.T, popup Page, rules string) {
 
 func openRules(t *testing.T, u *User, tab Page) Page {
 	popup := u.Popup(t, tab)
-	popup.Click("#settings-toggle")
 	popup.Click("#rules-toggle")
 	return popup
 }

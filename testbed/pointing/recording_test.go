@@ -234,6 +234,12 @@ func TestARevealedPasswordIsMaskedInARecording(t *testing.T) {
 	u.Abg.OK("record", "stop")
 	colours := file.frames(100, 45)
 	Equal(t, colours[len(colours)-1], "grey")
+
+	file = record(t, u, ref)
+	tab.Eval("pin.style.setProperty('filter', 'none', 'important'); pin.style.setProperty('background', 'lime', 'important'); pin.type = 'text'")
+	Eventually(t, "the recording has ended", func() bool { return !u.Abg.OK("record", "status").At("recording").Bool() })
+	Equal(t, u.Abg.OK("record", "stop").At("reason"), "secret_field")
+	Equal(t, file.frames(100, 45), []string{"grey"})
 }
 
 func TestALaunchedBrowserRecordsOnlyAfterAllow(t *testing.T) {

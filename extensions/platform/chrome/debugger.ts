@@ -14,6 +14,9 @@ export interface Heard {
   params: object;
 }
 
+/** What input did is the page runtime's to say, and a new attachment asks for the others again. */
+const dispensable = /^Input\.|\.enable$|\.getFrameTree$|\.setFocusEmulationEnabled$/;
+
 interface Attachment {
   ready: Promise<void>;
   focusEmulated?: Promise<unknown>;
@@ -52,8 +55,7 @@ export class Debugger {
   /** Sends at once, so that commands can be pipelined. */
   async send<Result>(share: Share, method: string, params: object = {}, session = ""): Promise<Result> {
     const attachment = this.#attachments.get(share.tabId);
-    // What input did is the page runtime's to say.
-    const weight = method.startsWith("Input.") ? 0 : 1;
+    const weight = dispensable.test(method) ? 0 : 1;
     if (attachment) attachment.awaited += weight;
     try {
       return (await this.#post(share, method, params, session)) as Result;

@@ -9,7 +9,7 @@ import type { Debugger, Heard } from "./debugger";
 import { Downloads } from "./downloads";
 import { Flood } from "./flood";
 import { Flights, pageMayRead } from "./network-events";
-import { type Admission, type Origins, originsOf } from "./origins";
+import { type Admission, type FrameTree, type Origins, originsOf } from "./origins";
 
 const bodyBuffers = { maxTotalBufferSize: 20 << 20, maxResourceBufferSize: 5 << 20, maxPostDataSize: 1 };
 /** The page keeps every logged object alive for the debugger until it is told that it need not. */
@@ -96,18 +96,20 @@ export class ChromeInspector implements Inspector {
   #start(share: Share): void {
     const watch = this.#watchOf(share);
     watch.followsFrames = false;
-    // Asked first, so that its answer is here before the events that need it.
-    this.#cdp.send<{ frameTree: { frame: { id: string } } }>(share, "Page.getFrameTree").then(
-      ({ frameTree }) => (watch.origins.topFrameId = frameTree.frame.id),
-      () => {},
-    );
     this.#listen(share, "");
     if (watch.viewport) this.#cdp.tell(share, "Emulation.setDeviceMetricsOverride", watch.viewport);
     this.#followFrames(share);
   }
 
   #listen(share: Share, session: string): void {
-    this.#watchOf(share).origins.forget(session);
+    const { origins } = this.#watchOf(share);
+    origins.forget(session);
+    // Asked first, so that its answer is here before the events that need it.
+    this.#cdp
+      .send<{ frameTree: FrameTree }>(share, "Page.getFrameTree", {}, session)
+      .then(({ frameTree }) => origins.learn(frameTree))
+      .catch(() => {});
+    if (session) this.#cdp.tell(share, "Page.enable", {}, session);
     // A debugger that has outlasted the worker tells of the frames again only if it is switched off first.
     for (const method of ["Runtime.disable", "Runtime.enable", "Log.enable"])
       this.#cdp.tell(share, method, {}, session);
@@ -116,13 +118,17 @@ export class ChromeInspector implements Inspector {
   }
 
   #floodOf(share: Share, session: string): Flood {
-    const { floods } = this.#watchOf(share);
+    const { floods, journal } = this.#watchOf(share);
     const flood =
       floods.get(session) ??
       new Flood({
         mute: () => this.#cdp.tell(share, "Runtime.disable", {}, session),
         unmute: () => this.#cdp.send(share, "Runtime.enable", {}, session),
-        hangUp: () => this.#cdp.hangUp(share),
+        hangUp: () => {
+          const done = this.#cdp.hangUp(share);
+          if (done) journal.interruptedAt = new Date().toISOString();
+          return done;
+        },
       });
     floods.set(session, flood);
     return flood;

@@ -195,6 +195,8 @@ function tenths(ms: number): number {
 /** The debugger can read what the page was not allowed to, such as another site's answer to the user's cookies. */
 export function pageMayRead({ exchange, asker }: Flight): boolean {
   const allowed = exchange.headers?.["access-control-allow-origin"];
-  const asked = /^(xhr|fetch)$/.test(exchange.type) && (allowed === asker || allowed === "*");
+  // The browser lets these through for a request that did not ask for CORS, and so came with cookies.
+  const embeddable = /script|css|svg/.test(exchange.mimeType ?? "");
+  const asked = /^(xhr|fetch)$/.test(exchange.type) && (allowed === asker || allowed === "*") && !embeddable;
   return asked || URL.parse(exchange.url)?.origin === asker;
 }

@@ -3,6 +3,11 @@ import { covers, type Share } from "../../src/background/shares";
 /** Where an event comes from. Set `frameOrigin` means a frame of another origin that the user has allowed. */
 export type Admission = { frameOrigin?: string } | undefined;
 
+export interface FrameTree {
+  frame: { id: string; parentId?: string };
+  childFrames?: FrameTree[];
+}
+
 interface Context {
   id: number;
   origin: string;
@@ -14,6 +19,7 @@ export class Origins {
   readonly #share: Share;
   /** By session and context id. */
   readonly #contexts = new Map<string, { origin: string; frameId: string }>();
+  readonly #parents = new Map<string, string>();
   topFrameId = "";
 
   constructor(share: Share) {
@@ -28,10 +34,22 @@ export class Origins {
       this.#contexts.delete(`${session} ${(params as { executionContextId: number }).executionContextId}`);
     } else if (method === "Runtime.executionContextsCleared") {
       this.forget(session);
+    } else if (method === "Page.frameAttached") {
+      const { frameId, parentFrameId } = params as { frameId: string; parentFrameId: string };
+      this.#parents.set(frameId, parentFrameId);
+    } else if (method === "Page.frameDetached") {
+      const { frameId, reason } = params as { frameId: string; reason: string };
+      if (reason === "remove") this.#parents.delete(frameId);
     } else if (method === "Page.frameNavigated" && session === "") {
       const { id, parentId } = (params as { frame: { id: string; parentId?: string } }).frame;
       if (!parentId) this.topFrameId = id;
     }
+  }
+
+  learn({ frame: { id, parentId }, childFrames = [] }: FrameTree): void {
+    if (parentId) this.#parents.set(id, parentId);
+    else this.topFrameId = id;
+    for (const child of childFrames) this.learn(child);
   }
 
   forget(session: string): void {
@@ -56,6 +74,8 @@ export class Origins {
     if (!origin.startsWith("http")) return undefined;
     // The debugger can be ahead of the share's own news of a navigation.
     if (frameId === this.topFrameId) return covers(share, origin) ? {} : undefined;
+    const parent = this.#parents.get(frameId);
+    if (parent && !this.isOwnFrame(parent)) return undefined;
     if (origin === share.origin) return {};
     return share.frameOrigins?.includes(origin) ? { frameOrigin: origin } : undefined;
   }

@@ -3,7 +3,7 @@ import { Approvals } from "./approvals";
 import { AutoSharing } from "./auto-sharing";
 import { loadConfig } from "./config";
 import { Documents } from "./documents";
-import { returnUnusedPermissions } from "./frame-permissions";
+import { FrameChoices, returnUnusedPermissions } from "./frame-permissions";
 import { Frames } from "./frames";
 import { InputRunner } from "./input";
 import { Journals } from "./journal";
@@ -27,6 +27,7 @@ export interface Core {
   events: TabEvents;
   auto: AutoSharing;
   watcher: TabWatcher;
+  frameChoices: FrameChoices;
   journals: Journals;
   mutations: Mutations;
   documents: Documents;
@@ -68,6 +69,7 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
     events,
     auto,
     watcher,
+    frameChoices: new FrameChoices(shares, events),
     journals,
     mutations: new Mutations(shares, documents, journals),
     documents,
@@ -77,7 +79,7 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
     platform,
     tickets,
     annotations,
-    recorder: new Recorder(shares, documents),
+    recorder: new Recorder(shares, documents, frames),
     input: new InputRunner(shares, tickets, events, annotations, platform),
   };
 }

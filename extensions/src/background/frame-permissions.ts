@@ -1,6 +1,7 @@
 import { permissionFor, type ShareView } from "../shared/ui-protocol";
 import { type FrameNode, frameTree } from "./frame-tree";
 import type { Share, Shares } from "./shares";
+import type { TabEvents } from "./tab-events";
 
 /** Whether the frame's origin, and that of every frame around it, is the shared one or one that the user has allowed. */
 export function isAllowed(share: Share, { origin, parent }: FrameNode): boolean {
@@ -8,7 +9,7 @@ export function isAllowed(share: Share, { origin, parent }: FrameNode): boolean 
   return own && (!parent || isAllowed(share, parent));
 }
 
-/** What the popup offers. An origin counts as allowed only once the browser's own prompt has been answered too. */
+/** What the popup offers. The user can take a permission back in the browser's own settings too. */
 export async function foreignOrigins(share: Share): Promise<ShareView["frames"]> {
   const listed = (await frameTree(share)).filter(({ parent }) => parent && isAllowed(share, parent));
   const chosen = share.frameOrigins ?? [];
@@ -22,9 +23,36 @@ export async function foreignOrigins(share: Share): Promise<ShareView["frames"]>
   );
 }
 
-export function chooseFrameOrigin(shares: Shares, share: Share, origin: string, allowed: boolean): void {
-  const others = share.frameOrigins?.filter((other) => other !== origin) ?? [];
-  shares.update(share, { frameOrigins: allowed ? [...others, origin] : others });
+/** The user's choices in the popup. An origin opens only once the browser's own prompt has been answered too. */
+export class FrameChoices {
+  readonly #shares: Shares;
+  readonly #events: TabEvents;
+  #asked: { share: Share; origin: string } | undefined;
+
+  constructor(shares: Shares, events: TabEvents) {
+    this.#shares = shares;
+    this.#events = events;
+    chrome.permissions.onAdded.addListener(() => void this.#followPermission());
+  }
+
+  choose(share: Share, origin: string, allowed: boolean): Promise<void> {
+    this.#asked = allowed ? { share, origin } : undefined;
+    if (!allowed) this.#set(share, origin, false);
+    return this.#followPermission();
+  }
+
+  async #followPermission(): Promise<void> {
+    const asked = this.#asked;
+    if (!asked || !(await chrome.permissions.contains(permissionFor(asked.origin))) || this.#asked !== asked) return;
+    this.#asked = undefined;
+    if (!this.#shares.ending(asked.share).aborted) this.#set(asked.share, asked.origin, true);
+  }
+
+  #set(share: Share, origin: string, allowed: boolean): void {
+    const others = share.frameOrigins?.filter((other) => other !== origin) ?? [];
+    this.#shares.update(share, { frameOrigins: allowed ? [...others, origin] : others });
+    this.#events.emit({ tabId: share.tabId, type: "framesChanged" });
+  }
 }
 
 /** Gives the browser's permission for an origin back once no share needs it. */

@@ -33,7 +33,7 @@ export function inspectingMethods(core: Core, inspector: Inspector): Handlers<In
       const found = await eventsOf(core, job, journal, { ...query, after });
       if (found.events.length > 0) await catchUpOnSecrets(core, job);
       job.signal.throwIfAborted();
-      return cleaned(found, withoutCredentials(job.share), ["type", "time", "since", "id"]);
+      return cleaned(found, withoutCredentials(job.share), ["type", "time", "since", "interruptedAt", "id"]);
     },
     async body(job, { id, maxBytes }) {
       const body = await unless(job.signal, inspector.body(job.share, id));

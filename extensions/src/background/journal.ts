@@ -16,6 +16,8 @@ export interface Entry {
 /** The latest events of one share, as the page gave them. They are cleaned on their way out. */
 export class Journal {
   readonly changed = new Emitter();
+  /** When the capture last broke off for a moment. */
+  interruptedAt: string | undefined;
   readonly #share: Share;
   readonly #since = new Date().toISOString();
   readonly #kept: Record<EventType, Entry[]> = { console: [], network: [], navigation: [], dom: [] };
@@ -72,6 +74,7 @@ export class Journal {
       cursor: this.#seq,
       dropped,
       since: this.#since,
+      interruptedAt: this.interruptedAt,
     };
   }
 

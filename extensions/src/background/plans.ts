@@ -63,7 +63,7 @@ export class Plans {
       const mode = approvalMode({ op, allowable: write.allowable, willAsk: false, forced }, share, profile.settings);
       planned.push({ share, write, mode, binding: { shareId, origin, held, op, params } });
       states.set(share, {
-        origin: webOrigin(write.intent.url) ?? origin,
+        origin: (!write.spot && write.act.primitive === "navigation" && webOrigin(write.intent.url)) || origin,
         held: (write.spot && write.leavesHeld) ?? held,
       });
     }

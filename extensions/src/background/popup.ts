@@ -1,7 +1,7 @@
 import type { ActiveTab, PopupAction, PopupState, ShareView } from "../shared/ui-protocol";
 import type { Core } from "./core";
 import { coalesced } from "./emitter";
-import { chooseFrameOrigin, foreignOrigins } from "./frame-permissions";
+import { foreignOrigins } from "./frame-permissions";
 import { isOpen } from "./library";
 import type { Link } from "./link";
 import { type Shares, webOrigin } from "./shares";
@@ -11,7 +11,7 @@ import { type Shares, webOrigin } from "./shares";
  * `early` is what the popup sent while the worker was starting.
  */
 export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, early: PopupAction[]): void {
-  const { shares, profile, recent, auto, watcher, events, recorder, annotations } = core;
+  const { shares, profile, recent, auto, watcher, frameChoices, recorder, annotations } = core;
   let tabId: number | undefined;
   let linkCodeRejected = false;
   let annotateFailed = false;
@@ -79,8 +79,7 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
       case "stopRecording":
         return recorder.stopForUser();
       case "frameOrigin":
-        if (share) chooseFrameOrigin(shares, share, action.origin, action.allowed);
-        return events.emit({ tabId: action.tabId, type: "framesChanged" });
+        return share && frameChoices.choose(share, action.origin, action.allowed);
       case "settings": {
         const { allTabs, ...others } = action.change;
         if (allTabs === undefined) return profile.choose(others);

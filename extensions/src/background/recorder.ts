@@ -1,7 +1,9 @@
 import type { Footage } from "../generated/protocol";
-import { Refusal } from "../shared/refusal";
+import { isRefusal, Refusal } from "../shared/refusal";
+import type { Wait } from "./document";
 import type { Documents } from "./documents";
 import { Emitter, unless } from "./emitter";
+import type { Frames } from "./frames";
 import type { Job } from "./job";
 import type { Share, Shares } from "./shares";
 
@@ -29,14 +31,17 @@ interface Running {
 /** A Gateway asks for footage all the time. One that does not is saving nothing. */
 const leaseMs = 30_000;
 const veilAgainMs = 100;
+const checkingMs = 500;
 
 /** The one recording of this browser. It lasts only while its share does, and the link that it was approved on. */
 export class Recorder {
   readonly changed = new Emitter();
   readonly #documents: Documents;
+  readonly #frames: Frames;
   #running: Running | undefined;
 
-  constructor(shares: Shares, documents: Documents) {
+  constructor(shares: Shares, documents: Documents, frames: Frames) {
+    this.#frames = frames;
     this.#documents = documents;
     shares.ended.on(({ id }) => id === this.#running?.share.id && this.end());
   }
@@ -55,7 +60,7 @@ export class Recorder {
     this.#running = running;
     this.changed.emit();
     try {
-      await this.#documents.withCurrent(share, job, (document, wait) => document.call("veil", { on: true }, wait));
+      await this.#veil(share, job);
       running.over.signal.throwIfAborted();
       void this.#keepVeiled(running);
       running.capture = open();
@@ -75,6 +80,7 @@ export class Recorder {
     try {
       const footage = await unless(job.signal, running.rest ?? running.capture.next(last === true));
       // The capture goes on when the tab leaves its origin, and the news of that can come later than its picture.
+      if (!running.over.signal.aborted) await this.#checkVeil(running);
       await this.#documents.currentId(job.share);
       if (footage.ended) this.#close(running);
       return footage;
@@ -116,7 +122,24 @@ export class Recorder {
     if (over.signal.aborted) return;
     over.abort(new Refusal("cancelled", "The recording was stopped."));
     this.#documents.connected(share)?.tell("veil", { on: false });
+    void this.#frames.guestsOf(share).then((guests) => guests.map((guest) => guest.tell("veil", { on: false })));
     this.changed.emit();
+  }
+
+  #veil(share: Share, wait: Wait): Promise<unknown> {
+    return this.#documents.withCurrent(share, wait, async (top, wait) => {
+      const runtimes = [top, ...(await this.#frames.guestsOf(share))];
+      wait.signal.throwIfAborted();
+      return Promise.all(runtimes.map((runtime) => runtime.call("veil", { on: true }, wait)));
+    });
+  }
+
+  /** A page that cannot answer is drawing nothing new. */
+  async #checkVeil({ share, over }: Running): Promise<void> {
+    const signal = AbortSignal.any([over.signal, AbortSignal.timeout(checkingMs)]);
+    await this.#veil(share, { deadline: Date.now() + checkingMs, signal }).catch((cause) => {
+      if (isRefusal(cause, "secret_field")) throw cause;
+    });
   }
 
   /** Each new document needs its own veil. */

@@ -110,6 +110,8 @@ export class Tickets {
     };
     this.#tickets.set(id, ticket);
     try {
+      // What is stored is read or changed in this document, and in no later one of another origin.
+      if (mode === "batch" && write.intent.store) ticket.documentId = await this.#parts.documents.currentId(share);
       if (mode === "asked") await this.#ask(job, ticket);
       else await this.#aim(job, ticket);
       job.signal.throwIfAborted();

@@ -6,11 +6,13 @@ const recordingRed = "#c5221f";
 /** Shows on the toolbar icon which tabs are shared, and which is being recorded. */
 export function showSharesOnToolbar({ shares, events, recorder }: Core): void {
   const shown = new Map<number, string>();
+  // A recording, and its microphone, go on while the user is in another tab.
+  let recording = false;
   const show = (tabId: number, share?: Share): void => {
     const recorded = share && recorder.of(share);
     const sharing = !share ? "toolbarIdle" : share.readOnly ? "toolbarSharedReadOnly" : "toolbarShared";
     const title = recorded ? "toolbarRecording" : sharing;
-    const text = recorded ? "REC" : share ? (share.ref ?? "ON") : "";
+    const text = !share ? "" : recording ? "REC" : (share.ref ?? "ON");
     if (shown.get(tabId) === title + text) return;
     if (share) shown.set(tabId, title + text);
     else shown.delete(tabId);
@@ -21,15 +23,15 @@ export function showSharesOnToolbar({ shares, events, recorder }: Core): void {
       chrome.action.setTitle({ tabId, title: chrome.i18n.getMessage(title) }),
       // With no text of its own, a tab shows the badge that all tabs have.
       chrome.action.setBadgeText({ tabId, text: text || undefined }),
-      chrome.action.setBadgeBackgroundColor({ tabId, color: recorded || !share ? recordingRed : "#14684a" }),
+      chrome.action.setBadgeBackgroundColor({ tabId, color: recording || !share ? recordingRed : "#14684a" }),
     ]);
   };
   const showAll = (): void => {
     for (const share of shares.all) show(share.tabId, share);
   };
-  // A recording, and its microphone, go on while the user is in another tab.
   const showRecording = (): void => {
-    void chrome.action.setBadgeText({ text: shares.all.some((share) => recorder.of(share)) ? "REC" : "" });
+    recording = shares.all.some((share) => recorder.of(share));
+    void chrome.action.setBadgeText({ text: recording ? "REC" : "" });
     void chrome.action.setBadgeBackgroundColor({ color: recordingRed });
     showAll();
   };

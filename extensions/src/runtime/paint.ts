@@ -1,5 +1,6 @@
 // Marks are drawn as animations that never end. They follow their element, and they leave the DOM untouched.
 import { Refusal } from "../shared/refusal";
+import type { TextControl } from "./dom/fields";
 import type { Secrets } from "./secrets";
 
 function paint(element: Element, look: Keyframe): Animation {
@@ -39,19 +40,25 @@ export function maskSecrets(secrets: Secrets, printing: boolean): () => boolean 
     if (known > 0) secrets.scan();
     return secrets.known === known;
   };
-  const shows = (field: Element): boolean => {
-    const { filter, backgroundColor, webkitTextFillColor } = getComputedStyle(field);
-    const flat =
-      filter === "contrast(0)" && (backgroundColor.startsWith("rgb(") || webkitTextFillColor === "rgba(0, 0, 0, 0)");
-    return !flat && field.checkVisibility() && (field as HTMLInputElement).type !== "password";
-  };
-  if (fields.some((field) => field.value !== "" && shows(field))) {
+  if (fields.some(showsThroughMask)) {
     unmask();
-    throw new Refusal("secret_field", "The page's styles keep a secret field from being masked.", {
-      hint: "Ask the user to hide or clear the field first.",
-    });
+    throw unmaskable();
   }
   return unmask;
+}
+
+export function showsThroughMask(field: TextControl): boolean {
+  if (field.value === "" || field.type === "password") return false;
+  const { filter, backgroundColor, webkitTextFillColor } = getComputedStyle(field);
+  const flat =
+    filter === "contrast(0)" && (backgroundColor.startsWith("rgb(") || webkitTextFillColor === "rgba(0, 0, 0, 0)");
+  return !flat && field.checkVisibility();
+}
+
+export function unmaskable(): Refusal {
+  return new Refusal("secret_field", "The page's styles keep a secret field from being masked.", {
+    hint: "Ask the user to hide or clear the field first.",
+  });
 }
 
 /** The text of a PDF can be extracted, whatever colour it has. */

@@ -1,4 +1,4 @@
-import { mask } from "./paint";
+import { mask, showsThroughMask, unmaskable } from "./paint";
 import type { Secrets } from "./secrets";
 
 /** While the tab is recorded, masks each secret field that would show its value. */
@@ -6,22 +6,31 @@ export class Veil {
   readonly #secrets: Secrets;
   readonly #masks = new Map<Element, Animation>();
   #frame: number | undefined;
+  #failed = false;
 
   constructor(secrets: Secrets, closed: AbortSignal) {
     this.#secrets = secrets;
     closed.addEventListener("abort", () => this.set(false));
   }
 
+  /** It throws if a secret has shown since the veil was put on, so that the footage is not kept. */
   set(on: boolean): void {
+    if (on && this.#frame === undefined) this.#secrets.scan();
     if (this.#frame !== undefined) cancelAnimationFrame(this.#frame);
-    if (!on) return void this.#cover([]);
-    this.#secrets.scan();
-    this.#beforeEachPaint();
+    if (on) {
+      this.#beforeEachPaint();
+      if (this.#failed) throw unmaskable();
+    } else {
+      [this.#frame, this.#failed] = [undefined, false];
+      this.#cover([]);
+    }
   }
 
   #beforeEachPaint(): void {
     // Password fields too: the page could reveal one later in the same frame.
-    this.#cover(this.#secrets.fields);
+    const { fields } = this.#secrets;
+    this.#cover(fields);
+    this.#failed ||= fields.some(showsThroughMask);
     this.#frame = requestAnimationFrame(() => this.#beforeEachPaint());
   }
 

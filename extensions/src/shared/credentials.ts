@@ -30,14 +30,26 @@ const quotedPair = new RegExp(
   `((?:${names})[\\w-]{0,24}["']?\\s{0,3}[:=]\\s{0,3})(?:"(?:[^"\\\\]|\\\\.)*"?|'[^']*'?)`,
   "gi",
 );
-const shapes = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?<=\bBearer )[\w.~+/=-]{8,}|(?<=:\/\/)[^/?#\s@"']{1,256}(?=@)/g;
+/** The same inside a string, as when JSON is logged as an object's property. */
+const escapedPair = new RegExp(`((?:${names})[\\w-]{0,24}\\\\"\\s{0,3}:\\s{0,3}\\\\")[^"\\\\]*`, "gi");
+/** As in a header, or `console.log("token:", token)`. Words are told from values by a digit, or by their length. */
+const barePair = new RegExp(
+  `((?:${names})[\\w-]{0,24}(?::| =|) (?:(?:Basic|Bearer|Token) )?)(?=[\\w.~+/=-]*\\d|[\\w.~+/=-]{20})[\\w.~+/=-]{8,}`,
+  "gi",
+);
+const shapes =
+  /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?<=\bBearer )[\w.~+/=-]{8,}|(?<=\bBasic )(?=\w*[\d+/=]|\w{20})[\w+/=]{8,}|(?<=:\/\/)[^/?#\s@"']{1,256}(?=@)/g;
 
 export function isCredentialName(name: string): boolean {
   return credentialName.test(name);
 }
 
 export function redactCredentials(text: string): string {
-  return redactParameters(text.replace(shapes, redacted).replace(quotedPair, `$1"${redacted}"`));
+  const unpaired = text
+    .replace(quotedPair, `$1"${redacted}"`)
+    .replace(escapedPair, `$1${redacted}`)
+    .replace(barePair, `$1${redacted}`);
+  return redactParameters(unpaired.replace(shapes, redacted));
 }
 
 function redactParameters(text: string): string {

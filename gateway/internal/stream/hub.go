@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -15,7 +16,9 @@ import (
 
 const (
 	// backlog is how many messages wait for a reader. Later ones are dropped, and it is told how many.
-	backlog     = 256
+	backlog = 1024
+	// reserve is room beyond that for the messages that must arrive.
+	reserve     = 256
 	mostReaders = 16
 )
 
@@ -28,6 +31,7 @@ type Hub struct {
 }
 
 type reader struct {
+	// A nil stands for the messages that were dropped at that place.
 	messages chan []byte
 	dropped  int
 }
@@ -39,8 +43,9 @@ type Status struct {
 	Readers int      `json:"readers"`
 }
 
-// Enable adds a tab, whose source publishes until it returns or its context ends. It gives the stream's token.
-func (h *Hub) Enable(ref string, source func(ctx context.Context, publish func([]byte))) (token string) {
+// Enable adds a tab, whose source publishes until its context ends, or it returns its last message. It gives the
+// stream's token.
+func (h *Hub) Enable(ref string, source func(ctx context.Context, publish func([]byte)) (last []byte)) (token string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.token == "" {
@@ -51,7 +56,9 @@ func (h *Hub) Enable(ref string, source func(ctx context.Context, publish func([
 		sources := h.sources
 		sources[ref] = cancel
 		go func() {
-			source(ctx, func(message []byte) { h.publish(ctx, message) })
+			if last := source(ctx, func(message []byte) { h.publish(ctx, message, backlog) }); last != nil {
+				h.publish(ctx, last, backlog+reserve-1)
+			}
 			h.mu.Lock()
 			defer h.mu.Unlock()
 			cancel()
@@ -82,7 +89,7 @@ func (h *Hub) Status() Status {
 }
 
 // Join gives the messages from now on to a reader who has the token. They end on leave, or when the stream does.
-func (h *Hub) Join(token string) (messages <-chan []byte, leave func(), err error) {
+func (h *Hub) Join(token string) (messages iter.Seq[[]byte], leave func(), err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.token == "" || subtle.ConstantTimeCompare([]byte(token), []byte(h.token)) != 1 {
@@ -91,9 +98,9 @@ func (h *Hub) Join(token string) (messages <-chan []byte, leave func(), err erro
 	if len(h.readers) >= mostReaders {
 		return nil, nil, fault.New(fault.TooLarge, "The stream has %d readers, which is the limit.", mostReaders)
 	}
-	r := &reader{messages: make(chan []byte, backlog)}
+	r := &reader{messages: make(chan []byte, backlog+reserve)}
 	h.readers[r] = true
-	return r.messages, func() {
+	return h.messagesOf(r), func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		if h.readers[r] {
@@ -106,21 +113,33 @@ func (h *Hub) Join(token string) (messages <-chan []byte, leave func(), err erro
 // Dropped is the message that tells of events that a reader will never get.
 func Dropped(count int) []byte { return fmt.Appendf(nil, `{"type":"dropped","count":%d}`, count) }
 
-func (h *Hub) publish(ctx context.Context, message []byte) {
+func (h *Hub) messagesOf(r *reader) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for message := range r.messages {
+			if message == nil {
+				h.mu.Lock()
+				message, r.dropped = Dropped(r.dropped), 0
+				h.mu.Unlock()
+			}
+			if !yield(message) {
+				return
+			}
+		}
+	}
+}
+
+// publish gives the message to each reader for whom fewer than room are waiting.
+func (h *Hub) publish(ctx context.Context, message []byte, room int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if ctx.Err() != nil {
 		return
 	}
 	for r := range h.readers {
-		if len(r.messages) >= backlog-1 {
-			r.dropped++
-			continue
+		if len(r.messages) < room {
+			r.messages <- message
+		} else if r.dropped++; r.dropped == 1 {
+			r.messages <- nil
 		}
-		if r.dropped > 0 {
-			r.messages <- Dropped(r.dropped)
-			r.dropped = 0
-		}
-		r.messages <- message
 	}
 }

@@ -21,8 +21,9 @@ export function colourOf(css: string): Colour {
 
 export function over(top: Colour, bottom: Colour, opacity = 1): Colour {
   const alpha = top[3] * opacity;
+  if (alpha === 0 || alpha === 1) return alpha === 0 ? bottom : top;
   const mix = (i: 0 | 1 | 2): number => top[i] * alpha + bottom[i] * (1 - alpha);
-  return alpha === 0 ? bottom : [mix(0), mix(1), mix(2), 1];
+  return [mix(0), mix(1), mix(2), 1];
 }
 
 /** Whether two opaque colours are too close to read one on the other. */

@@ -26,6 +26,7 @@ export interface Look {
   /** Worked out only for elements with text. null is a picture, against which any colour may show. */
   background?: Colour | null;
   ink?: "legible" | "none" | "camouflaged";
+  seenText?: Text;
 }
 
 const faintest = 0.1;
@@ -65,13 +66,25 @@ export class Sight {
   }
 
   seesText(node: Text, look: Look): boolean {
+    // A link's text is asked about twice: for its name, and as text.
+    if (look.seenText === node) return true;
+    if (!this.#shows(node, look)) return false;
+    look.seenText = node;
+    return true;
+  }
+
+  #shows(node: Text, look: Look): boolean {
     if (look.absent || look.concealed || look.opacity < faintest || foldedAway(node, look.element)) return false;
     look.ink ??= inkOf(look);
     if (look.ink === "none") return false;
     this.#range.selectNodeContents(node);
-    const box = this.#range.getBoundingClientRect();
-    if (box.height < smallestTextPx || !overlaps(box, look.area, 0)) return false;
-    return look.ink === "legible" || this.#hasBackdrop(look, box);
+    // Quicker than their bounding box, since the first line nearly always settles it.
+    const lines = this.#range.getClientRects();
+    for (let i = 0, line = lines.item(0); line; line = lines.item(++i)) {
+      if (line.height < smallestTextPx || !overlaps(line, look.area, 0)) continue;
+      return look.ink === "legible" || this.#hasBackdrop(look, line);
+    }
+    return false;
   }
 
   #judge(element: Element, parent: Look | undefined): Look {
@@ -89,6 +102,10 @@ export class Sight {
       absent: display === "none" || (parent !== undefined && (parent.absent || foldedAway(element, parent.element))),
       concealed: parent !== undefined && (parent.concealed || (isRoot && !this.seesBox(parent))),
       opacity: parent?.opacity ?? 1,
+      // Set now, so that all looks have one shape for the engine.
+      background: undefined,
+      ink: undefined,
+      seenText: undefined,
     };
     this.#looks.set(element, look);
     if (look.absent || display === "contents") return look;
