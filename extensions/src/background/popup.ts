@@ -11,7 +11,7 @@ import { type Shares, webOrigin } from "./shares";
  * `early` is what the popup sent while the worker was starting.
  */
 export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, early: PopupAction[]): void {
-  const { shares, profile, recent, auto, watcher, frameChoices, recorder, annotations } = core;
+  const { shares, profile, recent, auto, watcher, events, frameChoices, recorder, annotations } = core;
   let tabId: number | undefined;
   let linkCodeRejected = false;
   let annotateFailed = false;
