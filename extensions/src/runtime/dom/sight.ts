@@ -23,8 +23,9 @@ export interface Look {
   positionedArea: Area;
   parent: Look | undefined;
   element: Element;
-  /** Worked out only for elements with text. null is a picture, against which any colour may show. */
-  background?: Colour | null;
+  /** Worked out only for elements with text. */
+  background?: Colour;
+  onPicture?: boolean;
   ink?: "legible" | "none" | "camouflaged";
   seenText?: Text;
 }
@@ -81,7 +82,10 @@ export class Sight {
     // Quicker than their bounding box, since the first line nearly always settles it.
     const lines = this.#range.getClientRects();
     for (let i = 0, line = lines.item(0); line; line = lines.item(++i)) {
-      if (line.height < smallestTextPx || !overlaps(line, look.area, 0)) continue;
+      const { height } = line;
+      if (height < smallestTextPx || !overlaps(line, look.area, 0)) continue;
+      // The line says enough of all but the smallest fonts.
+      if (height < 2 * smallestTextPx && Number.parseFloat(look.style.fontSize) < smallestTextPx) return false;
       return look.ink === "legible" || this.#hasBackdrop(look, line);
     }
     return false;
@@ -104,6 +108,7 @@ export class Sight {
       opacity: parent?.opacity ?? 1,
       // Set now, so that all looks have one shape for the engine.
       background: undefined,
+      onPicture: undefined,
       ink: undefined,
       seenText: undefined,
     };
@@ -161,30 +166,43 @@ function foldedAway(node: Node, parent: Element): boolean {
 
 function inkOf(look: Look): Look["ink"] {
   const { style } = look;
-  if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) < smallestTextPx) return "none";
+  if (style.visibility !== "visible") return "none";
   if (look.element.namespaceURI === "http://www.w3.org/2000/svg") return "legible"; // It is drawn with `fill`.
   const ink = colourOf(style.webkitTextFillColor);
   const background = backgroundOf(look);
-  if (background ? !indistinct(over(ink, background, look.opacity), background) : ink[3] >= faintest) return "legible";
+  if (!indistinct(over(ink, background, look.opacity), background)) return "legible";
+  const onPicture = hasPictureBehind(look);
+  if (onPicture && ink[3] >= faintest) return "legible";
   if (style.textShadow !== "none" || Number.parseFloat(style.webkitTextStrokeWidth) > 0) return "legible";
-  for (let above: Look | undefined = look; above && !background; above = above.parent) {
+  for (let above: Look | undefined = look; above && onPicture; above = above.parent) {
     if (above.style.backgroundClip.includes("text")) return "legible";
   }
   return ink[3] < faintest ? "none" : "camouflaged";
 }
 
-function backgroundOf(look: Look): Colour | null {
+function backgroundOf(look: Look): Colour {
   const unknown: Look[] = [];
   let known: Look | undefined = look;
-  for (; known && known.background === undefined; known = known.parent) unknown.push(known);
-  let background = known ? (known.background ?? null) : canvasColour(unknown.at(-1));
+  for (; known && !known.background; known = known.parent) unknown.push(known);
+  let background = known?.background ?? canvasColour(unknown.at(-1));
   for (const next of unknown.reverse()) {
-    const colour = colourOf(next.style.backgroundColor);
-    if (next.style.backgroundImage !== "none") background = null;
-    else if (background || colour[3] === 1) background = over(colour, background ?? colour);
+    background = over(colourOf(next.style.backgroundColor), background);
     next.background = background;
   }
   return background;
+}
+
+/** Against a picture, any colour may show. */
+function hasPictureBehind(look: Look): boolean {
+  const unknown: Look[] = [];
+  let known: Look | undefined = look;
+  for (; known && known.onPicture === undefined; known = known.parent) unknown.push(known);
+  let onPicture = known?.onPicture ?? false;
+  for (const next of unknown.reverse()) {
+    onPicture = next.style.backgroundImage !== "none" || (onPicture && colourOf(next.style.backgroundColor)[3] < 1);
+    next.onPicture = onPicture;
+  }
+  return onPicture;
 }
 
 function canvasColour(root: Look | undefined): Colour {

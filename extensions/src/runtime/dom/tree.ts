@@ -55,6 +55,8 @@ export function standingStill<T>(pass: () => T): T {
 export function shadowOf(element: Element): ShadowRoot | null {
   const name = element.localName;
   if (!builtInHosts.has(name) && !name.includes("-")) return null;
+  // Most elements of a long page are spans around words, and no component hides a closed root behind one.
+  if (name === "span" && element.childElementCount === 0 && element.hasChildNodes()) return element.shadowRoot;
   let shadow = knownShadows?.get(element);
   if (shadow !== undefined) return shadow;
   shadow = findShadow(element);

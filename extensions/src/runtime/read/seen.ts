@@ -36,7 +36,8 @@ export function readSeen(root: Element, { sight, secrets, includeHidden }: View,
       const look = sight.look(parent);
       const { data } = node;
       if (includeHidden || !/\S/.test(data) || sight.seesText(node, look)) {
-        reader.text(secrets.scrubber.text(data).replace(smuggled, ""), look);
+        const text = secrets.scrubber.text(data);
+        reader.text(text.includes(tagSurrogate) ? text.replace(smuggled, "") : text, look);
       } else {
         omitted++;
       }
@@ -47,6 +48,8 @@ export function readSeen(root: Element, { sight, secrets, includeHidden }: View,
 
 /** Unicode tag characters spell out ASCII that no font draws. Flags use them too, after a black flag. */
 export const smuggled = /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0000}-\u{E007F}]+/gu;
+
+const tagSurrogate = "\udb40";
 
 export function isBlock({ display }: Look): boolean {
   return !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby") && display !== "math";
