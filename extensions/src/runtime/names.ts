@@ -22,7 +22,7 @@ const defaultLabels: Record<string, string> = {
 };
 
 export function collapse(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 export function shorten(text: string, most: number): string {

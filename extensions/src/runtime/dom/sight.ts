@@ -17,6 +17,10 @@ export interface Look {
   /** It takes part, but nothing of it shows. */
   concealed: boolean;
   opacity: number;
+  /** It can hold a document. */
+  framing: boolean;
+  /** It is a closed details element. */
+  folded: boolean;
   /** Where its content can be seen or scrolled to. */
   area: Area;
   /** The same, for a descendant that is positioned absolutely. */
@@ -75,7 +79,7 @@ export class Sight {
   }
 
   #shows(node: Text, look: Look): boolean {
-    if (look.absent || look.concealed || look.opacity < faintest || foldedAway(node, look.element)) return false;
+    if (look.absent || look.concealed || look.opacity < faintest || foldedAway(node, look)) return false;
     look.ink ??= inkOf(look);
     if (look.ink === "none") return false;
     this.#range.selectNodeContents(node);
@@ -92,9 +96,10 @@ export class Sight {
   }
 
   #judge(element: Element, parent: Look | undefined): Look {
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const { display } = style;
-    const isRoot = element === element.ownerDocument.documentElement;
+    const tag = element.localName;
+    const isRoot = (!parent || parent.framing) && element === element.ownerDocument.documentElement;
     const area = isRoot || !parent ? scrollableArea(element.ownerDocument) : parent.area;
     const look: Look = {
       style,
@@ -103,9 +108,11 @@ export class Sight {
       parent,
       area,
       positionedArea: isRoot || !parent ? area : parent.positionedArea,
-      absent: display === "none" || (parent !== undefined && (parent.absent || foldedAway(element, parent.element))),
+      absent: display === "none" || (parent !== undefined && (parent.absent || foldedAway(element, parent))),
       concealed: parent !== undefined && (parent.concealed || (isRoot && !this.seesBox(parent))),
       opacity: parent?.opacity ?? 1,
+      framing: tag === "iframe" || tag === "frame" || tag === "object" || tag === "embed",
+      folded: tag === "details" && !(element as HTMLDetailsElement).open,
       // Set now, so that all looks have one shape for the engine.
       background: undefined,
       onPicture: undefined,
@@ -115,7 +122,8 @@ export class Sight {
     this.#looks.set(element, look);
     if (look.absent || display === "contents") return look;
 
-    look.opacity *= Number(style.opacity) * filterOpacity(style.filter);
+    const { opacity } = style;
+    look.opacity *= (opacity === "1" ? 1 : Number(opacity)) * filterOpacity(style.filter);
     look.concealed ||= clippedToNothing(style.clipPath);
     const { position } = style;
     if (position === "absolute" || position === "fixed") {
@@ -160,17 +168,29 @@ export class Sight {
   }
 }
 
-function foldedAway(node: Node, parent: Element): boolean {
-  return is(parent, "details") && !parent.open && node !== parent.querySelector(":scope > summary");
+const styles = new WeakMap<Element, CSSStyleDeclaration>();
+
+/** A computed style is live, so one serves for good. Making one for each element on each pass is a tenth of its time. */
+function styleOf(element: Element): CSSStyleDeclaration {
+  let style = styles.get(element);
+  if (!style) {
+    style = getComputedStyle(element);
+    styles.set(element, style);
+  }
+  return style;
+}
+
+function foldedAway(node: Node, parent: Look): boolean {
+  return parent.folded && node !== parent.element.querySelector(":scope > summary");
 }
 
 function inkOf(look: Look): Look["ink"] {
   const { style } = look;
   if (style.visibility !== "visible") return "none";
-  if (look.element.namespaceURI === "http://www.w3.org/2000/svg") return "legible"; // It is drawn with `fill`.
   const ink = colourOf(style.webkitTextFillColor);
   const background = backgroundOf(look);
   if (!indistinct(over(ink, background, look.opacity), background)) return "legible";
+  if (look.element.namespaceURI === "http://www.w3.org/2000/svg") return "legible"; // It is drawn with `fill`.
   const onPicture = hasPictureBehind(look);
   if (onPicture && ink[3] >= faintest) return "legible";
   if (style.textShadow !== "none" || Number.parseFloat(style.webkitTextStrokeWidth) > 0) return "legible";
@@ -181,6 +201,8 @@ function inkOf(look: Look): Look["ink"] {
 }
 
 function backgroundOf(look: Look): Colour {
+  if (look.parent?.background) look.background ??= over(colourOf(look.style.backgroundColor), look.parent.background);
+  if (look.background) return look.background;
   const unknown: Look[] = [];
   let known: Look | undefined = look;
   for (; known && !known.background; known = known.parent) unknown.push(known);

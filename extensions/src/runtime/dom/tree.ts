@@ -10,12 +10,15 @@ const builtInHosts = new Set(
 /** Where the annotation overlay hangs. It is no part of the page, so nothing that reads the page finds it. */
 export const overlayHosts = new WeakSet<Node>();
 
+/** Read once: each look at a global such as Node crosses into the browser. */
+export const { ELEMENT_NODE: elementNode, TEXT_NODE: textNode } = Node;
+
 export function isElement(node: Node): node is Element {
-  return node.nodeType === Node.ELEMENT_NODE;
+  return node.nodeType === elementNode;
 }
 
 export function isText(node: Node): node is Text {
-  return node.nodeType === Node.TEXT_NODE;
+  return node.nodeType === textNode;
 }
 
 export function is<Tag extends keyof HTMLElementTagNameMap>(
@@ -26,7 +29,8 @@ export function is<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export function isFrame(element: Element): element is HTMLIFrameElement {
-  return element.localName === "iframe" || element.localName === "frame";
+  const tag = element.localName;
+  return tag === "iframe" || tag === "frame";
 }
 
 export function isWholePage(element: Element): boolean {

@@ -1,4 +1,4 @@
-import { is, isElement, isFrame, isText, overlayHosts, shadowOf } from "./tree";
+import { elementNode, overlayHosts, shadowOf, textNode } from "./tree";
 
 export interface Visitor {
   /** Returns false to skip the element's content; `leave` is then not called. */
@@ -17,8 +17,9 @@ const drawnWhole = new Set(["textarea", "select", "canvas", "video", "audio", "o
 export function walk(root: Element, visitor: Visitor): void {
   const stack: { element: Element; next: Node | null; listed?: Node[] }[] = [];
   const open = (element: Element, parent: Element | null): void => {
-    if (neverDrawn.has(element.localName) || overlayHosts.has(element) || !visitor.enter(element, parent)) return;
-    const listed = listedChildren(element);
+    const tag = element.localName;
+    if (neverDrawn.has(tag) || overlayHosts.has(element) || !visitor.enter(element, parent)) return;
+    const listed = listedChildren(element, tag);
     stack.push({ element, listed: listed?.reverse(), next: listed ? null : (shadowOf(element) ?? element).firstChild });
   };
   open(root, null);
@@ -30,16 +31,18 @@ export function walk(root: Element, visitor: Visitor): void {
       continue;
     }
     top.next = top.listed ? null : node.nextSibling;
-    if (isText(node)) visitor.text(node, top.element);
-    else if (isElement(node)) open(node, top.element);
+    const { nodeType } = node;
+    if (nodeType === textNode) visitor.text(node as Text, top.element);
+    else if (nodeType === elementNode) open(node as Element, top.element);
   }
 }
 
 /** The children, where they are not simply the element's own or its shadow root's. */
-function listedChildren(element: Element): Node[] | undefined {
-  if (drawnWhole.has(element.localName)) return [];
-  if (isFrame(element)) return [element.contentDocument?.documentElement].filter((root) => root != null);
-  if (!is(element, "slot")) return undefined;
-  const assigned = element.assignedNodes();
+function listedChildren(element: Element, tag: string): Node[] | undefined {
+  if (drawnWhole.has(tag)) return [];
+  if (tag === "iframe" || tag === "frame")
+    return [(element as HTMLIFrameElement).contentDocument?.documentElement].filter((root) => root != null);
+  if (tag !== "slot") return undefined;
+  const assigned = (element as HTMLSlotElement).assignedNodes();
   return assigned.length > 0 ? assigned : undefined;
 }

@@ -24,16 +24,17 @@ export function viewOf({ secrets }: Page, includeHidden = false): View {
 /** Walks what a person can see, and returns how many pieces of text it left out. */
 export function readSeen(root: Element, { sight, secrets, includeHidden }: View, reader: Reader): number {
   let omitted = 0;
+  const open: Look[] = [];
   walk(root, {
     enter(element, parent) {
       const look = sight.look(element, parent);
-      if (includeHidden || !look.absent) return reader.enter(element, look);
+      if (includeHidden || !look.absent) return reader.enter(element, look) && open.push(look) > 0;
       if (/\S/.test(element.textContent)) omitted++;
       return false;
     },
-    leave: (element) => reader.leave(element, sight.look(element)),
-    text(node, parent) {
-      const look = sight.look(parent);
+    leave: (element) => reader.leave(element, open.pop() as Look),
+    text(node) {
+      const look = open.at(-1) as Look;
       const { data } = node;
       if (includeHidden || !/\S/.test(data) || sight.seesText(node, look)) {
         const text = secrets.scrubber.text(data);
@@ -52,6 +53,7 @@ export const smuggled = /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0000}-\u{E007F}
 const tagSurrogate = "\udb40";
 
 export function isBlock({ display }: Look): boolean {
+  if (display === "inline") return false;
   return !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby") && display !== "math";
 }
 
