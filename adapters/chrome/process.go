@@ -99,7 +99,8 @@ func flags(options StartOptions) []string {
 		"--password-store=basic", "--use-mock-keychain",
 	}
 	if options.Headless {
-		flags = append(flags, "--headless", "--screen-info={1280x800}")
+		// Chrome would load its address bar's pop-ups ahead of time, which is half the work of starting.
+		flags = append(flags, "--headless", "--screen-info={1280x800}", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup")
 	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox") // Chrome does not start as root otherwise.
