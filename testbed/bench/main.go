@@ -142,6 +142,9 @@ func (b bench) once(tool *tool, job job, round int) (output string, took time.Du
 		tool.shutDown()
 		argument = b.origin + job.page
 	}
+	if job.page != formPage {
+		awaitCalm()
+	}
 	if output, took, err = tool.do(b.ctx, job.action, argument); err != nil {
 		return "", 0, err
 	}
@@ -161,4 +164,20 @@ func loadAverage() string {
 	text, _ := os.ReadFile("/proc/loadavg")
 	minute, _, _ := strings.Cut(string(text), " ")
 	return minute
+}
+
+// awaitCalm keeps one tool's clearing up after a large page out of the next one's time. It gives up on a busy machine.
+func awaitCalm() {
+	busy := func() (ticks int) {
+		text, _ := os.ReadFile("/proc/stat")
+		var user, nice, system int
+		_, _ = fmt.Sscanf(string(text), "cpu %d %d %d", &user, &nice, &system)
+		return user + nice + system
+	}
+	for range 20 {
+		before := busy()
+		if time.Sleep(100 * time.Millisecond); busy()-before <= 2 {
+			return
+		}
+	}
 }

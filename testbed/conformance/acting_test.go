@@ -11,15 +11,15 @@ import (
 const clickLog = `<script>log = []; addEventListener("click", event => log.push(event.target.id))</script>`
 
 func TestClicking(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"buttons and modifiers": {`<button id="b">Go</button><script>log = [];
 			for (const type of ["mousedown", "click", "auxclick"]) b.addEventListener(type, e => log.push([type, e.button, e.shiftKey, e.altKey].join()));
 			b.oncontextmenu = () => false; b.onpointerdown = e => window.trusted = e.isTrusted</script>`,
 			func(t *testing.T, p tab) {
 				result := p.ok("click", "--selector", "#b", "--modifiers", "shift,alt")
-				Equal(t, result.At("element"), `{"name":"Go","ref":"@e1","role":"button"}`)
+				Equal(t, result.At("element"), `{"name":"Go","ref":"`+p.refOf("Go")+`","role":"button"}`)
 				p.says("trusted", result.At("trusted"))
-				p.ok("click", "--ref", "@e1", "--button", "right")
+				p.ok("click", "--ref", p.refOf("Go"), "--button", "right")
 				p.says("log", `["mousedown,0,true,true","click,0,true,true","mousedown,2,false,false","auxclick,2,false,false"]`)
 			}},
 
@@ -118,7 +118,7 @@ func TestClicking(t *testing.T) {
 }
 
 func TestFilling(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"every kind of field": {`<input id="text" value="old"><input id="email" type="email" value="a@b.test"><input id="number" type="number" value="1">
 			<input id="date" type="date"><input id="color" type="color"><input id="range" type="range"><textarea id="area">old</textarea>
 			<div id="rich" contenteditable><p>old</p><p>text</p></div><script>seen = {}; oninput = ({target}) => seen[target.id] = target.value ?? target.innerText</script>`,

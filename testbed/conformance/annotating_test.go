@@ -242,6 +242,7 @@ func TestAnAgentCannotAnnotateAsTheUser(t *testing.T) {
 			p.says("bought", 1)
 		}},
 		"the overlay waits for input that is on its way": {`<textarea id="pad"></textarea>`, func(t *testing.T, p tab) {
+			p.ok("annotate", "--clear")
 			p.ok("focus", "--selector", "#pad")
 			text := strings.Join(slices.Repeat([]string{"a "}, 300), "")
 			typing := p.start("type", text, "--timeout", "60000")

@@ -85,6 +85,6 @@ func capturing() map[string]scenario {
 	}
 }
 
-func TestCapturing(t *testing.T) { inOneBrowser(t, capturing()) }
+func TestCapturing(t *testing.T) { inOneTab(t, capturing()) }
 
-func TestCapturingOnADenseDisplay(t *testing.T) { inOneBrowser(t, capturing(), Options{Dense: true}) }
+func TestCapturingOnADenseDisplay(t *testing.T) { inOneTab(t, capturing(), Options{Dense: true}) }

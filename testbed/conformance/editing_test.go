@@ -11,7 +11,7 @@ import (
 )
 
 func TestEditing(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"select": {`<select id="size"><option value="s">Small<option value="l">Large, tall<option value="x" disabled>Huge</select>
 			<select id="many" multiple><option>a<option selected>b<option>c</select><select id="stubborn" onchange="selectedIndex = 0"><option>a<option>b</select>
 			<input id="text"><script>seen = []; onchange = ({target}) => seen.push([...target.selectedOptions].map(option => option.value).join())</script>`,

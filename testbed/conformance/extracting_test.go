@@ -9,7 +9,7 @@ import (
 )
 
 func TestExtracting(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"a table with spans": {`<table><thead><tr><th rowspan="2">Tea<th colspan="2">Price<tr><th>S<th>L</thead>
 			<tr><th rowspan="2">Green<td>1<td>2<span hidden>PLANT</span><tr><td colspan="2">a|b<br>c<tr hidden><td>PLANT
 			<tr><td><img alt="Black" width="20" height="20"><td><input value="3"><td><input type="checkbox" checked><tr><td>Short</table>`,

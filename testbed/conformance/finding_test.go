@@ -19,7 +19,7 @@ const shop = `<h1>Shop</h1><button id="save"><b>Save</b></button><button id="dra
 	<script>log = []; for (const type of ["click", "mouseover"]) addEventListener(type, e => log.push(type + " " + e.target.closest("[id]")?.id))</script>`
 
 func TestFinding(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"visible, enabled and checked": {states, func(t *testing.T, p tab) {
 			for command, answers := range map[string]map[string]bool{
 				"is-visible": {"#shown": true, "p": true, "#none": false, "#ghost": false, "#missing": false},

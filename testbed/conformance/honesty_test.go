@@ -48,7 +48,7 @@ func TestAWriteThatWentAstraySaysSo(t *testing.T) {
 }
 
 func TestARowOfControlsAlone(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"is known by its other buttons": {`<ul><li><button id="a">Tea</button><button onclick="deleted = true">Delete</button><li><button id="b">Cake</button><button>Delete</button></ul>`,
 			func(_ *testing.T, p tab) {
 				ref := p.refOf("Delete")
@@ -70,7 +70,7 @@ func TestARowOfControlsAlone(t *testing.T) {
 }
 
 func TestReadsStayWithinBounds(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"one long node is paged too": {`<pre>` + strings.Repeat("a line of the log\n", 9000) + `the end</pre>`, func(t *testing.T, p tab) {
 			for _, command := range [][]string{{"snapshot", "--compact"}, {"snapshot"}, {"read", "--format", "json"}} {
 				first := p.ok(command[0], command[1:]...)

@@ -11,7 +11,7 @@ const keyLog = `<script>log = []; for (const type of ["keydown", "keyup"])
 	addEventListener(type, e => log.push((type === "keyup" ? "^" : "") + (e.ctrlKey ? "ctrl+" : "") + (e.shiftKey ? "shift+" : "") + e.key))</script>`
 
 func TestKeys(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"type gives keys, and inserttext none": {keyLog + `<textarea id="area"></textarea>`, func(_ *testing.T, p tab) {
 			p.fails("element_not_editable", "type", "x")
 			p.fails("element_not_editable", "keyboard inserttext", "x")

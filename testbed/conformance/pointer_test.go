@@ -8,7 +8,7 @@ import (
 )
 
 func TestPointing(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"a point, and a double click": {clickLog + `<body style="margin: 0"><canvas id="pad" width="300" height="200" onclick="at = [event.offsetX, event.offsetY]"></canvas>
 			<p id="word" ondblclick="log.push('double')">Word</p><button id="shy" onclick="this.remove()">Shy</button>`,
 			func(_ *testing.T, p tab) {

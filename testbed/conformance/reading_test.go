@@ -200,8 +200,8 @@ button "Save" @e6 disabled`
 		"a page that patches the built-ins": {`<button onclick="window.hit = 1">Go</button><script>
 			Document.prototype.querySelectorAll = Element.prototype.getBoundingClientRect = window.getComputedStyle = () => { throw 1 }</script>`,
 			func(t *testing.T, p tab) {
-				Equal(t, p.raw("snapshot", "--compact"), `button "Go" @e1`)
-				p.ok("click", "--ref", "@e1")
+				Equal(t, p.raw("snapshot", "--compact"), `button "Go" `+p.refOf("Go"))
+				p.ok("click", "--ref", p.refOf("Go"))
 				p.says("hit", 1)
 			}},
 	})

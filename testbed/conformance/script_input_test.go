@@ -133,7 +133,7 @@ var comparisons = map[string]comparison{
 
 func TestScriptInputDoesWhatTrustedInputDoes(t *testing.T) {
 	t.Parallel()
-	openTrusted, openScript := newBrowser(t, Options{}), newBrowser(t, Options{ScriptInput: true})
+	openTrusted, openScript := oneTab(t, Options{}), newBrowser(t, Options{ScriptInput: true})
 	for _, name := range slices.Sorted(maps.Keys(comparisons)) {
 		t.Run(name, func(t *testing.T) {
 			html, commands := recorder+comparisons[name].html, comparisons[name].commands

@@ -8,7 +8,7 @@ import (
 )
 
 func TestWithoutTrustedInput(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"reads and input work, and what needs the debugger names the cause": {`<h1>Shop</h1><input id="field"><button onclick="window.trusted = event.isTrusted">Go</button>`,
 			func(t *testing.T, p tab) {
 				Contains(t, p.raw("read"), "# Shop")

@@ -27,20 +27,44 @@ type scenario struct {
 	run  func(t *testing.T, p tab)
 }
 
-// inOneBrowser runs each scenario in a new tab.
+// inOneBrowser runs each scenario in a new tab, for those that depend on what a share or a tab remembers.
 func inOneBrowser(t *testing.T, scenarios map[string]scenario, options ...Options) {
 	t.Parallel()
-	open := newBrowser(t, append(options, Options{})[0])
+	runEach(t, scenarios, newBrowser(t, append(options, Options{})[0]))
+}
+
+// inOneTab loads each scenario's page in the same shared tab, since sharing costs more than most scenarios.
+func inOneTab(t *testing.T, scenarios map[string]scenario, options ...Options) {
+	t.Parallel()
+	runEach(t, scenarios, oneTab(t, append(options, Options{})[0]))
+}
+
+func runEach(t *testing.T, scenarios map[string]scenario, open func(t *testing.T, html string) tab) {
 	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
 		t.Run(name, func(t *testing.T) { scenarios[name].run(t, open(t, scenarios[name].html)) })
+	}
+}
+
+// oneTab starts a browser, and returns a function that shows a page in its shared tab.
+func oneTab(suite *testing.T, options Options) func(t *testing.T, html string) tab {
+	open := newBrowser(suite, options)
+	shared := open(suite, "Before the first scenario")
+	return func(t *testing.T, html string) tab {
+		if suite.Failed() || len(shared.Abg.OK("tabs").Where("ref", shared.ref).List()) == 0 {
+			shared = open(suite, "After a scenario that lost the tab")
+		}
+		p := tab{shared.User.For(t), shared.During(t), t, shared.ref, shared.trusted}
+		p.ToFront()
+		p.Navigate(p.Site.Page(html))
+		return p
 	}
 }
 
 // withBothInputs runs the scenarios with trusted input, and again with input from script.
 func withBothInputs(t *testing.T, scenarios map[string]scenario) {
 	t.Parallel()
-	t.Run("trusted", func(t *testing.T) { inOneBrowser(t, scenarios) })
-	t.Run("script", func(t *testing.T) { inOneBrowser(t, scenarios, Options{ScriptInput: true}) })
+	t.Run("trusted", func(t *testing.T) { inOneTab(t, scenarios) })
+	t.Run("script", func(t *testing.T) { inOneTab(t, scenarios, Options{ScriptInput: true}) })
 }
 
 // newBrowser starts a browser, and returns a function that shares a page in it.

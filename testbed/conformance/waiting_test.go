@@ -27,7 +27,7 @@ const application = `<title>App</title><ul id="list"><li data-state="new">One<li
 	<script>app = {ready: true, count: 3, user: {name: "Ada"}, items: [1, 2], none: null, get costly() { return window.called = true }}</script>`
 
 func TestWaiting(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"text": {`<p id="status1" style="opacity: 0">All <b>saved</b></p><p style="text-transform: uppercase">loud</p>`, func(_ *testing.T, p tab) {
 			p.waitsUntil(p.running("status1.style.opacity = 1"), "--text", "All saved")
 			p.ok("wait", "--text", "LOUD")

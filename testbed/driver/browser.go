@@ -30,6 +30,10 @@ type Page interface {
 	Press(key string)
 	Navigate(url string)
 	Screenshot() []byte
+	// ToFront makes it the active tab.
+	ToFront()
+	// During returns the same page, reporting to a subtest.
+	During(t testing.TB) Page
 	Close()
 	Closed() bool
 }

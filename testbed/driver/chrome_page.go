@@ -128,8 +128,8 @@ func (p *ChromePage) mayClose(send func(cdp.Session) error) {
 // Navigate implements Page. It follows the address as a link does.
 func (p *ChromePage) Navigate(url string) {
 	p.t.Helper()
-	p.Eval("window.left = true; location.href = " + Quote(url))
-	WaitUntil(p.t, p, `!window.left && document.readyState === "complete"`)
+	p.Eval("window.beingLeft = true; location.href = " + Quote(url))
+	WaitUntil(p.t, p, `!window.beingLeft && document.readyState === "complete"`)
 }
 
 // Screenshot implements Page.
@@ -138,7 +138,13 @@ func (p *ChromePage) Screenshot() []byte {
 	return CDP(p.t, p.Session, page.CaptureScreenshot, page.CaptureScreenshotParams{}).Data
 }
 
-// ToFront makes it the active tab.
+// During implements Page.
+func (p ChromePage) During(t testing.TB) Page {
+	p.t = t
+	return &p
+}
+
+// ToFront implements Page.
 func (p *ChromePage) ToFront() {
 	p.t.Helper()
 	CDP(p.t, p.chrome.Session(""), target.ActivateTarget, target.ActivateTargetParams{TargetID: p.id})
