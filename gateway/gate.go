@@ -30,6 +30,8 @@ type Call struct {
 type Caller struct {
 	// Agent is a label that the caller chose, not an identity.
 	Agent string
+	// Plugin is the plugin that makes the call for the agent, if one does.
+	Plugin string
 	// Local is whether the caller is on this machine, and so may change the installation.
 	Local   bool
 	Display map[string]string

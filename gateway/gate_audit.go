@@ -22,6 +22,9 @@ func (in *invocation) noteParams() {
 	if in.Params.Has("frame") {
 		in.row.Note("frame", in.Params["frame"])
 	}
+	if in.Caller.Plugin != "" {
+		in.row.Note("via", in.Caller.Plugin)
+	}
 	// Until the tab is found, the row says what was asked for.
 	if id, err := strconv.Atoi(in.Params.String("tab")); err == nil {
 		in.row.TabID = id

@@ -11,6 +11,7 @@ import (
 	"abg/gateway/internal/outline"
 	"abg/gateway/internal/shares"
 	"abg/gateway/internal/stream"
+	"abg/gateway/plugins"
 )
 
 // Config is what a Gateway is made of.
@@ -20,9 +21,10 @@ type Config struct {
 	// Audit gets the shares that begin and end. Each call brings the sink for its own row.
 	Audit audit.Sink
 	// Kinds has an unconnected Adapter for each kind of browser, to say what it could do.
-	Kinds map[string]adapters.Adapter
-	Host  Host
-	Log   *slog.Logger
+	Kinds   map[string]adapters.Adapter
+	Host    Host
+	Plugins *plugins.Host
+	Log     *slog.Logger
 }
 
 // Host is the installation that the Gateway runs in.
@@ -106,5 +108,6 @@ func (g *Gateway) allHandlers() map[string]handler {
 	maps.Copy(all, g.actingHandlers())
 	maps.Copy(all, g.inspectingHandlers())
 	maps.Copy(all, g.pointingHandlers())
+	maps.Copy(all, g.automatingHandlers())
 	return all
 }

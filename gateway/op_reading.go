@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 
 	"abg/adapters"
@@ -10,25 +11,49 @@ import (
 
 func (g *Gateway) readingHandlers() map[string]handler {
 	return map[string]handler{
-		"read": read, "get": get, "snapshot": g.snapshot, "screenshot": screenshot, "wait": wait,
+		"read": g.read, "get": get, "snapshot": g.snapshot, "screenshot": screenshot, "wait": wait,
 		"is-visible": telling("visible"), "is-enabled": telling("enabled"), "is-checked": telling("checked"),
 		"find": g.find, "find nth": g.find, "describe": describe, "table": table, "validate editable": validateEditable,
 		"frames": frames, "pdf": pdf,
 	}
 }
 
-func read(ctx context.Context, in *invocation) (any, error) {
+func (g *Gateway) read(ctx context.Context, in *invocation) (any, error) {
 	if in.Params.Bool("editableValue") {
-		return telling("editable-value")(ctx, in)
+		return g.readEditable(ctx, in)
 	}
-	format := in.Params.String("format")
-	content, err := adapters.ReadPage.On(ctx, in.tab, adapters.ReadArgs{
-		Target: in.target(), Format: format, IncludeHidden: in.Params.Bool("includeHidden"),
-	})
-	if format == "json" {
-		return paged(content, format, in.Params, cutItems), err
+	args := adapters.ReadArgs{Target: in.target(), Format: in.Params.String("format"), IncludeHidden: in.Params.Bool("includeHidden")}
+	content, plugin, warning := g.siteMarkdown(ctx, in, args)
+	var err error
+	if plugin == "" {
+		content, err = adapters.ReadPage.On(ctx, in.tab, args)
 	}
-	return paged(content, format, in.Params, cutText), err
+	if err == nil && in.redacts() {
+		err = g.redactContent(ctx, in, &content, &warning)
+	}
+	cut := cutText
+	if args.Format == "json" {
+		cut = cutItems
+	}
+	result := paged(content, args.Format, in.Params, cut)
+	if plugin != "" {
+		result["plugin"] = plugin
+		in.row.Note("plugin", plugin)
+	}
+	if warning != "" {
+		result["warning"] = warning
+	}
+	return result, err
+}
+
+func (g *Gateway) readEditable(ctx context.Context, in *invocation) (any, error) {
+	property, err := adapters.GetProperty.On(ctx, in.tab, adapters.GetArgs{Target: in.target(), Property: "editable-value"})
+	if err != nil || !in.redacts() {
+		return property, err
+	}
+	content := adapters.Content{Items: []json.RawMessage{property.Value}}
+	err = g.redactContent(ctx, in, &content)
+	return adapters.Property{Value: content.Items[0]}, err
 }
 
 func get(ctx context.Context, in *invocation) (any, error) {

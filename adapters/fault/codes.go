@@ -43,6 +43,9 @@ const (
 	FileAttachFailed     Code = "file_attach_failed"
 	NavigationFailed     Code = "navigation_failed"
 	ActionFailed         Code = "action_failed"
+	PluginNotFound       Code = "plugin_not_found"
+	PluginDisabled       Code = "plugin_disabled"
+	PluginFailed         Code = "plugin_failed"
 	Timeout              Code = "timeout"
 	Cancelled            Code = "cancelled"
 	OutcomeUnknown       Code = "outcome_unknown"
@@ -93,6 +96,9 @@ var hints = map[Code]string{
 	FileAttachFailed:     "Choose an <input type=\"file\">.",
 	NavigationFailed:     "Check the address, and that its server is running.",
 	ActionFailed:         "Run `abg snapshot` to see the state of the page.",
+	PluginNotFound:       "Run `abg plugin list` to see what is installed.",
+	PluginDisabled:       "Ask the user whether to switch it on with `abg plugin enable`.",
+	PluginFailed:         "The fault is in the plugin. Correct it, and run `abg plugin reload`.",
 	Timeout:              "Try again with a longer --timeout.",
 	Cancelled:            "Run the command again if it is still needed.",
 	OutcomeUnknown:       "The write may or may not have run. Look at the page before you repeat it.",

@@ -14,11 +14,16 @@ import (
 	"abg/adapters/fault"
 	"abg/cli/internal/daemon"
 	"abg/gateway/local"
+	"abg/gateway/plugins/engine"
 	"abg/gateway/server"
 )
 
 func main() {
 	mode := strings.Join(os.Args[1:], " ")
+	if mode == local.EngineFlag {
+		engine.Serve(os.Stdin, os.Stdout)
+		return
+	}
 	announce := mode == local.AnnounceFlag
 	if mode != "" && !announce && mode != local.RelayFlag {
 		fmt.Fprintln(os.Stderr, "abgd takes no arguments. It reads ABG_HOME and ABG_PORT; see `abg start --help`.")

@@ -90,6 +90,10 @@ type Op struct {
 	Withdraws bool
 	// Local marks an operation that changes this installation, which only a caller on this machine may do.
 	Local bool
+	// Composite marks an operation that runs others, each of which passes the gate by itself.
+	Composite bool
+	// TimeoutMs replaces the usual default of --timeout.
+	TimeoutMs int
 	// Unlogged marks an operation that tells nothing of any tab and changes none.
 	Unlogged bool
 }
@@ -114,6 +118,7 @@ var Groups = sync.OnceValue(func() []Group {
 		{"Gateway", gatewayOps()}, {"Reading", slices.Concat(readingOps(), findingOps(), extractingOps(), documentOps())},
 		{"Acting", slices.Concat(pointerOps(), editingOps(), keyboardOps(), pageOps())}, {"Waiting", append(waitingOps(), waitResponseOp())},
 		{"Inspecting", slices.Concat(journalOps(), stateOps(), []Op{annotateOp()}, recordingOps(), libraryOps())},
+		{"Automating", pluginOps()},
 	}
 })
 

@@ -131,7 +131,7 @@ func (op *Op) AllParams() []Param {
 		all = append(all, Param{Name: "observe", Kind: Bool, Help: "add `changes`: how the page's outline changed, once it has settled"})
 	}
 	return append(all, Param{
-		Name: "timeout", Kind: Int, Placeholder: "MS", Default: DefaultTimeoutMs, Min: 1, Max: 3_600_000,
+		Name: "timeout", Kind: Int, Placeholder: "MS", Default: cmp.Or(op.TimeoutMs, DefaultTimeoutMs), Min: 1, Max: 3_600_000,
 		Help: "how long to try; waiting for an approval does not count",
 	})
 }

@@ -8,17 +8,18 @@ func readingOps() []Op {
 			Name: "read", Summary: "Read a page or an element", Class: Read, Tab: Required, Target: Optional,
 			Notes: "Gives `url`, `title` and a key named after the format; `json` is an array of blocks. Text that no person " +
 				"can see is left out and counted in `hiddenOmitted`, except from `html`. Output that was cut has `truncated` " +
-				"and `nextOffset`.",
-			Params: append([]Param{
+				"and `nextOffset`. `plugin` names a plugin that made the Markdown for this site. Redaction covers the title and the " +
+				"address too, and goes by patterns, so it can miss something.",
+			Params: slices.Concat([]Param{
 				{Name: "format", Enum: []string{"markdown", "text", "html", "json"}, Default: "markdown", Keep: KeepValue, Help: "the form of the result"},
 				{Name: "includeHidden", Kind: Bool, Keep: KeepValue, Help: "keep text that no person can see"},
 				{Name: "editableValue", Kind: Bool, Keep: KeepValue, Help: "give the `value` of a field or an editor"},
-			}, paging()...),
+			}, redactionParams(), paging()),
 			Check: func(p Params) error {
 				if p.Bool("editableValue") && p.count("selector", "ref") == 0 {
 					return invalid("--editable-value needs --selector or --ref.")
 				}
-				return nil
+				return checkRedaction(p)
 			},
 			Main:    []string{"markdown", "text", "html", "json", "value"},
 			Example: "abg read t1 --selector main --raw",

@@ -49,7 +49,7 @@ func convertSteps(value any) ([]Step, error) {
 	}
 	for i, step := range steps {
 		op := Find(step.Op)
-		if op == nil || op.Local || op.Name == "batch" {
+		if op == nil || op.Local || op.Composite || op.Name == "batch" {
 			return nil, AtStep(i, invalid("`%.64s` cannot be part of a batch.", step.Op))
 		}
 		var err error

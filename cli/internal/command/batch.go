@@ -3,7 +3,6 @@ package command
 import (
 	"encoding/json"
 	"errors"
-	"io"
 	"maps"
 	"os"
 	"strings"
@@ -90,9 +89,11 @@ func (c call) parseStep(args []string) (step call, err error) {
 	if firstWord(args) == "abg" {
 		args = args[1:]
 	}
-	silent := Streams{strings.NewReader(""), Output{Writer: io.Discard}, Output{Writer: io.Discard}}
-	root := newRoot(silent, firstWord(args), func(op *ops.Op, params ops.Params, _ bool) error {
-		if op.Local || op.Name == "batch" {
+	if mayBePlugin(firstWord(args)) {
+		return step, usageError("`%s` is not a command that can be part of a batch.", args[0]).WithHint("A plugin's command runs by itself.")
+	}
+	root := newRoot(silent(), firstWord(args), func(op *ops.Op, params ops.Params, _ bool) error {
+		if op.Local || op.Composite || op.Name == "batch" {
 			return usageError("`%s` cannot be part of a batch.", op.Name)
 		}
 		if !params.Has("timeout") {

@@ -3,15 +3,11 @@ package command
 import (
 	"io"
 	"os"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"abg/adapters/fault"
 	"abg/gateway/ops"
+	"abg/gateway/textfile"
 )
 
 // readLongText fills a parameter from its file flag or from --stdin, if either is given.
@@ -37,20 +33,11 @@ func readLongText(param ops.Param, flags *pflag.FlagSet, stdin Input, params ops
 	return err
 }
 
-// readText reads text as editors save it: with or without a byte order mark, and with either line ending.
+// readText refuses empty text: more often a step before this one failed than someone means to erase a field.
 func readText(source io.Reader, name string, limit int) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), int64(limit)+1))
-	text := strings.ReplaceAll(string(data), "\r\n", "\n")
-	switch {
-	case err != nil:
-		return "", usageError("%s cannot be read: %v.", name, err)
-	case len(data) > limit:
-		return "", fault.New(fault.TooLarge, "%s is over the limit of %d KiB.", name, limit>>10)
-	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
-		return "", usageError("%s is not UTF-8 text.", name).WithHint("Save it as UTF-8.")
-	case text == "":
-		// More often a step before this one failed than someone means to erase a field.
+	text, err := textfile.Read(source, name, limit)
+	if err == nil && text == "" {
 		return "", usageError("%s is empty.", name).WithHint("To empty a field, give --value ''.")
 	}
-	return text, nil
+	return text, err
 }

@@ -33,6 +33,10 @@ func SystemStreams() Streams {
 	return Streams{os.Stdin, output(os.Stdout), output(os.Stderr)}
 }
 
+func silent() Streams {
+	return Streams{strings.NewReader(""), Output{Writer: io.Discard}, Output{Writer: io.Discard}}
+}
+
 func (s Streams) notice(text string) {
 	if s.Err.Terminal {
 		s.Err.printText(text)

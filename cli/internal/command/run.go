@@ -104,6 +104,10 @@ func (c call) answer() (json.RawMessage, error) {
 		if c.params.Bool("close") {
 			return c.ifRunning()
 		}
+	case "plugin install":
+		return c.installPlugin()
+	case "plugin new":
+		return c.newPlugin()
 	case "screenshot":
 		return c.screenshot()
 	case "record start":

@@ -16,6 +16,7 @@ import (
 	"abg/gateway"
 	"abg/gateway/audit"
 	"abg/gateway/local"
+	"abg/gateway/plugins"
 	"abg/gateway/server"
 )
 
@@ -65,6 +66,9 @@ func Run(ctx context.Context, home local.Home, log *slog.Logger, ready func()) e
 		SharesPath: home.Path("shares.json"), Audit: sink, Log: log,
 		Kinds: map[string]adapters.Adapter{"chrome": adapterFor("chrome", nil)},
 		Host:  &host{home, secret, stop, newLauncher(home, secret)},
+		Plugins: plugins.NewHost(plugins.Config{
+			Dir: home.Path(local.PluginsFolder), StatePath: home.Path("plugin-state.json"), Engine: home.PluginEngine, Log: log,
+		}),
 	})
 	if err != nil {
 		return err

@@ -143,6 +143,20 @@ func (r *Registry) Resolve(ctx context.Context, query Query) (share Share, err e
 	return share, err
 }
 
+// Only returns the one shared tab that matches.
+func (r *Registry) Only(ctx context.Context, matches func(Share) bool) (Share, error) {
+	_, all, err := r.List(ctx)
+	switch all = slices.DeleteFunc(all, func(s Share) bool { return !matches(s) }); {
+	case err != nil:
+		return Share{}, err
+	case len(all) == 0:
+		return Share{}, fault.New(fault.NoMatchingTab, "No shared tab matches.").WithNext("abg tabs")
+	case len(all) > 1:
+		return Share{}, ambiguous(all)
+	}
+	return all[0], nil
+}
+
 // Any returns a writable share of the one browser that has any, for an operation that needs only a browser.
 func (r *Registry) Any(ctx context.Context) (Share, error) {
 	_, all, err := r.List(ctx)

@@ -7,6 +7,7 @@ import { markdownOf } from "./markdown";
 import { type OutlineNode, OutlineReader, outlineAsElements, outlineInWords } from "./outline";
 import { itemsOf } from "./parts";
 import { readSeen, viewOf } from "./seen";
+import { SeenHtmlReader } from "./seen-html";
 import { TextReader } from "./text";
 
 export function content(root: Element, hiddenOmitted: number, body: Pick<Content, "text" | "items">): Content {
@@ -18,8 +19,8 @@ export function read(page: Page, args: ReadArgs): Content {
   const root = page.one(args);
   const view = viewOf(page, args.includeHidden);
   if (args.format === "html") return content(root, 0, { text: htmlOf(root, page.secrets) });
-  if (args.format === "text") {
-    const reader = new TextReader();
+  if (args.format === "text" || args.format === "seen-html") {
+    const reader = args.format === "text" ? new TextReader() : new SeenHtmlReader(page.secrets);
     return content(root, readSeen(root, view, reader), { text: reader.result });
   }
   const reader = new BlockReader(view, new Names(page.secrets, view.sight));

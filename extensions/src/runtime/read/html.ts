@@ -1,7 +1,7 @@
 import { is, isElement, isText, overlayHosts, shadowOf } from "../dom/tree";
 import type { Secrets } from "../secrets";
 
-const voidTags = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
+export const voidTags = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
 const rawTextTags = new Set(["script", "style"]);
 
 /** Like outerHTML, with shadow roots in their declarative form and no secret in any attribute or text. */
@@ -11,20 +11,13 @@ export function htmlOf(root: Element, secrets: Secrets): string {
   const queueChildren = (parent: Node): void => {
     for (let child = parent.lastChild; child; child = child.previousSibling) pending.push(child);
   };
-  const escaped = (text: string): string =>
-    secrets.scrubber.text(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     if (typeof next === "string") {
       parts.push(next);
     } else if (isText(next)) {
-      parts.push(rawTextTags.has(next.parentElement?.localName ?? "") ? next.data : escaped(next.data));
+      parts.push(rawTextTags.has(next.parentElement?.localName ?? "") ? next.data : escaped(next.data, secrets));
     } else if (isElement(next) && !overlayHosts.has(next)) {
-      parts.push(`<${next.localName}`);
-      for (const attribute of next.attributes) {
-        if (!secrets.leaks(next, attribute))
-          parts.push(` ${attribute.name}="${escaped(attribute.value).replaceAll('"', "&quot;")}"`);
-      }
-      parts.push(">");
+      parts.push(openingTag(next, secrets));
       if (voidTags.has(next.localName)) continue;
       pending.push(`</${next.localName}>`);
       if (!secrets.kindOf(next)) queueChildren(is(next, "template") ? (next.content ?? next) : next);
@@ -37,4 +30,17 @@ export function htmlOf(root: Element, secrets: Secrets): string {
     }
   }
   return parts.join("");
+}
+
+export function escaped(text: string, secrets: Secrets): string {
+  return secrets.scrubber.text(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+export function openingTag(element: Element, secrets: Secrets): string {
+  let tag = `<${element.localName}`;
+  for (const attribute of element.attributes) {
+    if (!secrets.leaks(element, attribute))
+      tag += ` ${attribute.name}="${escaped(attribute.value, secrets).replaceAll('"', "&quot;")}"`;
+  }
+  return `${tag}>`;
 }

@@ -1,0 +1,1 @@
+abg.registerContent("main");

@@ -1,0 +1,2 @@
+abg.registerContent(".notion-peek-renderer");
+abg.registerContent(".notion-frame");

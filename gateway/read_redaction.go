@@ -1,0 +1,91 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+
+	"abg/adapters"
+)
+
+func (in *invocation) redacts() bool { return in.Params.Bool("redact") || in.Params.Has("redactRegex") }
+
+// redact masks the texts in place. If it cannot, nothing may be returned.
+func (g *Gateway) redact(ctx context.Context, in *invocation, texts []*string) error {
+	patterns := in.Params.List("redactRegex")
+	in.row.Note("redactPatterns", len(patterns))
+	masked := make([]string, len(texts))
+	for i, text := range texts {
+		masked[i] = *text
+	}
+	// The caller's patterns come first, since they were written for the page's own text.
+	for _, pattern := range patterns {
+		compiled := regexp.MustCompile(pattern) // The declaration has checked it.
+		for i, text := range masked {
+			masked[i] = compiled.ReplaceAllLiteralString(text, "[redacted]")
+		}
+	}
+	if in.Params.Bool("redact") {
+		plugin, err := g.config.Plugins.Enabled("redaction")
+		if err != nil {
+			return err
+		}
+		registered, err := plugin.Registered(ctx)
+		if err != nil {
+			return err
+		}
+		in.row.Note("redactTransforms", registered.Transforms)
+		for _, name := range registered.Transforms {
+			if masked, err = plugin.Transform(ctx, name, masked...); err != nil {
+				return err
+			}
+		}
+	}
+	for i, text := range texts {
+		*text = masked[i]
+	}
+	return nil
+}
+
+// redactContent comes before the content is cut, so that no cut can split what should match.
+func (g *Gateway) redactContent(ctx context.Context, in *invocation, content *adapters.Content, others ...*string) error {
+	texts := append(others, &content.URL, &content.Title, &content.Text)
+	items := make([]any, len(content.Items))
+	for i, item := range content.Items {
+		if err := json.Unmarshal(item, &items[i]); err != nil {
+			return err
+		}
+		items[i] = exposeTexts(items[i], &texts)
+	}
+	if err := g.redact(ctx, in, texts); err != nil {
+		return err
+	}
+	for i, item := range items {
+		encoded, err := encode(item, nil)
+		if err != nil {
+			return err
+		}
+		content.Items[i] = encoded.JSON
+	}
+	return nil
+}
+
+// exposeTexts puts a pointer in the place of each string in a block, and collects the pointers.
+func exposeTexts(value any, texts *[]*string) any {
+	switch value := value.(type) {
+	case string:
+		*texts = append(*texts, &value)
+		return &value
+	case []any:
+		for i, item := range value {
+			value[i] = exposeTexts(item, texts)
+		}
+	case map[string]any:
+		for key, item := range value {
+			if key != "type" {
+				value[key] = exposeTexts(item, texts)
+			}
+		}
+	}
+	return value
+}
