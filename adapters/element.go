@@ -15,6 +15,15 @@ type ElementRef struct {
 	Name string `json:"name"`
 }
 
+// Location is what outlives a reload of an element.
+type Location struct {
+	// Selector is given for a ref, if one singles the element out.
+	Selector string `json:"selector,omitempty"`
+	// Secret is whether it is a secret field, or may be, and Field is then its name.
+	Secret bool   `json:"secret"`
+	Field  string `json:"field,omitempty"`
+}
+
 // Box is in CSS pixels of the viewport.
 type Box struct {
 	Point

@@ -42,6 +42,8 @@ var (
 	ListLabels = PageCall[Box, []Label]{"labels"}
 	// AwaitCalm returns when the DOM has stopped changing, or else when the time is up.
 	AwaitCalm = PageCall[Target, struct{}]{"calm"}
+	// Locate gives what a flow keeps of an element, or with no element of the focus.
+	Locate = PageCall[Target, Location]{"locate"}
 	// LocateFrame gives the indexes in `window.frames` that lead to a target's document.
 	LocateFrame = PageCall[Target, []int]{"locateFrame"}
 )
@@ -51,7 +53,7 @@ func PageCalls() []Signature {
 	return []Signature{
 		ReadPage.Signature(), GetProperty.Signature(), TakeSnapshot.Signature(), WaitFor.Signature(), Measure.Signature(),
 		Find.Signature(), Describe.Signature(), ReadTable.Signature(), ReadDraft.Signature(), ListLabels.Signature(),
-		InspectFramework.Signature(), AwaitCalm.Signature(), LocateFrame.Signature(), Annotate.Signature(),
+		InspectFramework.Signature(), AwaitCalm.Signature(), LocateFrame.Signature(), Annotate.Signature(), Locate.Signature(),
 	}
 }
 

@@ -37,6 +37,9 @@ type Caller struct {
 	Display map[string]string
 	// Asking, if set, is told when the call starts and stops waiting for a person.
 	Asking func(waiting bool)
+	// Progress, if set, takes the news of an endless operation, and Finish is closed when that is to end.
+	Progress func(news json.RawMessage)
+	Finish   <-chan struct{}
 	// Fetch, if set, reads a part of one of the files that the call describes.
 	Fetch func(ctx context.Context, file int, offset int64, size int) ([]byte, error)
 }
@@ -108,10 +111,12 @@ func (g *Gateway) admit(ctx context.Context, in *invocation) (value any, err err
 	return value, err
 }
 
-func (g *Gateway) attempt(ctx context.Context, in *invocation) (any, error) {
+func (g *Gateway) attempt(ctx context.Context, in *invocation) (value any, err error) {
 	if err := g.bindTab(ctx, in); err != nil {
 		return nil, err
 	}
+	finish := g.takeForFlows(in)
+	defer func() { finish(err == nil) }()
 	if in.op.Writes(in.Params) {
 		return g.write(ctx, in)
 	}

@@ -56,6 +56,8 @@ type Gateway struct {
 	outlines outline.Memory
 	stream   stream.Hub
 	studio   studio
+
+	flowRecordings flowRecordings
 }
 
 // New returns a Gateway with no browser connected.
@@ -65,6 +67,9 @@ func New(config Config) (*Gateway, error) {
 	var err error
 	g.shares, err = shares.Open(config.SharesPath, func(change shares.Change) {
 		g.outlines.Forget(change.Ref)
+		if change.Ended != "" {
+			g.flowRecordings.end(change.Ref, string(change.Ended))
+		}
 		g.logShare(change)
 	})
 	return g, err
@@ -77,6 +82,7 @@ func (g *Gateway) Attach(adapter adapters.Adapter) error { return g.shares.Serve
 func (g *Gateway) Close() {
 	g.studio.stop(lastFootageTime)
 	g.closeLaunched(func(LaunchOptions) bool { return true })
+	g.flowRecordings.end("", "gateway_stopped")
 	g.stream.Disable()
 	g.shares.Close()
 	// If the browser did not answer, the broken link has ended the recording, and its index is being written.

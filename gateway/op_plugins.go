@@ -10,6 +10,7 @@ import (
 func (g *Gateway) automatingHandlers() map[string]handler {
 	host := g.config.Plugins
 	return map[string]handler{
+		"record flow": g.recordFlow, "replay": g.replay,
 		"plugin run": g.runPlugin,
 		"plugin list": func(ctx context.Context, in *invocation) (any, error) {
 			return host.List(ctx, in.Params.String("name"), !in.Params.Bool("localOnly"))

@@ -79,7 +79,7 @@ func readPart(files []io.ReaderAt, want Want) Part {
 		return Part{}
 	}
 	data, _ := io.ReadAll(io.NewSectionReader(files[want.File], want.Offset, int64(want.Size)))
-	return Part{data}
+	return Part{Data: data}
 }
 
 // AwaitExit returns when the Gateway hangs up, which after `stop` it does only by exiting.
@@ -89,7 +89,7 @@ func (c Conn) AwaitExit() {
 }
 
 func unanswered(request Request, late bool) error {
-	if op := ops.Find(request.Op); op != nil && op.Writes(request.Params) {
+	if op := ops.Find(request.Op); op != nil && (op.Writes(request.Params) || op.Name == "plugin run") {
 		return fault.New(fault.OutcomeUnknown, "The Gateway took the write, but gave no answer.").WithNext("abg audit --lines 5")
 	}
 	if late {

@@ -20,13 +20,14 @@ type Request struct {
 	Display  map[string]string `json:"display,omitempty"`
 }
 
-// Reply is news of an approval, a wish for part of a file, or the final Result or Error.
+// Reply is news of an approval, a wish for part of a file, an endless operation's progress, or the final Result or Error.
 type Reply struct {
-	Asking *bool           `json:"asking,omitempty"`
-	Want   *Want           `json:"want,omitempty"`
-	Result json.RawMessage `json:"result,omitempty"`
-	File   []byte          `json:"file,omitempty"`
-	Error  *fault.Error    `json:"error,omitempty"`
+	Asking   *bool           `json:"asking,omitempty"`
+	Want     *Want           `json:"want,omitempty"`
+	Progress json.RawMessage `json:"progress,omitempty"`
+	Result   json.RawMessage `json:"result,omitempty"`
+	File     []byte          `json:"file,omitempty"`
+	Error    *fault.Error    `json:"error,omitempty"`
 }
 
 // Want asks for part of one of the files that a request describes. The client answers with a Part.
@@ -39,6 +40,8 @@ type Want struct {
 // Part is shorter than was asked for if the file cannot be read.
 type Part struct {
 	Data []byte `json:"data"`
+	// Finish is no part of a file: it asks an endless operation for its result.
+	Finish bool `json:"finish,omitempty"`
 }
 
 // DisplayVariables are what a launched browser takes from the caller's environment, and all that it takes.

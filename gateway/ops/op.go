@@ -92,6 +92,8 @@ type Op struct {
 	Local bool
 	// Composite marks an operation that runs others, each of which passes the gate by itself.
 	Composite bool
+	// Endless marks an operation that runs until its caller ends it.
+	Endless bool
 	// TimeoutMs replaces the usual default of --timeout.
 	TimeoutMs int
 	// Unlogged marks an operation that tells nothing of any tab and changes none.
@@ -118,7 +120,7 @@ var Groups = sync.OnceValue(func() []Group {
 		{"Gateway", gatewayOps()}, {"Reading", slices.Concat(readingOps(), findingOps(), extractingOps(), documentOps())},
 		{"Acting", slices.Concat(pointerOps(), editingOps(), keyboardOps(), pageOps())}, {"Waiting", append(waitingOps(), waitResponseOp())},
 		{"Inspecting", slices.Concat(journalOps(), stateOps(), []Op{annotateOp()}, recordingOps(), libraryOps())},
-		{"Automating", pluginOps()},
+		{"Automating", slices.Concat(flowOps(), pluginOps())},
 	}
 })
 

@@ -10,7 +10,8 @@ import (
 const (
 	maxFileBytes = 256 << 20
 	maxFiles     = 100
-	maxSteps     = 200
+	// MaxSteps bounds a batch and a flow.
+	MaxSteps = 200
 )
 
 // reshape gives a decoded JSON value its Go type.
@@ -44,8 +45,8 @@ func convertSteps(value any) ([]Step, error) {
 	if !ok || len(steps) == 0 {
 		return nil, invalid("A batch needs at least one step.")
 	}
-	if len(steps) > maxSteps {
-		return nil, fault.New(fault.TooLarge, "The batch has %d steps; the limit is %d.", len(steps), maxSteps)
+	if len(steps) > MaxSteps {
+		return nil, fault.New(fault.TooLarge, "The batch has %d steps; the limit is %d.", len(steps), MaxSteps)
 	}
 	for i, step := range steps {
 		op := Find(step.Op)

@@ -77,10 +77,16 @@ func (s *Server) call(stream stream, inbox inbox, request local.Request) (result
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	parts := make(chan []byte, 1)
+	finished, finish := context.WithCancel(context.Background())
+	defer finish()
 	go func() {
 		defer cancel() // The client has gone away.
 		for part := (local.Part{}); inbox.next(&part) == nil && len(parts) == 0; part = (local.Part{}) {
-			parts <- part.Data
+			if part.Finish {
+				finish()
+			} else {
+				parts <- part.Data
+			}
 		}
 	}()
 	fetch := func(ctx context.Context, file int, offset int64, size int) ([]byte, error) {
@@ -96,6 +102,7 @@ func (s *Server) call(stream stream, inbox inbox, request local.Request) (result
 		Op: request.Op, Params: request.Params, Plan: request.Plan, Audit: s.Audit,
 		Caller: gateway.Caller{
 			Agent: request.Agent, Local: true, Display: request.Display, Fetch: fetch,
+			Progress: func(news json.RawMessage) { reply(stream, local.Reply{Progress: news}) }, Finish: finished.Done(),
 			Asking: func(waiting bool) { reply(stream, local.Reply{Asking: &waiting}) },
 		},
 	})

@@ -29,6 +29,8 @@ func TestEveryCommandHasHelpWithAnExampleThatParses(t *testing.T) {
 		for i := 1; i < len(args); i++ {
 			if strings.HasSuffix(args[i-1], "file") || args[i-1] == "--out" {
 				args[i] = WriteFile(t, args[i], "content")
+			} else if args[i-1] == "replay" {
+				args[i] = WriteFile(t, args[i], `{"version":1,"steps":[{"op":"type","text":"{{var.user}}"}]}`)
 			}
 		}
 		// With nothing shared, a well-formed command gets as far as looking for its tab.

@@ -49,6 +49,7 @@ func everyRead(t *testing.T, tab string) map[string][][]string {
 	for _, format := range choices("read", "format") {
 		add("read", tab, "--format", format)
 		add("read", tab, "--format", format, "--include-hidden")
+		add("read", tab, "--format", format, "--redact")
 	}
 	for _, format := range choices("table", "format") {
 		add("table", tab, "--format", format)
@@ -97,7 +98,9 @@ func TestEveryReadIsTriedOnSecrets(t *testing.T) {
 	tellNothingOfAPage := []string{"start", "stop", "setup", "launch", "raise", "revoke", "stream enable", "stream status", "stream disable", "record stop", "record status"}
 	for _, op := range ops.All() {
 		// The steps of a batch are operations of their own.
-		reads := (op.Class == ops.Read || op.ReadsWhen != nil) && op.Name != "batch" && !op.OfProfile
+		reads := (op.Class == ops.Read || op.ReadsWhen != nil) && op.Name != "batch" && !op.Composite && !op.OfProfile
+		// A recorded flow is tried in testbed/automating.
+		reads = reads && !strings.HasPrefix(op.Name, "plugin ") && op.Name != "record flow"
 		if reads && tried[op.Name] == nil && !slices.Contains(tellNothingOfAPage, op.Name) {
 			t.Errorf("`%s` is not in everyRead", op.Name)
 		}

@@ -19,20 +19,27 @@ func (c call) batch() (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	calls, steps := make([]call, len(lines)), make([]ops.Step, len(lines))
+	calls := make([]call, len(lines))
 	for i, args := range lines {
 		if calls[i], err = c.parseStep(args); err != nil {
 			return nil, ops.AtStep(i, asFailure(err))
 		}
-		steps[i] = ops.Step{Op: calls[i].op.Name, Params: maps.Clone(calls[i].params)}
 	}
-	timeout := c.params["timeout"]
-	c.params = ops.Params{"steps": steps, "timeout": timeout}
+	return c.runPlanned(calls)
+}
+
+// runPlanned sends the calls as this command's steps, and runs them once they are approved.
+func (c call) runPlanned(calls []call) (json.RawMessage, error) {
+	steps := make([]ops.Step, len(calls))
+	for i, step := range calls {
+		steps[i] = ops.Step{Op: step.op.Name, Params: maps.Clone(step.params)}
+	}
+	c.params["steps"] = steps
 	if err := c.prepare(); err != nil {
 		return nil, err
 	}
 	reply, err := c.send()
-	var approved struct{ Plan string }
+	var approved struct{ Plan, Ref string }
 	if err == nil {
 		err = json.Unmarshal(reply.Result, &approved)
 	}
@@ -41,7 +48,9 @@ func (c call) batch() (json.RawMessage, error) {
 	}
 	results := []json.RawMessage{}
 	for i, step := range calls {
-		step.plan = approved.Plan
+		if step.plan = approved.Plan; approved.Ref != "" {
+			step.params["tab"] = approved.Ref
+		}
 		result, err := step.answer()
 		if err != nil {
 			failure := ops.AtStep(i, err)

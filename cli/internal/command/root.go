@@ -74,7 +74,7 @@ func dispatch(args []string, streams Streams) (path string, err error) {
 
 func execute(args []string, streams Streams) (path string, err error) {
 	root := newRoot(streams, firstWord(args), func(op *ops.Op, params ops.Params, raw bool) error { return run(op, params, raw, streams) })
-	root.SetArgs(args)
+	root.SetArgs(spellRecord(args))
 	cmd, err := root.ExecuteC()
 	return cmd.CommandPath(), err
 }

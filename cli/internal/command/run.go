@@ -32,6 +32,8 @@ func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
 	var result json.RawMessage
 	if op.Name == "batch" {
 		result, err = c.batch()
+	} else if op.Name == "replay" {
+		result, err = c.replay()
 	} else if err = c.prepare(); err == nil {
 		result, err = c.answer()
 	}
@@ -104,6 +106,8 @@ func (c call) answer() (json.RawMessage, error) {
 		if c.params.Bool("close") {
 			return c.ifRunning()
 		}
+	case "record flow":
+		return c.recordFlow()
 	case "plugin install":
 		return c.installPlugin()
 	case "plugin new":

@@ -80,6 +80,7 @@ type typeSet map[string]string
 
 // tsNames renames the Go types whose names the DOM has taken, or that two packages share.
 var tsNames = map[reflect.Type]string{
+	reflect.TypeFor[adapters.Location]():     "ElementLocation",
 	reflect.TypeFor[fault.Error]():           "Failure",
 	reflect.TypeFor[fault.Code]():            "ErrorCode",
 	reflect.TypeFor[link.Request]():          "LinkRequest",

@@ -10,6 +10,7 @@ import { read, snapshot } from "./content";
 import { draft } from "./draft";
 import { find } from "./find";
 import { get, measure } from "./getters";
+import { locate } from "./locate";
 import { table } from "./table";
 
 /** The calls that a Gateway may make without a ticket. `reveal` scrolls to an element, once no input is on its way. */
@@ -34,6 +35,7 @@ export function readingCalls(
     table: whenParsed(table),
     draft: whenParsed(draft),
     calm: (target, patience) => calm(page, target, patience),
+    locate: (target) => locate(page, target),
     locateFrame: (target) => locateFrame(page, target),
     wait: (args, patience) => wait(page, args, patience),
   };

@@ -1,0 +1,151 @@
+package command
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"abg/gateway/flow"
+	"abg/gateway/ops"
+)
+
+// replay checks the whole flow, before it asks for a secret or contacts the Gateway.
+func (c call) replay() (json.RawMessage, error) {
+	path := c.params.String("steps")
+	if path == "" {
+		return nil, usageError("`replay` needs a FILE.")
+	}
+	recorded, err := flow.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	values := flow.Values{"secret": {}}
+	if values["var"], err = c.variables(recorded); err != nil {
+		return nil, err
+	}
+	secrets, err := c.assignments("secret", recorded.Names("secret"))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range recorded.Names("secret") {
+		values["secret"][name] = "x"
+	}
+	calls, failed, err := c.flowCalls(recorded, values)
+	if err != nil {
+		return nil, flow.AtStep(path, failed, err)
+	}
+	if c.params.Bool("dryRun") {
+		return rehearsal(recorded, calls), nil
+	}
+	if !c.params.Has("tab") && !c.params.Has("matchUrl") && !c.params.Has("matchTitle") {
+		if c.params["matchUrl"] = recorded.MatchURL; recorded.MatchURL == "" {
+			return nil, usageError("%s has no matchUrl, so `replay` needs a TAB or --match-url.", path).WithNext("abg tabs")
+		}
+	}
+	if len(values["secret"]) > 0 {
+		for _, name := range recorded.Names("secret") {
+			if values["secret"][name], err = c.secret(name, secrets[name]); err != nil {
+				return nil, err
+			}
+		}
+		// The usual message would quote the value.
+		if calls, failed, err = c.flowCalls(recorded, values); err != nil {
+			return nil, flow.AtStep(path, failed, usageError("The secret is not something that this step can take."))
+		}
+	}
+	delete(c.params, "secret")
+	delete(c.params, "var")
+	return c.runPlanned(calls)
+}
+
+// flowCalls gives the index of the step that it fails on.
+func (c call) flowCalls(recorded flow.Flow, values flow.Values) (calls []call, failed int, err error) {
+	for i, step := range recorded.Steps {
+		next := call{op: ops.Find(step.Op()), params: step.Filled(values), home: c.home, streams: c.streams}
+		next.params["tab"] = "t0" // The Gateway puts the flow's tab in its place.
+		if !next.params.Has("timeout") {
+			next.params["timeout"] = c.params["timeout"]
+		}
+		// A flow may come from someone else, and saving a file asks no one.
+		if next.params.Has("out") && !filepath.IsLocal(next.params.String("out")) {
+			return nil, i, usageError(`"out" must be a relative path inside the current folder.`)
+		}
+		if err = next.openFiles(); err == nil {
+			next.params, err = next.op.Validate(next.params)
+		}
+		if err != nil {
+			return nil, i, err
+		}
+		calls = append(calls, next)
+	}
+	return calls, 0, nil
+}
+
+// assignments reads the NAME=VALUE of a flag. A name that the flow lacks is more likely a slip than meant.
+func (c call) assignments(flag string, known []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, assignment := range c.params.List(flag) {
+		name, value, ok := strings.Cut(assignment, "=")
+		if !ok || !slices.Contains(known, name) {
+			return nil, usageError("--%s takes NAME=VALUE, with a name that the flow has: %s.", flag, cmp.Or(strings.Join(known, ", "), "it has none"))
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+func (c call) variables(recorded flow.Flow) (map[string]string, error) {
+	used := recorded.Names("var")
+	known := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(used), maps.Keys(recorded.Variables)))))
+	values, err := c.assignments("var", known)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range used {
+		_, has := values[name]
+		if !has {
+			values[name], has = recorded.Default(name)
+		}
+		if !has {
+			return nil, usageError("%s needs the variable %s.", c.params.String("steps"), name).WithHint("Add --var " + name + "=VALUE.")
+		}
+	}
+	return values, nil
+}
+
+func (c call) secret(name, given string) (string, error) {
+	variable := "ABG_SECRET_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+	value := cmp.Or(given, os.Getenv(variable))
+	if keyboard, ok := c.streams.In.(*os.File); value == "" && ok && c.streams.Err.Terminal && term.IsTerminal(int(keyboard.Fd())) {
+		fmt.Fprintf(c.streams.Err, "Secret %s: ", name)
+		typed, _ := term.ReadPassword(int(keyboard.Fd())) // Nothing typed is refused below.
+		fmt.Fprintln(c.streams.Err)
+		value = string(typed)
+	}
+	if value == "" {
+		return "", usageError("The flow needs the secret %s.", name).WithHint("Ask the user to run this on a terminal, which asks for it, or to set " + variable + ".")
+	}
+	return value, nil
+}
+
+// rehearsal says what a replay would do, by names alone.
+func rehearsal(recorded flow.Flow, calls []call) json.RawMessage {
+	var steps []map[string]any
+	for i, step := range recorded.Steps {
+		writes := calls[i].op.Writes(calls[i].params) || calls[i].op.Finds() && calls[i].params.Has("action") && calls[i].params.String("action") != "text"
+		listed := map[string]any{"step": i + 1, "op": step.Op(), "params": slices.AppendSeq([]string{}, maps.Keys(step.Params())), "writes": writes}
+		slices.Sort(listed["params"].([]string))
+		if selector, ok := step["selector"]; ok {
+			listed["selector"] = selector
+		}
+		steps = append(steps, listed)
+	}
+	return marshal(map[string]any{"ok": true, "dryRun": true, "steps": steps, "variables": recorded.Names("var"), "secrets": recorded.Names("secret")})
+}

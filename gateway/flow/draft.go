@@ -1,0 +1,158 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"abg/gateway/ops"
+)
+
+// shortestEcho is the length from which a secret is also looked for in other steps. Less would match by chance.
+const shortestEcho = 6
+
+// Taken is a command that succeeded, with what the page said of its elements.
+type Taken struct {
+	Op     *ops.Op
+	Params ops.Params
+	// Selectors stand for the refs, by the ref's parameter. An element that has none is missing.
+	Selectors map[string]string
+	// Secret is whether its input went, or may have gone, into a secret field, and Field is that field's name.
+	Secret bool
+	Field  string
+}
+
+// RefParams gives, for each parameter that takes a ref, the one that takes a selector in its place.
+func RefParams() map[string]string {
+	return map[string]string{"ref": "selector", "fromRef": "fromSelector", "toRef": "toSelector"}
+}
+
+// TypedParam names the parameter whose text the operation puts into a field or a prompt, if it has one.
+func TypedParam(op *ops.Op, params ops.Params) string {
+	if !slices.Contains(op.Primitives, ops.Keyboard) && op.Name != "exec-command" && op.Name != "dialog" {
+		return ""
+	}
+	for _, name := range []string{"value", "text", "promptValue"} {
+		if params.String(name) != "" {
+			return name
+		}
+	}
+	if utf8.RuneCountInString(params.String("key")) == 1 && !isShortcut(params) {
+		return "key"
+	}
+	return ""
+}
+
+func isShortcut(params ops.Params) bool {
+	return slices.Contains(params.List("modifiers"), "ctrl") || slices.Contains(params.List("modifiers"), "meta")
+}
+
+// draft is a flow that is being written.
+type draft struct {
+	Flow
+	// secrets has each secret's name, by its value.
+	secrets map[string]string
+}
+
+// Of writes the commands as a flow. It is made afresh each time, as a later step can show an earlier text to be secret.
+func Of(origin string, taken []Taken) Flow {
+	d := draft{Flow{Version: Version, MatchURL: origin + "/*", Variables: map[string]any{}, Steps: []Step{}}, map[string]string{}}
+	hidden := make([]string, len(taken))
+	copied := -1
+	for i, command := range taken {
+		if command.Op.Name == "clipboard-write" {
+			copied = i
+		}
+		if !command.Secret {
+			continue
+		}
+		if hidden[i] = TypedParam(command.Op, command.Params); hidden[i] != "" {
+			d.nameSecret(command.Params.String(hidden[i]), command.Field)
+		} else if copied >= 0 && (command.Op.Name == "paste-rich" || isShortcut(command.Params) || command.Params.String("key") == "Insert") {
+			hidden[copied] = "value"
+			d.nameSecret(taken[copied].Params.String("value"), command.Field)
+		}
+	}
+	for i, command := range taken {
+		d.Steps = append(d.Steps, d.step(command, hidden[i]))
+	}
+	return d.Flow
+}
+
+func (d *draft) nameSecret(value, field string) {
+	if d.secrets[value] != "" {
+		return
+	}
+	stem := cmp.Or(strings.Trim(regexp.MustCompile(`[^A-Z0-9]+`).ReplaceAllString(strings.ToUpper(fmt.Sprintf("%.32s", field)), "_"), "_"), "SECRET")
+	name := stem
+	for n := 2; slices.Contains(slices.Collect(maps.Values(d.secrets)), name); n++ {
+		name = fmt.Sprintf("%s_%d", stem, n)
+	}
+	d.secrets[value] = name
+}
+
+func (d *draft) variable(stem string, value any) string {
+	name := fmt.Sprintf("%s%d", stem, len(d.Variables)+1)
+	d.Variables[name] = value
+	return "{{var." + name + "}}"
+}
+
+func (d *draft) step(command Taken, hidden string) Step {
+	step := Step{"op": command.Op.Name}
+	for _, param := range command.Op.AllParams() {
+		value, selectorParam := command.Params[param.Name], RefParams()[param.Name]
+		switch {
+		case value == nil || fmt.Sprint(value) == fmt.Sprint(param.Default) || param.Name == "observe" || slices.Contains(tabParams, param.Name):
+		case param.Name == hidden:
+			step[param.Name] = "{{secret." + d.secrets[command.Params.String(hidden)] + "}}"
+		case selectorParam != "" && command.Selectors[param.Name] == "":
+			step[unrecorded] = "no selector was found for its element, which may be inside a frame"
+		case selectorParam != "":
+			step[selectorParam] = d.literal(command.Selectors[param.Name], false)
+		case param.Name == "frame":
+			step[param.Name] = d.variable("frame", nil) // A frame's ref does not outlive the page.
+		case param.Name == "out":
+			step[param.Name] = d.literal(filepath.Base(command.Params.String("out")), false)
+		case param.Kind == ops.Files:
+			var paths []string // The Gateway is never told a file's path.
+			for range command.Params.Files(param.Name) {
+				paths = append(paths, d.variable("file", nil))
+			}
+			step[param.Name] = paths
+		case param.Kind == ops.String:
+			step[param.Name] = d.literal(command.Params.String(param.Name), takesSecret(param))
+		case param.Kind == ops.List:
+			texts := textsIn(value)
+			for i, text := range texts {
+				texts[i] = d.literal(text, takesSecret(param))
+			}
+			step[param.Name] = texts
+		default:
+			step[param.Name] = value
+		}
+	}
+	return step
+}
+
+// literal writes text so that it holds no secret, and so that a replay takes none of it for a placeholder.
+func (d *draft) literal(text string, takesSecret bool) string {
+	for _, secret := range slices.Sorted(maps.Keys(d.secrets)) {
+		before, after, found := strings.Cut(text, secret)
+		switch {
+		case !found || utf8.RuneCountInString(secret) < shortestEcho:
+		case takesSecret:
+			return d.literal(before, true) + "{{secret." + d.secrets[secret] + "}}" + d.literal(after, true)
+		default:
+			return d.variable("withheld", nil)
+		}
+	}
+	if placeholder().MatchString(text) {
+		return d.variable("text", text)
+	}
+	return text
+}

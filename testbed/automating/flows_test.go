@@ -1,0 +1,136 @@
+package automating_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "abg/testbed/driver"
+)
+
+const (
+	password = `c0rrect "horse"`
+	login    = `<form onsubmit="sent = [...new FormData(this).values()].join('|'); return false"><input name="user" aria-label="User">
+		<input name="password" type="password" aria-label="Password"><p><button>Sign in</button></form>`
+)
+
+func record(t *testing.T, g *Gateway, ref string) (path string, recording *Command) {
+	path = filepath.Join(TempDir(t), "my flow 日本.json")
+	recording = g.Start("record", ref, "--out", path)
+	Eventually(t, "it records", func() bool { return lastRow(g, "record flow").At("outcome").String() == "pending" })
+	return path, recording
+}
+
+func interrupt(t *testing.T, recording *Command) JSON {
+	Check(t, recording.Process.Signal(os.Interrupt))
+	return recording.Result().OK()
+}
+
+func TestARecordedLoginReplaysAfterAReloadAndHoldsNoPassword(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	g := u.Abg
+	tab, ref := u.Shared(login)
+	refOf := func(name string) string {
+		return g.OK("snapshot", ref).At("elements").Where("name", name).At(0, "ref").String()
+	}
+	field, button := refOf("Password"), refOf("Sign in")
+	path, recording := record(t, g, ref)
+	u.Allowed("find", "label", ref, "User", "fill", "--value", "{{secret.PASSWORD}}").OK()
+	u.Allowed("fill", ref, "--ref", field, "--value", password).OK()
+	g.Fails("element_not_found", "click", ref, "--selector", "#missing", "--timeout", "100")
+	u.Allowed("click", ref, "--ref", button).OK()
+	Contains(t, interrupt(t, recording), `"steps":3`, `"secrets":["PASSWORD"]`)
+	Lacks(t, ReadFile(t, path), "c0rrect", "@e", "missing")
+	Contains(t, ReadFile(t, path), `"version": 1`, `"value": "{{secret.PASSWORD}}"`)
+
+	tab.Navigate(tab.Eval("location.href").String())
+	knowing := g.With("ABG_SECRET_PASSWORD=" + password)
+	Contains(t, g.Fails("invalid_argument", "replay", path).At("hint"), "ABG_SECRET_PASSWORD")
+	rehearsed := knowing.OK("replay", path, "--dry-run", "--var", "text1=Grace")
+	Equal(t, rehearsed.At("steps", 2, "op"), "click")
+	Lacks(t, rehearsed, "c0rrect", "Grace")
+	denied := knowing.Start("replay", path, ref)
+	u.Answer("#deny")
+	denied.Result().Fails("approval_denied")
+	Equal(t, tab.Eval("document.forms[0].user.value"), "")
+
+	replaying := knowing.Start("replay", path)
+	asked := u.Answer("#allow")
+	Contains(t, asked, "User", "Password", "Sign in")
+	Lacks(t, asked, "c0rrect")
+	Equal(t, len(replaying.Result().OK().At("results").List()), 3)
+	Equal(t, tab.Eval("sent"), "{{secret.PASSWORD}}|"+password)
+	Equal(t, lastRow(g, "click").At("approval", "mode"), "batch")
+	Lacks(t, ReadFile(t, g.Home, "audit.jsonl"), "c0rrect")
+}
+
+func TestNoWayIntoASecretFieldIsRecorded(t *testing.T) {
+	t.Parallel()
+	u := withoutApprovals(t)
+	g := u.Abg
+	tab, ref := u.Shared(login + `<a href="` + NewOtherSite(t).Page("Away") + `">Leave</a>`)
+	path, recording := record(t, g, ref)
+	for _, args := range [][]string{
+		{"fill", ref, "--selector", "[name=user]", "--value", "plain, then typed-secret"},
+		{"focus", ref, "--selector", "[name=password]"},
+		{"type", ref, "typed-secret"},
+		{"keyboard", "inserttext", ref, "inserted-secret"},
+		{"key", ref, "§"},
+		{"exec-command", ref, "--command", "insertText", "--value", "executed-secret"},
+		{"paste", ref, "--selector", "[name=password]", "--value", "pasted-secret"},
+		{"clipboard-write", ref, "--mime", "text/plain", "--value", "copied-secret"},
+		{"paste-rich", ref},
+	} {
+		g.OK(args...)
+	}
+	Contains(t, tab.Eval("document.forms[0].password.value"), "typed-secret", "§", "copied-secret")
+	g.OK("click", ref, "--selector", "a")
+	Contains(t, recording.Result().OK(), `"ended":"origin_changed"`, `"steps":10`)
+	Lacks(t, ReadFile(t, path), "-secret", "§")
+	Contains(t, ReadFile(t, path), "plain, then {{secret.PASSWORD}}")
+}
+
+func TestAReplayChecksEverythingFirstAndNamesTheStepThatFails(t *testing.T) {
+	t.Parallel()
+	u := withoutApprovals(t)
+	g := u.Abg
+	tab, ref := u.Shared(login)
+	flow := func(second string) string {
+		text := "\ufeff" + `{"version": 1, "variables": {"user": "ada"}, "steps": [
+			{"op": "fill", "selector": "[name=user]", "value": "{{var.user}}"},
+			` + second + `]}`
+		return WriteFile(t, "flow.json", strings.ReplaceAll(text, "\n", "\r\n"))
+	}
+	for step, cause := range map[string]string{
+		`{"op": "click",}`:                                "flow.json, line 3, column 19",
+		`{"op": "stop"}`:                                  `flow.json, step 2: "stop" is not a command on a tab`,
+		`{"op": "click"}`:                                 "step 2: `click` needs --selector",
+		`{"op": "click", "selecter": "a"}`:                "selecter",
+		`{"op": "reload", "tab": "t9"}`:                   "one tab",
+		`{"op": "type", "text": "{{var.other}}"}`:         "needs the variable other",
+		`{"op": "navigate", "url": "{{secret.A}}"}`:       "A secret cannot stand",
+		`{"op": "key", "key": "{{secret.A}}"}`:            "step 2: The secret is not",
+		`{"op": "screenshot", "out": "../elsewhere.png"}`: "inside the current folder",
+	} {
+		failure := g.With("ABG_SECRET_A="+password).Fails("invalid_argument", "replay", flow(step), ref)
+		Contains(t, failure.At("message"), cause)
+		Lacks(t, failure, "c0rrect")
+	}
+	Contains(t, g.Fails("invalid_argument", "replay", WriteFile(t, "new.json", `{"version":2}`), ref).At("message"), "version 2")
+	g.Fails("invalid_argument", "replay", flow(`{"op": "reload"}`), ref, "--var", "usr=x")
+	g.Fails("too_large", "replay", flow(strings.Repeat(`{"op": "reload"},`, 200)+`{"op": "reload"}`), ref)
+	Equal(t, tab.Eval("document.forms[0].user.value"), "")
+
+	failure := g.Fails("element_not_found", "replay", flow(`{"op": "click", "selector": "#missing", "timeout": 100}`), "--match-url", "*", "--var", "user=a=b, {{var.user}}")
+	Equal(t, failure.At("step"), 2)
+	Equal(t, len(failure.At("results").List()), 1)
+	Equal(t, tab.Eval("document.forms[0].user.value"), "a=b, {{var.user}}")
+
+	kept := WriteFile(t, "kept.json", "earlier work")
+	recording := g.Start("record", "flow", ref, "--out", kept)
+	Eventually(t, "it records", func() bool { return lastRow(g, "record flow").At("outcome").String() == "pending" })
+	Equal(t, interrupt(t, recording).At("steps"), 0)
+	Equal(t, ReadFile(t, kept), "earlier work")
+}
