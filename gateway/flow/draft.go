@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -106,6 +107,9 @@ func (d *draft) step(command Taken, hidden string) Step {
 	step := Step{"op": command.Op.Name}
 	for _, param := range command.Op.AllParams() {
 		value, selectorParam := command.Params[param.Name], RefParams()[param.Name]
+		if param.Name == "timeout" {
+			value = math.Ceil(command.Params.Number("timeout")/1000) * 1000 // The action of a `find` has what was left.
+		}
 		switch {
 		case value == nil || fmt.Sprint(value) == fmt.Sprint(param.Default) || param.Name == "observe" || slices.Contains(tabParams, param.Name):
 		case param.Name == hidden:

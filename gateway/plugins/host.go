@@ -82,7 +82,8 @@ func (h *Host) scan() {
 	add := func(kind Kind, dir string) {
 		found := entry{kind: kind, dir: dir}
 		if i := slices.IndexFunc(before, func(e entry) bool { return e.kind == kind && e.dir == dir && e.flaw == nil }); i >= 0 {
-			found, before = before[i], slices.Delete(before, i, i+1)
+			found = before[i]
+			before = slices.Delete(before, i, i+1)
 		} else {
 			found.Plugin = h.read(found)
 		}

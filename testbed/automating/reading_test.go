@@ -2,6 +2,7 @@ package automating_test
 
 import (
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -61,9 +62,11 @@ func TestTheBundledCleanUpsDropTheFrame(t *testing.T) {
 		"www.notion.so": `<div class="notion-frame">`, "mail.google.com": `<div role="main">`,
 		"app.slack.com": `<div class="p-view_contents--primary">`, "linear.app": `<main>`,
 	}
-	apps := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	apps := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, `<!doctype html><nav>Sidebar</nav>`+content[r.Host]+`<h1>Plan</h1>`)
 	}))
+	apps.Config.ErrorLog = log.New(io.Discard, "", 0) // The browser's own requests end up here too.
+	apps.StartTLS()
 	t.Cleanup(apps.Close)
 	rules := "--host-resolver-rules=MAP * " + apps.Listener.Addr().String() + ", EXCLUDE 127.0.0.1"
 	u := NewUser(t, Options{Flags: []string{rules, "--ignore-certificate-errors", "--no-proxy-server"}})

@@ -82,7 +82,7 @@ func (m *machine) load(script Script) (Registered, error) {
 	}))
 	parsed, err := parser.ParseFile(nil, script.Path, script.Source, 0, parser.WithDisableSourceMaps)
 	if mistakes, ok := errors.AsType[parser.ErrorList](err); ok {
-		at := mistakes[0].Position
+		at := mistakes[0].File.Position(mistakes[0].Offset)
 		return m.registered, fmt.Errorf("%s, line %d, column %d: %s", script.Path, at.Line, at.Column, mistakes[0].Message)
 	}
 	var program *goja.Program
