@@ -48,8 +48,8 @@ func (g *Gateway) redact(ctx context.Context, in *invocation, texts []*string) e
 }
 
 // redactContent comes before the content is cut, so that no cut can split what should match.
-func (g *Gateway) redactContent(ctx context.Context, in *invocation, content *adapters.Content, others ...*string) error {
-	texts := append(others, &content.URL, &content.Title, &content.Text)
+func (g *Gateway) redactContent(ctx context.Context, in *invocation, content *adapters.Content, texts ...*string) error {
+	texts = append(texts, &content.URL, &content.Title, &content.Text)
 	items := make([]any, len(content.Items))
 	for i, item := range content.Items {
 		if err := json.Unmarshal(item, &items[i]); err != nil {

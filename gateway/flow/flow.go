@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"abg/adapters/fault"
 	"abg/gateway/ops"
@@ -23,7 +24,7 @@ const (
 
 // Flow is the file.
 type Flow struct {
-	Version int `json:"version"`
+	Version float64 `json:"version"`
 	// MatchURL finds the tab when a replay names none.
 	MatchURL string `json:"matchUrl,omitempty"`
 	// Variables has the defaults. A null has none.
@@ -41,7 +42,7 @@ const unrecorded = "unrecorded"
 // Op is the operation's name.
 func (s Step) Op() string {
 	name, _ := s["op"].(string)
-	return name
+	return strings.ToLower(name)
 }
 
 // Params returns a copy of the parameters.
@@ -84,7 +85,7 @@ func Read(path string) (f Flow, err error) {
 	case f.Version == 0:
 		return f, invalid(`%s has no "version". This abg reads version %d.`, path, Version)
 	case f.Version != Version:
-		return f, invalid("%s has version %d, and this abg reads %d.", path, f.Version, Version).WithHint("Update abg.")
+		return f, invalid("%s has version %v, and this abg reads %d.", path, f.Version, Version).WithHint("Update abg.")
 	case len(f.Steps) == 0:
 		return f, invalid("%s has no steps.", path)
 	case len(f.Steps) > ops.MaxSteps:

@@ -83,7 +83,7 @@ func pluginOps() []Op {
 
 // CheckPluginName refuses a name that could leave the plugins' folder or stand for a command.
 func CheckPluginName(name string) error {
-	if !regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]{0,62}[a-zA-Z0-9])?$`).MatchString(name) || !filepath.IsLocal(name) {
+	if len(name) > 64 || !regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]*[a-zA-Z0-9])?$`).MatchString(name) || !filepath.IsLocal(name) {
 		return invalid("%.80q cannot be a plugin's name.", name).WithHint("Use up to 64 letters and digits, with dashes, dots or underscores between them.")
 	}
 	if IsCommand(strings.ToLower(name)) {

@@ -97,6 +97,8 @@ func readFolder(folder fs.FS, shown, folderName string) (manifest Manifest, scri
 	}
 	if err == nil && script.Path == "" {
 		err = broken("%s has no index.js.", shown)
+	} else if err == nil && strings.TrimSpace(script.Source) == "" {
+		err = broken("%s is empty.", script.Path)
 	}
 	if err != nil && fault.From(err).Code == fault.InvalidArgument {
 		err = broken("%s", fault.From(err).Message)
