@@ -119,7 +119,9 @@ func (d *draft) step(command Taken, hidden string) Step {
 		case selectorParam != "":
 			step[selectorParam] = d.literal(command.Selectors[param.Name], false)
 		case param.Name == "frame":
-			step[param.Name] = d.variable("frame", nil) // A frame's ref does not outlive the page.
+			// A frame's ref does not outlive the page.
+			name := "frame_" + strings.TrimPrefix(command.Params.String("frame"), "@")
+			d.Variables[name], step[param.Name] = nil, "{{var."+name+"}}"
 		case param.Name == "out":
 			step[param.Name] = d.literal(filepath.Base(command.Params.String("out")), false)
 		case param.Kind == ops.Files:

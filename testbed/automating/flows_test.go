@@ -134,3 +134,23 @@ func TestAReplayChecksEverythingFirstAndNamesTheStepThatFails(t *testing.T) {
 	Equal(t, interrupt(t, recording).At("steps"), 0)
 	Equal(t, ReadFile(t, kept), "earlier work")
 }
+
+func TestWhatCannotOutliveThePageIsAskedForOrRefused(t *testing.T) {
+	t.Parallel()
+	u := withoutApprovals(t)
+	g := u.Abg
+	tab, ref := u.Shared(`<input type="file"><iframe srcdoc="<button onclick='top.clicks = (top.clicks ?? 0) + 1'>Inner</button>"></iframe>`)
+	frame := g.OK("frames", ref).At("frames", 0, "ref").String()
+	inner := g.OK("snapshot", ref).At("elements").Where("name", "Inner").At(0, "ref").String()
+	path, recording := record(t, g, ref)
+	g.OK("upload", ref, "--selector", "input", "--file", WriteFile(t, "first.txt", "one"))
+	g.OK("click", ref, "--selector", "button", "--frame", frame)
+	Equal(t, interrupt(t, recording).At("variables"), `["file1","frame_f1"]`)
+	g.OK("replay", path, "--var", "file1="+WriteFile(t, "second.txt", "two"), "--var", "frame_f1="+frame)
+	Equal(t, tab.Eval("[document.querySelector('input').files[0].name, clicks]"), `["second.txt",2]`)
+
+	path, recording = record(t, g, ref)
+	g.OK("click", ref, "--ref", inner)
+	Contains(t, interrupt(t, recording).At("warning"), "unrecorded")
+	Contains(t, g.Fails("invalid_argument", "replay", path).At("message"), "step 1: It could not be recorded")
+}
