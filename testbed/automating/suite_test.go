@@ -44,8 +44,8 @@ func commit(t *testing.T, dir string) string {
 
 func lastRow(g *Gateway, action string) JSON { return g.OK("audit").Where("action", action).At(-1) }
 
-func withoutApprovals(t *testing.T, options ...Options) *User {
-	u := NewUser(t, options...)
+func withoutApprovals(t *testing.T) *User {
+	u := NewUser(t)
 	u.Flip(u.Visit("Settings"), "#ask-before-write")
 	return u
 }
