@@ -18,7 +18,9 @@ func (g *Gateway) replay(ctx context.Context, in *invocation) (any, error) {
 	}
 	ref := in.share.Ref
 	for _, step := range in.Params.Steps("steps") {
-		step.Params["tab"] = ref
+		if step.Params.Has("tab") {
+			step.Params["tab"] = ref
+		}
 	}
 	plan, err := g.batch(ctx, in)
 	if err != nil {

@@ -87,7 +87,7 @@ func (g *Gateway) bindPlugin(ctx context.Context, in *invocation, plugin *plugin
 // callForPlugin takes one of context.tab's calls through the gate, on the command's tab and no other.
 func (g *Gateway) callForPlugin(ctx context.Context, call Call, ref string, op *ops.Op, options json.RawMessage) (json.RawMessage, error) {
 	switch {
-	case op == nil || !op.OnTab() || op.TakesFiles():
+	case op == nil || !op.OnTab() || op.UsesFiles():
 		return nil, fault.New(fault.PermissionRequired, "A plugin has no access to files.").WithHint("Run that command by itself.")
 	case ref == "":
 		return nil, fault.New(fault.NoMatchingTab, "The command was given no tab.").WithHint("Add --tab or --match-url.").WithNext("abg tabs")

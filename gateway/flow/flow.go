@@ -115,7 +115,7 @@ func (s Step) check() error {
 	switch {
 	case s.Op() == "":
 		return invalid(`It has no "op".`)
-	case op == nil || !op.OnTab():
+	case op == nil || !op.OnTab() && op.Name != "record stop":
 		return invalid("%.64q is not a command on a tab.", s.Op())
 	case s[unrecorded] != nil:
 		return invalid("It could not be recorded: %v.", s[unrecorded]).WithHint(`Give the step a selector, and remove its "unrecorded".`)

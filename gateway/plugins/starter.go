@@ -36,7 +36,7 @@ func Declarations() string {
 	var actions strings.Builder
 	comment := strings.NewReplacer("*/", `*\/`)
 	for _, op := range ops.All() {
-		if !op.OnTab() || op.TakesFiles() {
+		if !op.OnTab() || op.UsesFiles() {
 			continue
 		}
 		var options strings.Builder

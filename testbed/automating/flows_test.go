@@ -149,6 +149,9 @@ func TestWhatCannotOutliveThePageIsAskedForOrRefused(t *testing.T) {
 	g.OK("replay", path, "--var", "file1="+WriteFile(t, "second.txt", "two"), "--var", "frame_f1="+frame)
 	Equal(t, tab.Eval("[document.querySelector('input').files[0].name, clicks]"), `["second.txt",2]`)
 
+	stopping := WriteFile(t, "stop.json", `{"version":1,"steps":[{"op":"record stop"}]}`)
+	Equal(t, g.Fails("not_recording", "replay", stopping, ref).At("step"), 1)
+
 	path, recording = record(t, g, ref)
 	g.OK("click", ref, "--ref", inner)
 	Contains(t, interrupt(t, recording).At("warning"), "unrecorded")

@@ -96,7 +96,8 @@ func TestAPluginFromGitDrivesATabWithApprovalAndLogsNoValue(t *testing.T) {
 		`"get","options":{"property":"title","tab":"` + other + `"}`: "invalid_argument",
 		`"screenshot","options":{"out":"picture.png"}`:               "invalid_argument",
 		`"upload","options":{"selector":"input"}`:                    "permission_required",
-		`"eval","options":{"script":"return 1"}`:                     "eval_disabled",
+		`"recordStart"`:                          "permission_required",
+		`"eval","options":{"script":"return 1"}`: "eval_disabled",
 	} {
 		Equal(t, g.OK("former", "call", "--tab", ref, "--json", `{"action":`+call+`}`), want)
 	}

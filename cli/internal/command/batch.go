@@ -48,7 +48,7 @@ func (c call) runPlanned(calls []call) (json.RawMessage, error) {
 	}
 	results := []json.RawMessage{}
 	for i, step := range calls {
-		if step.plan = approved.Plan; approved.Ref != "" {
+		if step.plan = approved.Plan; approved.Ref != "" && step.params.Has("tab") {
 			step.params["tab"] = approved.Ref
 		}
 		result, err := step.answer()

@@ -69,7 +69,9 @@ func (c call) replay() (json.RawMessage, error) {
 func (c call) flowCalls(recorded flow.Flow, values flow.Values) (calls []call, failed int, err error) {
 	for i, step := range recorded.Steps {
 		next := call{op: ops.Find(step.Op()), params: step.Filled(values), home: c.home, streams: c.streams}
-		next.params["tab"] = "t0" // The Gateway puts the flow's tab in its place.
+		if next.op.Tab != ops.None {
+			next.params["tab"] = "t0" // The Gateway puts the flow's tab in its place.
+		}
 		if !next.params.Has("timeout") {
 			next.params["timeout"] = c.params["timeout"]
 		}
