@@ -13,6 +13,7 @@ import (
 
 	"abg/adapters/fault"
 	"abg/cli/internal/daemon"
+	"abg/cli/internal/mcpserver"
 	"abg/gateway/local"
 	"abg/gateway/plugins/engine"
 	"abg/gateway/server"
@@ -22,6 +23,13 @@ func main() {
 	mode := strings.Join(os.Args[1:], " ")
 	if mode == local.EngineFlag {
 		engine.Serve(os.Stdin, os.Stdout)
+		return
+	}
+	if len(os.Args) > 1 && os.Args[1] == local.MCPFlag {
+		if err := mcpserver.Serve(context.Background(), os.Args[2:]); err != nil {
+			fmt.Fprintln(os.Stderr, "abg mcp-server:", err)
+			os.Exit(1)
+		}
 		return
 	}
 	announce := mode == local.AnnounceFlag

@@ -35,9 +35,9 @@ func (h Home) Dial() (Conn, error) {
 // Close withdraws the call, if it is still running.
 func (c Conn) Close() { _ = c.stream.Close() }
 
-// Call makes the request. files are those that it describes, and asking is called when the Gateway starts to wait for
-// a person.
-func (c Conn) Call(request Request, files []io.ReaderAt, asking func()) (Reply, error) {
+// Call makes the request. files are those that it describes, and asking is told when the Gateway starts and
+// stops waiting for a person.
+func (c Conn) Call(request Request, files []io.ReaderAt, asking func(waiting bool)) (Reply, error) {
 	request.Protocol = Protocol
 	message, err := json.Marshal(request)
 	if err != nil {
@@ -67,9 +67,10 @@ func (c Conn) Call(request Request, files []io.ReaderAt, asking func()) (Reply, 
 			return reply, nil
 		case *reply.Asking:
 			watchdog.Reset(askingTime)
-			asking()
+			asking(true)
 		default:
 			watchdog.Reset(patience)
+			asking(false)
 		}
 	}
 }

@@ -75,6 +75,9 @@ func (h Home) Daemon(args ...string) (*exec.Cmd, error) {
 // AnnounceFlag makes abgd write a Reply to its stdout once it is listening, or has failed to.
 const AnnounceFlag = "--announce"
 
+// MCPFlag makes abgd an MCP server on its standard streams. The folders that it may use follow.
+const MCPFlag = "--mcp"
+
 func (h Home) spawn() error {
 	cmd, err := h.Daemon(AnnounceFlag)
 	if err != nil {
@@ -98,6 +101,7 @@ func (h Home) spawn() error {
 	}
 	defer announcement.Close()
 	defer time.AfterFunc(startTime, func() { _ = cmd.Process.Kill() }).Stop()
+	defer func() { go cmd.Wait() }() //nolint:errcheck // Only so that an MCP server, which outlives Gateways, keeps no zombie.
 	var reply Reply
 	if err := json.NewDecoder(announcement).Decode(&reply); err != nil {
 		return failed(err)

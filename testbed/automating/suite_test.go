@@ -1,4 +1,4 @@
-// Package automating_test covers plugins and flows, through the built programs and a real browser.
+// Package automating_test covers MCP, skills, plugins, flows and the dashboard, through the built programs and a real browser.
 package automating_test
 
 import (

@@ -71,8 +71,17 @@ func run(only string, alone bool) error {
 		}
 		results = append(results, measured)
 	}
+	var more []target
+	if chosen.MatchString(mcpJob) {
+		viaMCP, direct, err := bench.overMCP()
+		if err != nil {
+			return fmt.Errorf("%s: %w", mcpJob, err)
+		}
+		what := fmt.Sprintf("%s (%.1f ms): milliseconds more than on the command line (%.1f ms)", mcpJob, milliseconds(&viaMCP), milliseconds(&direct))
+		more = append(more, target{what, mcpTargetMs, milliseconds(&viaMCP) - milliseconds(&direct)})
+	}
 	fmt.Printf("\n%d cores; load average %s before and %s after.\n", runtime.NumCPU(), load, loadAverage())
-	return report(tools, results)
+	return report(tools, results, more)
 }
 
 type bench struct {

@@ -14,9 +14,16 @@ const (
 	growthTarget = 1.5
 )
 
+// A target is a figure, and the most that it may be.
+type target struct {
+	what           string
+	most, measured float64
+}
+
+func milliseconds(s *sample) float64 { return s.median().Seconds() * 1000 }
+
 // report prints Markdown, and fails if a target is missed.
-func report(tools []*tool, results []result) error {
-	milliseconds := func(s *sample) float64 { return s.median().Seconds() * 1000 }
+func report(tools []*tool, results []result, more []target) error {
 	kilobytes := func(s *sample) float64 { return float64(s.bytes) / 1000 }
 	var large []result
 	for _, r := range results {
@@ -47,6 +54,9 @@ func report(tools []*tool, results []result) error {
 		} else if rows > 0 && shortest > 0 {
 			judge(r.name+": time for each row against that at 5,000", growthTarget, milliseconds(own)/float64(rows)/shortest)
 		}
+	}
+	for _, t := range more {
+		judge(t.what, t.most, t.measured)
 	}
 	return missed
 }

@@ -101,6 +101,11 @@ func FreePort(t testing.TB) int {
 	return 0
 }
 
+// Environ is the environment of this installation's commands.
+func (g *Gateway) Environ() []string {
+	return append(append(os.Environ(), "ABG_HOME="+g.Home, "ABG_PORT="+strconv.Itoa(g.Port), "ABG_AGENT="), g.Env...)
+}
+
 // Command is abg, running.
 type Command struct {
 	*exec.Cmd
@@ -114,7 +119,7 @@ func (g *Gateway) Start(args ...string) *Command {
 	g.t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	c := &Command{Cmd: exec.CommandContext(ctx, Program("abg"), args...), t: g.t, cancel: cancel}
-	c.Env = append(append(os.Environ(), "ABG_HOME="+g.Home, "ABG_PORT="+strconv.Itoa(g.Port), "ABG_AGENT="), g.Env...)
+	c.Env = g.Environ()
 	c.Stdin, c.Stdout, c.Stderr = strings.NewReader(g.Stdin), &c.stdout, &c.stderr
 	if err := c.Start(); err != nil {
 		g.t.Fatalf("abg did not start; run `make build`: %v", err)

@@ -68,7 +68,9 @@ func (c call) readBatch() (lines [][]string, err error) {
 		return nil, usageError("`batch` needs either a file or --stdin.")
 	}
 	if c.params.Has("steps") {
-		name = c.params.String("steps")
+		if name, err = c.streams.Guest.source(c.params.String("steps")); err != nil {
+			return nil, err
+		}
 		file, err := os.Open(name)
 		if err != nil {
 			return nil, usageError("The batch cannot be read: %v.", err)
@@ -101,7 +103,7 @@ func (c call) parseStep(args []string) (step call, err error) {
 	if mayBePlugin(firstWord(args)) {
 		return step, usageError("`%s` is not a command that can be part of a batch.", args[0]).WithHint("A plugin's command runs by itself.")
 	}
-	root := newRoot(silent(), firstWord(args), func(op *ops.Op, params ops.Params, _ bool) error {
+	root := newRoot(c.streams.silent(), firstWord(args), func(op *ops.Op, params ops.Params, _ bool) error {
 		if op.Local || op.Composite || op.Name == "batch" {
 			return usageError("`%s` cannot be part of a batch.", op.Name)
 		}

@@ -35,7 +35,7 @@ func sharedTabs() (choices []string) {
 	defer conn.Close()
 	request := local.Request{Op: "tabs", Agent: "shell completion", Params: ops.Params{"compact": true, "timeout": 500.0}}
 	var tabs []struct{ Ref, Title string }
-	if reply, err := conn.Call(request, nil, func() {}); err == nil {
+	if reply, err := conn.Call(request, nil, func(bool) {}); err == nil {
 		_ = json.Unmarshal(reply.Result, &tabs)
 	}
 	for _, tab := range tabs {

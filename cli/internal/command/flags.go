@@ -16,7 +16,7 @@ import (
 // An action is what is done with a command line once it is parsed.
 type action func(op *ops.Op, params ops.Params, raw bool) error
 
-func newOpCommand(op *ops.Op, stdin Input, act action) *cobra.Command {
+func newOpCommand(op *ops.Op, streams Streams, act action, wanted string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: op.Usage(), Short: op.Summary, Long: op.Summary + ".\n\n" + op.Notes, Example: "  " + op.Example,
 		DisableFlagsInUseLine: true, Args: cobra.ArbitraryArgs,
@@ -24,7 +24,7 @@ func newOpCommand(op *ops.Op, stdin Input, act action) *cobra.Command {
 			return complete(positionals(op, cmd.Flags()), len(args)), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			params, err := parse(op, cmd.Flags(), args, stdin)
+			params, err := parse(op, cmd.Flags(), args, streams)
 			if err != nil {
 				return err
 			}
@@ -46,7 +46,8 @@ func newOpCommand(op *ops.Op, stdin Input, act action) *cobra.Command {
 			continue
 		}
 		addFlag(flags, param)
-		if param.Enum != nil {
+		// cobra keeps these for the life of the process, which for an MCP server is long.
+		if param.Enum != nil && strings.HasPrefix(wanted, cobra.ShellCompRequestCmd) {
 			_ = cmd.RegisterFlagCompletionFunc(param.FlagName(), cobra.FixedCompletions(param.Enum, cobra.ShellCompDirectiveNoFileComp))
 		}
 	}
@@ -114,7 +115,7 @@ func positionals(op *ops.Op, flags *pflag.FlagSet) (params []ops.Param) {
 	return params
 }
 
-func parse(op *ops.Op, flags *pflag.FlagSet, args []string, stdin Input) (ops.Params, error) {
+func parse(op *ops.Op, flags *pflag.FlagSet, args []string, streams Streams) (ops.Params, error) {
 	params := ops.Params{}
 	slots := positionals(op, flags)
 	if len(args) > len(slots) {
@@ -134,7 +135,7 @@ func parse(op *ops.Op, flags *pflag.FlagSet, args []string, stdin Input) (ops.Pa
 			params[param.Name] = flags.Lookup(name).Value.(*flagValue).value
 		}
 		if param.FileFlag != "" {
-			if err := readLongText(param, flags, stdin, params); err != nil {
+			if err := readLongText(param, flags, streams, params); err != nil {
 				return nil, err
 			}
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // readLongText fills a parameter from its file flag or from --stdin, if either is given.
-func readLongText(param ops.Param, flags *pflag.FlagSet, stdin Input, params ops.Params) (err error) {
+func readLongText(param ops.Param, flags *pflag.FlagSet, streams Streams, params ops.Params) (err error) {
 	fromStdin, _ := flags.GetBool("stdin")
 	fromFile := flags.Changed(param.FileFlag)
 	switch {
@@ -20,10 +20,13 @@ func readLongText(param ops.Param, flags *pflag.FlagSet, stdin Input, params ops
 	case fromStdin && fromFile || params.Has(param.Name):
 		return usageError("Give only one of %s, --%s and --stdin.", param.Usage(), param.FileFlag)
 	case fromStdin:
-		params[param.Name], err = readText(stdin, "Standard input", param.Limit())
+		params[param.Name], err = readText(streams.In, "Standard input", param.Limit())
 		return err
 	}
 	path, _ := flags.GetString(param.FileFlag)
+	if path, err = streams.Guest.source(path); err != nil {
+		return err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return usageError("--%s cannot be read: %v.", param.FileFlag, err).WithHint("Check the path. A relative one starts from the current folder.")

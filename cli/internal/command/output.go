@@ -12,9 +12,6 @@ import (
 	"golang.org/x/term"
 )
 
-// Input is where --stdin reads from.
-type Input = io.Reader
-
 // Output is a stream, and whether a person is looking at it.
 type Output struct {
 	io.Writer
@@ -23,18 +20,21 @@ type Output struct {
 
 // Streams are a command's standard streams.
 type Streams struct {
-	In       Input
+	In       io.Reader
 	Out, Err Output
+	// Guest is nil for a shell.
+	Guest *Guest
 }
 
 // SystemStreams returns this process's streams.
 func SystemStreams() Streams {
 	output := func(file *os.File) Output { return Output{file, term.IsTerminal(int(file.Fd()))} }
-	return Streams{os.Stdin, output(os.Stdout), output(os.Stderr)}
+	return Streams{In: os.Stdin, Out: output(os.Stdout), Err: output(os.Stderr)}
 }
 
-func silent() Streams {
-	return Streams{strings.NewReader(""), Output{Writer: io.Discard}, Output{Writer: io.Discard}}
+// silent is the same caller, with nothing to read and no one listening.
+func (s Streams) silent() Streams {
+	return Streams{strings.NewReader(""), Output{Writer: io.Discard}, Output{Writer: io.Discard}, s.Guest}
 }
 
 func (s Streams) notice(text string) {

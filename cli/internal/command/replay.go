@@ -18,9 +18,12 @@ import (
 
 // replay checks the whole flow, before it asks for a secret or contacts the Gateway.
 func (c call) replay() (json.RawMessage, error) {
-	path := c.params.String("steps")
-	if path == "" {
+	if c.params.String("steps") == "" {
 		return nil, usageError("`replay` needs a FILE.")
+	}
+	path, err := c.streams.Guest.source(c.params.String("steps"))
+	if err != nil {
+		return nil, err
 	}
 	recorded, err := flow.Read(path)
 	if err != nil {
@@ -79,7 +82,7 @@ func (c call) flowCalls(recorded flow.Flow, values flow.Values) (calls []call, f
 		if next.params.Has("out") && !filepath.IsLocal(next.params.String("out")) {
 			return nil, i, usageError(`"out" must be a relative path inside the current folder.`)
 		}
-		if err = next.openFiles(); err == nil {
+		if err = next.reachFiles(); err == nil {
 			next.params, err = next.op.Validate(next.params)
 		}
 		if err != nil {

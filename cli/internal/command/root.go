@@ -62,7 +62,7 @@ func dispatch(args []string, streams Streams) (path string, err error) {
 		_, err = execute(line, streams)
 	} else if err == nil {
 		err = pluginHelp(args, streams)
-	} else if unknown := pluginHelp(args[:1], silent()); unknown != nil {
+	} else if unknown := pluginHelp(args[:1], streams.silent()); unknown != nil {
 		err = unknown
 	}
 	// A word that is no plugin is a mistyped command, for which cobra has suggestions.
@@ -74,7 +74,7 @@ func dispatch(args []string, streams Streams) (path string, err error) {
 
 func execute(args []string, streams Streams) (path string, err error) {
 	root := newRoot(streams, firstWord(args), func(op *ops.Op, params ops.Params, raw bool) error { return run(op, params, raw, streams) })
-	root.SetArgs(spellRecord(args))
+	root.SetArgs(append([]string{}, spellRecord(args)...)) // cobra takes nil for the process's own arguments.
 	cmd, err := root.ExecuteC()
 	return cmd.CommandPath(), err
 }
@@ -119,7 +119,7 @@ func newRoot(streams Streams, wanted string, act action) *cobra.Command {
 		root.AddGroup(&cobra.Group{ID: group.Title, Title: group.Title + ":"})
 		for i := range group.Ops {
 			if op := &group.Ops[i]; !onlyWanted || isWanted(op) {
-				attach(root, group.Title, op.Name, newOpCommand(op, streams.In, act))
+				attach(root, group.Title, op.Name, newOpCommand(op, streams, act, wanted))
 			}
 		}
 	}

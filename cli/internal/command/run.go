@@ -1,6 +1,7 @@
 package command
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -28,6 +29,9 @@ func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
 	if err != nil {
 		return err
 	}
+	if err := streams.Guest.admit(op, given); err != nil {
+		return err
+	}
 	c := call{op: op, params: given, home: home, streams: streams}
 	var result json.RawMessage
 	if op.Name == "batch" {
@@ -53,7 +57,7 @@ func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
 
 // prepare checks all that can be checked without a Gateway.
 func (c *call) prepare() error {
-	if err := c.openFiles(); err != nil {
+	if err := c.reachFiles(); err != nil {
 		return err
 	}
 	valid, err := c.op.Validate(c.params)
@@ -64,14 +68,23 @@ func (c *call) prepare() error {
 	return nil
 }
 
-// openFiles puts descriptions in the place of paths. The files stay open, so what is sent is what was described.
-func (c *call) openFiles() error {
+// reachFiles puts descriptions in the place of paths. The files stay open, so what is sent is what was described.
+func (c *call) reachFiles() error {
+	if c.params.Has("out") {
+		if err := c.streams.Guest.reach(c.params.String("out")); err != nil {
+			return err
+		}
+	}
 	for _, param := range c.op.Params {
 		if param.Kind != ops.Files || !c.params.Has(param.Name) {
 			continue
 		}
 		var described []adapters.File
 		for _, path := range c.params.List(param.Name) {
+			path, err := c.streams.Guest.source(path)
+			if err != nil {
+				return err
+			}
 			file, description, err := openFile(path)
 			if err != nil {
 				return err
@@ -87,7 +100,7 @@ func (c *call) openFiles() error {
 func (c call) logRefusal(refusal error) error {
 	if conn, err := c.home.Dial(); err == nil {
 		defer conn.Close()
-		_, _ = conn.Call(c.request(c.params), nil, func() {})
+		_, _ = conn.Call(c.request(c.params), nil, func(bool) {})
 	}
 	return refusal
 }
@@ -106,6 +119,8 @@ func (c call) answer() (json.RawMessage, error) {
 		if c.params.Bool("close") {
 			return c.ifRunning()
 		}
+	case "mcp-server":
+		return nil, c.serveMCP()
 	case "record flow":
 		return c.recordFlow()
 	case "plugin install":
@@ -142,11 +157,25 @@ func (c call) sendOn(conn local.Conn) (local.Reply, error) {
 			delete(c.params, param.Name)
 		}
 	}
-	return conn.Call(c.request(c.params), c.files, func() { c.streams.notice("Waiting for approval in the browser…") })
+	if guest := c.streams.Guest; guest != nil {
+		if guest.Context.Err() != nil {
+			return local.Reply{}, fault.New(fault.Cancelled, "The call was cancelled.")
+		}
+		defer context.AfterFunc(guest.Context, conn.Close)()
+		return conn.Call(c.request(c.params), c.files, guest.Asking)
+	}
+	return conn.Call(c.request(c.params), c.files, func(waiting bool) {
+		if waiting {
+			c.streams.notice("Waiting for approval in the browser…")
+		}
+	})
 }
 
 func (c call) request(params ops.Params) local.Request {
 	request := local.Request{Op: c.op.Name, Params: params, Plan: c.plan, Agent: os.Getenv("ABG_AGENT")}
+	if guest := c.streams.Guest; guest != nil && guest.Name != "" {
+		request.Agent = guest.Name
+	}
 	if c.op.Name == "launch" {
 		request.Display = map[string]string{}
 		for _, name := range local.DisplayVariables() {

@@ -23,6 +23,7 @@ func (c call) screenshot() (json.RawMessage, error) {
 	}
 	result, err := c.sendAndSave(path)
 	if err == nil {
+		c.streams.Guest.took(path)
 		_ = os.WriteFile(c.home.Path(latestName), []byte(path), 0o600) // A sandbox may forbid this, and the picture is saved.
 	}
 	return result, err
@@ -46,6 +47,9 @@ func (c call) latestScreenshot() (json.RawMessage, error) {
 	path, err := os.ReadFile(c.home.Path(latestName))
 	if _, statErr := os.Stat(string(path)); errors.Join(err, statErr) != nil {
 		return nil, usageError("There is no saved screenshot.").WithHint("Take one first.").WithNext("abg screenshot TAB")
+	}
+	if c.streams.Guest.reach(string(path)) == nil {
+		c.streams.Guest.took(string(path))
 	}
 	return marshal(map[string]any{"ok": true, "path": string(path)}), nil
 }
