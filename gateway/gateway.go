@@ -115,5 +115,6 @@ func (g *Gateway) allHandlers() map[string]handler {
 	maps.Copy(all, g.inspectingHandlers())
 	maps.Copy(all, g.pointingHandlers())
 	maps.Copy(all, g.automatingHandlers())
+	maps.Copy(all, clientHandlers())
 	return all
 }

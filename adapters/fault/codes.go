@@ -14,6 +14,8 @@ const (
 	BrowserDisconnected  Code = "browser_disconnected"
 	ProtocolMismatch     Code = "protocol_mismatch"
 	LaunchFailed         Code = "launch_failed"
+	ServiceFailed        Code = "service_failed"
+	ChecksFailed         Code = "checks_failed"
 	TabNotShared         Code = "tab_not_shared"
 	NoMatchingTab        Code = "no_matching_tab"
 	AmbiguousTab         Code = "ambiguous_tab"
@@ -67,6 +69,8 @@ var hints = map[Code]string{
 	BrowserDisconnected:  "Check that the browser is open and that the extension's popup says it is connected.",
 	ProtocolMismatch:     "Run `abg stop`, so that the next command starts the Gateway of this version.",
 	LaunchFailed:         "Install Chrome or Chromium, or set ABG_BROWSER to its program and run `abg stop`.",
+	ServiceFailed:        "Run `abg setup` without --service. Every command starts the Gateway when it needs it.",
+	ChecksFailed:         "Apply the `fix` of each check that failed, and run `abg doctor` again.",
 	TabNotShared:         "Ask the user to open the tab and press \"Share this tab\" in the extension's popup.",
 	NoMatchingTab:        "Run `abg tabs` to see what is shared.",
 	AmbiguousTab:         "Use the ref of one of the candidates.",

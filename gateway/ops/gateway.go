@@ -1,5 +1,8 @@
 package ops
 
+// doctorTimeoutMs is longer than a Gateway that has just started waits for its browsers.
+const doctorTimeoutMs = 5000
+
 func gatewayOps() []Op {
 	return []Op{
 		{
@@ -22,8 +25,20 @@ func gatewayOps() []Op {
 		{
 			Name: "setup", Summary: "Write the extension to the state folder, ready to load", Class: Read, Local: true,
 			Notes: "Gives the folder under `extensions.chrome`, set to this Gateway's port and link key, and the `linkCode` " +
-				"to paste into a packaged extension. On a terminal it walks through loading it. Run it again after an update.",
-			Example: "abg setup",
+				"to paste into a packaged extension. On a terminal it walks through loading it. Run it again after an update.\n\n" +
+				"`--service` adds `service`: its `manager`, `name` and `path`, and `started`, which is false if a Gateway was " +
+				"already running. That one is left alone, and the service takes over at the next login.",
+			Params: []Param{
+				{Name: "service", Kind: Bool, Client: true, Help: "also start the Gateway at login, with this ABG_HOME and ABG_PORT"},
+				{Name: "removeService", Kind: Bool, Client: true, Help: "only undo --service; a Gateway that is running goes on"},
+			},
+			Check: checkSetup, Example: "abg setup",
+		},
+		{
+			Name: "doctor", Summary: "Check the installation, and say how to fix what is wrong", Class: Read, Client: true, Unlogged: true,
+			Notes: "Gives `ok` and `checks`, each with `name`, `status` (`ok`, `warn`, `fail` or `skipped`), `message` and, if something " +
+				"is wrong, `fix`. If one fails, it also fails with `checks_failed`. It starts nothing and changes nothing.",
+			TimeoutMs: doctorTimeoutMs, Example: "abg doctor",
 		},
 		{
 			Name: "launch", Summary: "Start an isolated browser whose tabs are all shared", Class: Read, Local: true,
@@ -86,6 +101,13 @@ func gatewayOps() []Op {
 			Example: "abg activity --period week",
 		},
 	}
+}
+
+func checkSetup(p Params) error {
+	if p.Bool("service") && p.Bool("removeService") {
+		return invalid("Give only one of --service and --remove-service.")
+	}
+	return nil
 }
 
 func checkLaunch(p Params) error {

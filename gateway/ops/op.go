@@ -90,6 +90,8 @@ type Op struct {
 	Withdraws bool
 	// Local marks an operation that changes this installation, which only a caller on this machine may do.
 	Local bool
+	// Client marks an operation that the caller's side answers by itself, with no Gateway.
+	Client bool
 	// Composite marks an operation that runs others, each of which passes the gate by itself.
 	Composite bool
 	// Endless marks an operation that runs until its caller ends it.
@@ -120,7 +122,7 @@ var Groups = sync.OnceValue(func() []Group {
 		{"Gateway", gatewayOps()}, {"Reading", slices.Concat(readingOps(), findingOps(), extractingOps(), documentOps())},
 		{"Acting", slices.Concat(pointerOps(), editingOps(), keyboardOps(), pageOps())}, {"Waiting", append(waitingOps(), waitResponseOp())},
 		{"Inspecting", slices.Concat(journalOps(), stateOps(), []Op{annotateOp()}, recordingOps(), libraryOps())},
-		{"Automating", slices.Concat(flowOps(), pluginOps())},
+		{"Automating", slices.Concat(flowOps(), pluginOps(), skillOps())},
 	}
 })
 
