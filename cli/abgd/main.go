@@ -13,6 +13,7 @@ import (
 
 	"abg/adapters/fault"
 	"abg/cli/internal/daemon"
+	"abg/cli/internal/doctor"
 	"abg/cli/internal/mcpserver"
 	"abg/gateway/local"
 	"abg/gateway/plugins/engine"
@@ -33,7 +34,7 @@ func main() {
 		return
 	}
 	announce := mode == local.AnnounceFlag
-	if mode != "" && !announce && mode != local.RelayFlag {
+	if mode != "" && !announce && mode != local.RelayFlag && mode != doctor.SurveyFlag {
 		fmt.Fprintln(os.Stderr, "abgd takes no arguments. It reads ABG_HOME and ABG_PORT; see `abg start --help`.")
 		os.Exit(2)
 	}
@@ -57,6 +58,9 @@ func run(mode string, ready func()) error {
 	}
 	if mode == local.RelayFlag {
 		return server.Relay(home, os.Stdin, os.Stdout)
+	}
+	if mode == doctor.SurveyFlag {
+		return json.NewEncoder(os.Stdout).Encode(daemon.Survey(home))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

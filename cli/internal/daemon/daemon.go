@@ -49,7 +49,7 @@ func Run(ctx context.Context, home local.Home, log *slog.Logger, ready func()) e
 	if err := home.Create(); err != nil {
 		return err
 	}
-	unlock, err := home.Lock("gateway.lock", lockTime)
+	unlock, err := home.Lock(local.GatewayLock, lockTime)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,10 @@ import (
 	"abg/gateway/local"
 )
 
-const keyFormatVersion = 1
+const (
+	keyName          = "link.json"
+	keyFormatVersion = 1
+)
 
 type keyFile struct {
 	Version int    `json:"v"`
@@ -23,11 +26,23 @@ type keyFile struct {
 
 // loadLinkKey returns the key that the Gateway and its extensions prove to each other, and makes it the first time.
 func loadLinkKey(home local.Home) (string, error) {
-	path := home.Path("link.json")
-	data, err := os.ReadFile(path)
+	key, err := readLinkKey(home)
+	if key != "" || err != nil {
+		return key, err
+	}
+	key = rand.Text()
+	data, _ := json.Marshal(keyFile{keyFormatVersion, key})
+	if err := atomic.WriteFile(home.Path(keyName), bytes.NewReader(data)); err != nil {
+		return "", unusableKey(home, err)
+	}
+	return key, nil
+}
+
+// readLinkKey gives "" if there is none yet.
+func readLinkKey(home local.Home) (string, error) {
+	data, err := os.ReadFile(home.Path(keyName))
 	if errors.Is(err, fs.ErrNotExist) {
-		data, _ = json.Marshal(keyFile{keyFormatVersion, rand.Text()})
-		err = atomic.WriteFile(path, bytes.NewReader(data))
+		return "", nil
 	}
 	var stored keyFile
 	if err == nil {
@@ -37,8 +52,12 @@ func loadLinkKey(home local.Home) (string, error) {
 		err = errors.New("it is in a format that this version of abg does not know")
 	}
 	if err != nil {
-		return "", fault.New(fault.GatewayNotRunning, "The link key in %s cannot be used: %v.", path, err).
-			WithHint("Move that file away, run `abg setup`, and reload the extension.")
+		return "", unusableKey(home, err)
 	}
 	return stored.Key, nil
+}
+
+func unusableKey(home local.Home, cause error) error {
+	return fault.New(fault.GatewayNotRunning, "The link key in %s cannot be used: %v.", home.Path(keyName), cause).
+		WithHint("Move that file away, run `abg setup`, and reload the extension.")
 }

@@ -9,6 +9,7 @@ import (
 
 	"abg/adapters/link"
 	"abg/extensions"
+	"abg/gateway/local"
 )
 
 // extensionConfig is the config.json of a copy of the extension. No web page can fetch it.
@@ -28,10 +29,12 @@ type sandboxConfig struct {
 
 // Setup implements gateway.Host.
 func (h *host) Setup() (map[string]string, string, error) {
-	dir := h.home.Path("extensions", "chrome")
+	dir := extensionDir(h.home, "chrome")
 	err := writeExtension(dir, h.secret, nil)
 	return map[string]string{"chrome": dir}, fmt.Sprintf("abg1-%d-%s", h.secret.Port, h.secret.Key), err
 }
+
+func extensionDir(home local.Home, browser string) string { return home.Path("extensions", browser) }
 
 // writeExtension replaces dir with a copy of the extension. The old copy stays until the new one is whole.
 func writeExtension(dir string, secret link.Secret, sandbox *sandboxConfig) error {
