@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"abg/gateway/local"
 	"abg/gateway/ops"
 )
 
@@ -43,7 +44,16 @@ func (c call) runInForeground() error {
 }
 
 func (c call) setup() (json.RawMessage, error) {
-	reply, err := c.send()
+	if c.params.Bool("removeService") {
+		return c.removeService()
+	}
+	var reply local.Reply
+	var err error
+	if c.params.Bool("service") {
+		reply.Result, err = c.setupWithService()
+	} else {
+		reply, err = c.send()
+	}
 	var result struct{ Extensions map[string]string }
 	if err == nil && json.Unmarshal(reply.Result, &result) == nil {
 		c.streams.notice(`To load the extension in Chrome:
