@@ -115,6 +115,12 @@ func (c call) answer() (json.RawMessage, error) {
 		}
 	case "setup":
 		return c.setup()
+	case "doctor":
+		return c.doctor()
+	case "skill install":
+		return c.installSkills()
+	case "skill show":
+		return c.showSkill()
 	case "launch":
 		if c.params.Bool("close") {
 			return c.ifRunning()
