@@ -75,7 +75,7 @@ func TestAServiceRunsTheGatewayFromAwkwardPathsUntilItIsStopped(t *testing.T) {
 	placeProgram(t, Program("abg"), programs)
 	placeProgram(t, Program("abgd"), programs)
 
-	result := startFrom(t, programs, l.Gateway, "setup", "--service")
+	result := startFrom(t, programs, l.With("LANG=C.UTF-8"), "setup", "--service")
 	Eventually(t, "systemctl is told to start it", func() bool { return strings.Contains(l.calls(), "--user start") })
 	unit := ReadFile(t, l.user, l.units()[0])
 	running := startUnit(t, unit)
@@ -85,6 +85,7 @@ func TestAServiceRunsTheGatewayFromAwkwardPathsUntilItIsStopped(t *testing.T) {
 	Equal(t, setup.At("extensions", "chrome"), filepath.Join(l.Home, "extensions", "chrome"))
 	Equal(t, l.calls(), "--user show-environment\n--user daemon-reload\n--user enable "+name+"\n--user start "+name+"\n")
 	Equal(t, setting(unit, "StandardError"), []string{"append:" + filepath.Join(l.Home, "gateway.log")})
+	Contains(t, setting(unit, "Environment"), "LANG=C.UTF-8")
 	status := l.OK("status")
 	Equal(t, []JSON{status.At("pid"), status.At("port")}, []int{running.Process.Pid, l.Port})
 

@@ -77,14 +77,20 @@ func gatewayOf(home local.Home) (gateway, error) {
 			env = append(env, variable{"ABG_BROWSER", browser})
 		}
 	}
+	// With no locale, a launched browser cannot load its extension from a path that is not ASCII.
+	for _, name := range []string{"LANG", "LC_CTYPE", "LC_ALL"} {
+		if value := os.Getenv(name); value != "" {
+			env = append(env, variable{name, value})
+		}
+	}
 	return gateway{program, home.Path("gateway.log"), env}, err
 }
 
 // checkText refuses what no quoting can keep as text in all three formats.
 func (g gateway) checkText() error {
-	for _, item := range append([]variable{{"abg", g.program}}, g.env...) {
+	for _, item := range append([]variable{{"The path of abg", g.program}}, g.env...) {
 		if !utf8.ValidString(item.value) || strings.ContainsFunc(item.value, unicode.IsControl) {
-			return fault.New(fault.ServiceFailed, "The path of %s, %q, has a control character or is not UTF-8.", item.name, item.value).
+			return fault.New(fault.ServiceFailed, "%s, %q, has a control character or is not UTF-8.", item.name, item.value).
 				WithHint("Use a folder with a plainer name.")
 		}
 	}
