@@ -24,7 +24,7 @@ func flowOps() []Op {
 			Main: []string{"results", "steps"}, Example: "abg replay login.json t1 --var user=ada",
 		},
 		{
-			Name: "mcp-server", Summary: "Serve MCP over standard input and output", Class: Read, Local: true, Endless: true,
+			Name: "mcp-server", Summary: "Serve MCP over standard input and output", Class: Read, Local: true, Endless: true, Client: true,
 			Notes: "Its one tool, `abg_cli`, takes a command's arguments and answers as the command does. File arguments stay inside " +
 				"the working folder, the temporary folder and each `--root`. Commands that never end or that change the installation are refused.",
 			Params:  []Param{{Name: "root", Kind: List, Verbatim: true, Client: true, Placeholder: "FOLDER", Help: "also allow files in this folder; repeat it for several"}},

@@ -136,7 +136,7 @@ func TestMCPAnswersAsTheCommandLineDoes(t *testing.T) {
 	}
 	Contains(t, tools.Tools[0].Description, "untrusted", "Share this tab", " wait-response")
 	Lacks(t, tools.Tools[0].Description, "mcp-server", "setup")
-	for _, args := range [][]string{{"tabs"}, {"info", "ping"}, {"click", "--help"}, {}, {"read", "t9"}, {"clik"}, {"fill", "t1", "--stdin"}} {
+	for _, args := range [][]string{{"tabs"}, {"info", "ping"}, {"skill", "show", "--raw"}, {"click", "--help"}, {}, {"read", "t9"}, {"clik"}, {"fill", "t1", "--stdin"}} {
 		want, got := g.Run(args...), a.piping("", args...)
 		Equal(t, []any{got.At("content", 0, "text").String() + "\n", got.At("isError").Bool()}, []any{want.Stdout + want.Stderr, want.Exit != 0})
 	}
@@ -146,7 +146,7 @@ func TestMCPAnswersAsTheCommandLineDoes(t *testing.T) {
 	pid, plugin := g.OK("status").At("pid"), writePlugin(t, "notes", "", "")
 	for _, args := range [][]string{
 		{"mcp-server"}, {"start", "--foreground"}, {"record", "t1", "--out", "flow.json"}, {"stop"}, {"setup"}, {"plugin", "install", plugin, "--yes"},
-		{"plugin", "disable", "redaction"}, {"plugin", "new", "notes"},
+		{"plugin", "disable", "redaction"}, {"plugin", "new", "notes"}, {"skill", "install", "--project"},
 	} {
 		Contains(t, a.fails("permission_required", args...).At("hint"), "terminal")
 	}

@@ -104,7 +104,7 @@ func (c call) parseStep(args []string) (step call, err error) {
 		return step, usageError("`%s` is not a command that can be part of a batch.", args[0]).WithHint("A plugin's command runs by itself.")
 	}
 	root := newRoot(c.streams.silent(), firstWord(args), func(op *ops.Op, params ops.Params, _ bool) error {
-		if op.Local || op.Composite || op.Name == "batch" {
+		if op.Local || op.Client || op.Composite || op.Name == "batch" {
 			return usageError("`%s` cannot be part of a batch.", op.Name)
 		}
 		if !params.Has("timeout") {
