@@ -48,6 +48,8 @@ type Caller struct {
 type Policy struct {
 	ForceApproval bool
 	ReadOnly      bool
+	// Screen, if set, can refuse an operation whatever its parameters.
+	Screen func(*ops.Op) error
 }
 
 // Result is what an operation gives.
@@ -92,6 +94,11 @@ func (g *Gateway) Do(ctx context.Context, call Call) (Result, error) {
 func (g *Gateway) admit(ctx context.Context, in *invocation) (value any, err error) {
 	if in.op == nil {
 		return nil, fault.New(fault.InvalidArgument, "There is no operation %q.", in.row.Action)
+	}
+	if screen := in.Policy.Screen; screen != nil {
+		if err := screen(in.op); err != nil {
+			return nil, err
+		}
 	}
 	if in.Params, err = in.op.Validate(in.Params); err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ import (
 type Config struct {
 	// SharesPath is the file that keeps refs across restarts.
 	SharesPath string
-	// Audit gets the shares that begin and end. Each call brings the sink for its own row.
+	// Audit gets the shares that begin and end, and what a dashboard does. Any other call brings the sink for its own row.
 	Audit audit.Sink
 	// Kinds has an unconnected Adapter for each kind of browser, to say what it could do.
 	Kinds   map[string]adapters.Adapter
@@ -76,7 +76,12 @@ func New(config Config) (*Gateway, error) {
 }
 
 // Attach makes a browser's shares available until its link breaks.
-func (g *Gateway) Attach(adapter adapters.Adapter) error { return g.shares.Serve(adapter) }
+func (g *Gateway) Attach(adapter adapters.Adapter) error {
+	if host, ok := adapter.(adapters.DashboardHost); ok {
+		host.ServeDashboard(g.dashboardOf(adapter.Browser()))
+	}
+	return g.shares.Serve(adapter)
+}
 
 // Close closes the launched browsers and breaks every link, which fails the calls that are running.
 func (g *Gateway) Close() {

@@ -25,6 +25,7 @@ type Conn struct {
 	outbox  chan []byte
 	broken  chan struct{}
 	close   func()
+	desk    *desk
 
 	mu      sync.Mutex
 	lastID  uint64
@@ -53,6 +54,8 @@ func (c *Conn) Close() { c.close() }
 // Watch reads from the extension until the link breaks.
 func (c *Conn) Watch(observe func(adapters.ShareUpdate) map[string]string) error {
 	defer c.Close()
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
 	var named map[string]string
 	for {
 		var report Report
@@ -68,6 +71,9 @@ func (c *Conn) Watch(observe func(adapters.ShareUpdate) map[string]string) error
 		}
 		if answer := c.take(report.ID); answer != nil {
 			answer <- report
+		}
+		if c.desk != nil {
+			c.desk.receive(ctx, report)
 		}
 	}
 }

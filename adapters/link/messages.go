@@ -38,7 +38,10 @@ type Command struct {
 	// Release is a ticket that will not be used.
 	Release string `json:"release,omitempty"`
 	// Refs names shares, by share id, for the popup.
-	Refs map[string]string `json:"refs,omitempty"`
+	Refs   map[string]string `json:"refs,omitempty"`
+	Answer *Answer           `json:"answer,omitempty"`
+	// Changed is for an extension that follows.
+	Changed adapters.Topic `json:"changed,omitempty"`
 }
 
 // Request asks for one of Methods on one share.
@@ -51,13 +54,30 @@ type Request struct {
 	Params    any    `json:"params"`
 }
 
-// Report goes from the extension to the Gateway: an answer, news of its shares, or, when empty, a sign of life.
-// It has no way to ask for anything.
+// Report goes from the extension to the Gateway: an answer, news of its shares, a message of its dashboard, or,
+// when empty, a sign of life.
 type Report struct {
-	ID     uint64                `json:"id,omitempty"`
-	Result json.RawMessage       `json:"result,omitempty"`
-	Error  *fault.Error          `json:"error,omitempty"`
-	Update *adapters.ShareUpdate `json:"update,omitempty"`
+	ID       uint64                `json:"id,omitempty"`
+	Result   json.RawMessage       `json:"result,omitempty"`
+	Error    *fault.Error          `json:"error,omitempty"`
+	Update   *adapters.ShareUpdate `json:"update,omitempty"`
+	Question *Question             `json:"question,omitempty"`
+	// Follow says whether a dashboard is on show, and so wants to hear of changes.
+	Follow *bool `json:"follow,omitempty"`
+}
+
+// Question asks for an operation on behalf of a dashboard.
+type Question struct {
+	ID     uint64         `json:"id"`
+	Op     string         `json:"op"`
+	Params map[string]any `json:"params"`
+}
+
+// Answer is what came of the Question with that id.
+type Answer struct {
+	ID     uint64          `json:"id"`
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *fault.Error    `json:"error,omitempty"`
 }
 
 // PageRequest names a call of the page runtime.

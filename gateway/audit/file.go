@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"abg/adapters/fault"
+	"abg/gateway/internal/beacon"
 )
 
 const (
@@ -26,6 +27,7 @@ const (
 type File struct {
 	dir         string
 	rotateBytes int64
+	appended    beacon.Beacon
 
 	mu   sync.Mutex
 	head head
@@ -44,6 +46,7 @@ func NewFile(dir string, rotateBytes int64) *File {
 func (f *File) Append(row Row) (int64, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	defer f.appended.Flash()
 	delete(f.unfinished, row.Completes)
 	if err := f.append(row); err != nil {
 		f.size = -1
@@ -54,6 +57,9 @@ func (f *File) Append(row Row) (int64, error) {
 	}
 	return f.head.Seq, nil
 }
+
+// Changed implements Sink.
+func (f *File) Changed() <-chan struct{} { return f.appended.Next() }
 
 func (f *File) append(row Row) error {
 	if f.size >= f.rotateBytes {

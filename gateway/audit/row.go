@@ -28,6 +28,8 @@ type Sink interface {
 	Newest() iter.Seq2[Row, error]
 	// Verify returns the number of rows, or fails with audit_corrupt.
 	Verify() (rows int64, err error)
+	// Changed returns a channel that the next Append closes.
+	Changed() <-chan struct{}
 }
 
 // Row is one entry of the log.

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"abg/adapters/fault"
+	"abg/gateway/internal/beacon"
 	"abg/gateway/plugins/bundled"
 )
 
@@ -53,6 +54,7 @@ type Host struct {
 	config Config
 	// changing is held for the whole of a change, which may take long. It never holds up the use of a plugin.
 	changing sync.Mutex
+	changed  beacon.Beacon
 
 	mu      sync.Mutex
 	entries []entry

@@ -55,8 +55,12 @@ func (h *Host) change() (end func()) {
 	return func() {
 		_ = os.RemoveAll(h.staged(""))
 		h.changing.Unlock()
+		h.changed.Flash()
 	}
 }
+
+// Changed returns a channel that is closed when the next change has ended.
+func (h *Host) Changed() <-chan struct{} { return h.changed.Next() }
 
 func (h *Host) staged(name string) string { return filepath.Join(h.config.Dir+".staging", name) }
 

@@ -250,6 +250,13 @@ func (r *Registry) stopAwaiting(run string) {
 	}
 }
 
+// Changed returns a channel that is closed when a browser or a share next changes.
+func (r *Registry) Changed() <-chan struct{} {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.changed
+}
+
 // publish saves, and wakes those who wait. A failed save is tried again, and reported, by the next look-up.
 func (r *Registry) publish() {
 	_ = r.save()
