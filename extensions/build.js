@@ -15,6 +15,7 @@ for (const browser of ["chrome"]) {
       runtime: "src/runtime/main.ts",
       popup: "src/ui/popup/main.ts",
       approval: "src/ui/approval/main.ts",
+      dashboard: "src/ui/dashboard/main.ts",
     },
     outdir,
     bundle: true,

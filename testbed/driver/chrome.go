@@ -104,6 +104,15 @@ func (c *Chrome) Approval(t testing.TB) Page {
 	return window
 }
 
+// Dashboard presses the popup's link, and returns the tab that opens.
+func (c *Chrome) Dashboard(t testing.TB, tab Page) Page {
+	t.Helper()
+	popup := c.Popup(t, tab)
+	WaitUntil(t, popup, query("#link-state")+".dataset.state")
+	popup.Click("#open-dashboard")
+	return c.next(t, "/dashboard.html")
+}
+
 // Targets lists the pages and workers whose address starts so.
 func (c *Chrome) Targets(t testing.TB, prefix string) (found []*target.Info) {
 	t.Helper()

@@ -92,7 +92,7 @@ func (p *ChromePage) Type(text string) {
 func (p *ChromePage) Press(key string) {
 	p.t.Helper()
 	key, shifted := strings.CutPrefix(key, "shift+")
-	codes := map[string]int64{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "Delete": 46}
+	codes := map[string]int64{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40, "Delete": 46}
 	event := input.DispatchKeyEventParams{Key: key, Code: key, WindowsVirtualKeyCode: codes[key], Text: map[string]string{"Enter": "\r"}[key]}
 	if shifted {
 		event.Modifiers = 8

@@ -12,6 +12,7 @@ const redialMs = { withShares: 400, without: 2000 };
 /** The connection to the Gateway. It will break; the shares stay, and are offered again. */
 export class Link {
   readonly changed = new Emitter();
+  readonly forDashboard = new Emitter<LinkCommand>();
   state: LinkState = "offline";
   readonly #core: Core;
   readonly #requests: Requests;
@@ -71,6 +72,12 @@ export class Link {
     return this.connect();
   }
 
+  /** Sends a dashboard's message, and says whether there was a link for it. */
+  send(report: Pick<LinkReport, "question" | "follow">): boolean {
+    this.#socket?.send(JSON.stringify(report));
+    return this.#socket !== undefined;
+  }
+
   #adopt(socket: WebSocket): void {
     this.#socket = socket;
     socket.onclose = () => this.#socket === socket && this.#lost("offline");
@@ -101,11 +108,12 @@ export class Link {
   }
 
   #receive(socket: WebSocket, data: string): void {
-    const { request, cancel, release, refs }: LinkCommand = JSON.parse(data);
+    const { request, cancel, release, refs, answer, changed }: LinkCommand = JSON.parse(data);
     const { shares, tickets, plans } = this.#core;
     if (request) void this.#requests.run(request).then((report) => this.#socket === socket && this.#answer(report));
     if (cancel) this.#requests.cancel(cancel);
     if (release) (plans.has(release) ? plans : tickets).release(release);
+    if (answer || changed) this.forDashboard.emit({ answer, changed });
     for (const share of refs ? shares.all : []) {
       const ref = String(refs?.[share.id]);
       if (/^t\d{1,9}$/.test(ref) && ref !== share.ref) shares.update(share, { ref });

@@ -1,5 +1,7 @@
+import { type DashboardAction, dashboardPort } from "../shared/dashboard-protocol";
 import { approvalPort, type PopupAction, popupPort } from "../shared/ui-protocol";
 import { type Core, loadCore } from "./core";
+import { Dashboards } from "./dashboards";
 import { Link } from "./link";
 import { commonMethods } from "./methods";
 import type { Platform } from "./platform";
@@ -17,7 +19,7 @@ export function start<Own extends Platform>(kind: string, createPlatform: (core:
     const requests = new Requests(core.shares, core.recent, { ...commonMethods(core), ...platform.methods });
     const link = new Link(core, requests, kind);
     void link.connect();
-    return { core, link };
+    return { core, link, dashboards: new Dashboards(core, link) };
   });
 
   listenToTabs(ready.then(({ core }) => core.watcher));
@@ -31,12 +33,13 @@ export function start<Own extends Platform>(kind: string, createPlatform: (core:
     // A content script can connect too, and a page that had broken into one must not pass for the user.
     const [page, id = ""] = port.sender?.url?.split("#") ?? [];
     if (page !== chrome.runtime.getURL(`${port.name}.html`)) return port.disconnect();
-    const early: PopupAction[] = [];
-    const keep = (message: PopupAction): void => void early.push(message);
+    const early: unknown[] = [];
+    const keep = (message: unknown): void => void early.push(message);
     port.onMessage.addListener(keep);
-    void ready.then(({ core, link }) => {
+    void ready.then(({ core, link, dashboards }) => {
       port.onMessage.removeListener(keep);
-      if (port.name === popupPort) servePopup(port, core, link, early);
+      if (port.name === popupPort) servePopup(port, core, link, early as PopupAction[]);
+      else if (port.name === dashboardPort) dashboards.serve(port, early as DashboardAction[]);
       else if (port.name === approvalPort) core.approvals.serve(port, id);
     });
   });

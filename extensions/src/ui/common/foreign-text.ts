@@ -27,6 +27,12 @@ export function foreignOrigin(origin: string): HTMLElement {
   return element;
 }
 
+/** For a place that takes no markup, such as an option. */
+export function visibleText(text: string): string {
+  const parts = [...reveal(text, false).childNodes];
+  return parts.map((part) => (part instanceof Element ? `[${part.textContent}]` : part.textContent)).join("");
+}
+
 function reveal(text: string, keepLayout: boolean): DocumentFragment {
   const fragment = document.createDocumentFragment();
   // Plain stretches are at the even indices, with one unseen character between each two.

@@ -1,17 +1,8 @@
-import type { LinkState } from "../../shared/ui-protocol";
 import { onPress } from "../common/controls";
 import { find, setContent } from "../common/dom";
-import { type MessageKey, message, phrase } from "../common/i18n";
+import { phrase } from "../common/i18n";
+import { showLinkState } from "../common/link-state";
 import type { Section } from "./section";
-
-const wording: Record<LinkState, { status: MessageKey; advice?: MessageKey }> = {
-  connected: { status: "linkConnected" },
-  offline: { status: "linkOffline", advice: "linkOfflineAdvice" },
-  unpaired: { status: "linkUnpaired", advice: "linkUnpairedAdvice" },
-  wrong_key: { status: "linkWrongKey", advice: "linkWrongKeyAdvice" },
-  update_extension: { status: "linkUpdateExtension", advice: "linkUpdateExtensionAdvice" },
-  update_gateway: { status: "linkUpdateGateway", advice: "linkUpdateGatewayAdvice" },
-};
 
 export const linkSection: Section = (send) => {
   const form = find("#link-form");
@@ -26,12 +17,7 @@ export const linkSection: Section = (send) => {
   });
 
   return ({ link, port, linkCodeRejected, sandbox }) => {
-    const { status, advice } = wording[link];
-    find("#link-state").dataset.state = link;
-    setContent(find("#link-state"), message(status));
-    setContent(find("#link-address"), message("linkAddress", `127.0.0.1:${port}`));
-    find("#link-help").hidden = !advice;
-    setContent(find("#link-advice"), advice ? phrase(advice) : "");
+    showLinkState(link, port);
     find("#sandbox").hidden = !sandbox;
 
     form.hidden = link !== "unpaired" && link !== "wrong_key";

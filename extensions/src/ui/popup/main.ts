@@ -1,4 +1,8 @@
+import { type PopupAction, type PopupState, popupPort } from "../../shared/ui-protocol";
+import { onPress } from "../common/controls";
+import { find } from "../common/dom";
 import { localisePage } from "../common/i18n";
+import { connectToWorker } from "../common/worker-port";
 import { activeTabSection, showShortcut } from "./active-tab";
 import { domainRulesSection } from "./domain-rules";
 import { preservingFocus } from "./focus";
@@ -6,7 +10,6 @@ import { linkSection } from "./link";
 import { recentSection } from "./recent";
 import { settingsSection } from "./settings";
 import { sharesSection } from "./shares";
-import { connectToWorker } from "./worker-port";
 
 async function main(): Promise<void> {
   localisePage();
@@ -18,14 +21,18 @@ async function main(): Promise<void> {
   for (const fold of document.querySelectorAll("details")) {
     fold.addEventListener("toggle", () => fold.open && fold.scrollIntoView({ block: "nearest" }));
   }
+  onPress(find("#open-dashboard"), () => void chrome.runtime.openOptionsPage().then(() => window.close()));
 
   const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-  const send = connectToWorker(tab?.id, (state) =>
+  const show = (state: PopupState): void =>
     preservingFocus(() => {
       for (const render of sections) render(state);
       document.body.removeAttribute("aria-busy");
-    }),
-  );
+    });
+  const send = connectToWorker<PopupAction, PopupState | "close">(popupPort, {
+    greeting: () => ({ type: "watch", tabId: tab?.id }),
+    heard: (news) => (news === "close" ? window.close() : show(news)),
+  });
   const sections = [
     linkSection,
     activeTabSection,

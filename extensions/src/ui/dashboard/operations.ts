@@ -1,0 +1,75 @@
+// The operations that the Gateway lets a dashboard run, and the parts of their results that it shows.
+import type { AccessMode, Approval } from "../../generated/protocol";
+
+export interface ConnectedBrowser {
+  id: string;
+  label: string;
+  browser: string;
+  version: string;
+  launched: boolean;
+}
+
+export interface SharedTab {
+  ref: string;
+  title: string;
+  origin: string;
+  accessMode: AccessMode;
+  readOnly: boolean;
+  profileId: string;
+}
+
+export interface AuditRow {
+  seq: number;
+  time: string;
+  action: string;
+  ref?: string;
+  origin?: string;
+  agent?: string;
+  selector?: string;
+  approval?: Approval;
+  outcome: string;
+  reason?: string;
+  details?: Record<string, unknown>;
+}
+
+export type Counts = Record<string, number>;
+
+export interface Activity {
+  period: "day" | "week";
+  since: string;
+  total: number;
+  byAction: Counts;
+  byOrigin: Counts;
+  byOutcome: Counts;
+  byTime: Counts;
+}
+
+export interface Plugin {
+  name: string;
+  kind: "bundled" | "user" | "linked";
+  enabled: boolean;
+  version?: string;
+  /** A name, or an object as in package.json. */
+  author?: unknown;
+  description?: string;
+  domains?: string[];
+  commands: { name: string }[];
+  source?: string;
+  path?: string;
+  commit?: string;
+  error?: string;
+}
+
+export type PluginChange = "update" | "reload" | "enable" | "disable" | "uninstall";
+
+type Nothing = Record<string, never>;
+
+export type Operations = {
+  status: { params: Nothing; result: { extensions: ConnectedBrowser[] } };
+  tabs: { params: Nothing; result: SharedTab[] };
+  audit: { params: { lines: number }; result: AuditRow[] };
+  "audit verify": { params: Nothing; result: { rows: number } };
+  activity: { params: { period: string }; result: Activity };
+  "plugin list": { params: Nothing; result: Plugin[] };
+  "plugin install": { params: { source: string; link: boolean; yes: true }; result: Plugin };
+} & Record<`plugin ${PluginChange}`, { params: { name: string }; result: unknown }>;
