@@ -370,5 +370,6 @@ func gatewayGoesAndComesBack(t *testing.T, u *User, d dashboard) {
 	Check(t, os.Mkdir(filepath.Join(u.Abg.Home, "audit.jsonl"), 0o700))
 	u.Abg.Fails("audit_unavailable", "tabs")
 	d.shows("#timeline .load-failure", "The audit log cannot be used")
+	Lacks(t, TextOf(d, "#timeline"), "No operations yet")
 	Keep(t, "dashboard-log-unavailable", d)
 }

@@ -51,8 +51,10 @@ export const timelineSection: Section = {
       shown += pageRows;
       refresh();
     });
+    const verdict = find("#verdict");
+    // A verdict is about the log as it was then.
+    addEventListener("hashchange", () => verdict.replaceChildren());
     onPress(find("#verify"), () => {
-      const verdict = find("#verdict");
       showNotice(verdict, "working", message("verifying"));
       gateway.ask("audit verify", {}).then(
         (result) => showNotice(verdict, "done", message("verified", number(result.rows))),
