@@ -99,23 +99,25 @@ func (h *Host) scan() {
 		}
 		if other, taken := h.named(found.Name); taken {
 			found.Plugin = h.flawed(found.Name, broken("%s has the name of the %s plugin %s.", dir, other.kind, other.Name).WithHint("Rename it, or remove the folder."))
+		} else {
+			found.record = saved.Plugins[found.key()]
 		}
-		found.record = saved.Plugins[found.key()]
 		h.entries = append(h.entries, found)
 	}
 	for _, name := range bundled.Names() {
 		add(Bundled, name)
+	}
+	// Before the folders, or one that was put there by hand would take a link's name and its record.
+	for _, key := range slices.Sorted(maps.Keys(saved.Plugins)) {
+		if saved.Plugins[key].Linked {
+			add(Linked, saved.Plugins[key].Source)
+		}
 	}
 	folders, _ := os.ReadDir(h.config.Dir) // It does not exist until the first install.
 	for _, folder := range folders {
 		dir := filepath.Join(h.config.Dir, folder.Name())
 		if info, err := os.Stat(dir); err == nil && info.IsDir() && !strings.HasPrefix(folder.Name(), ".") {
 			add(User, dir)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(saved.Plugins)) {
-		if saved.Plugins[key].Linked {
-			add(Linked, saved.Plugins[key].Source)
 		}
 	}
 	for _, gone := range before {

@@ -74,12 +74,12 @@ func TestTheDashboard(t *testing.T) {
 		{"the timeline filters", timelineFilters},
 		{"the chart and older rows", chartAndOlderRows},
 		{"plugins are managed", pluginsAreManaged},
-		{"others are refused", func(t *testing.T, u *User, d dashboard) { othersAreRefused(t, u, d, tab.(*ChromePage).For(t)) }},
+		{"others are refused", func(t *testing.T, u *User, d dashboard) { othersAreRefused(t, u, d, tab.During(t).(*ChromePage)) }},
 		{"a sandbox only looks", sandboxOnlyLooks},
 		{"the Gateway goes and comes back", gatewayGoesAndComesBack},
 	} {
 		passed := t.Run(scenario.name, func(t *testing.T) {
-			d := dashboard{page.For(t), t}
+			d := dashboard{page.During(t).(*ChromePage), t}
 			d.ToFront()
 			scenario.run(t, u.For(t), d)
 			d.has(0, "#planted")

@@ -132,3 +132,16 @@ func TestANewPluginRunsAndTheDeclarationsCheckIt(t *testing.T) {
 	Contains(t, string(output), "wrong.js", `"top"`)
 	Lacks(t, string(output), "index.js", "abg.d.ts(")
 }
+
+func TestAFolderWithALinksNameIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	g := NewGateway(t)
+	g.OK("plugin", "install", writePlugin(t, "twin", "", `abg.registerCommand("who", () => "linked")`), "--link", "--yes")
+	byHand := filepath.Join(g.Home, "plugins", "twin")
+	Check(t, os.Rename(writePlugin(t, "twin", "", `abg.registerCommand("who", () => "by hand")`), byHand))
+	Contains(t, g.OK("plugin", "list", "--local-only").Where("kind", "user").At(0, "error"), "has the name of the linked plugin")
+	g.OK("plugin", "update")
+	Equal(t, g.OK("twin", "who"), "linked")
+	g.OK("plugin", "uninstall", "twin")
+	Equal(t, g.OK("twin", "who"), "by hand")
+}

@@ -31,7 +31,9 @@ func newAssistant(t *testing.T, g *Gateway, flags ...string) assistant {
 	server := exec.Command(Program("abg"), append([]string{"mcp-server"}, flags...)...)
 	server.Dir, server.Env, server.Stderr = a.working, g.With("TMPDIR="+a.temp).Environ(), os.Stderr
 	client := mcp.NewClient(&mcp.Implementation{Name: "Test assistant"}, &mcp.ClientOptions{
-		ProgressNotificationHandler: func(_ context.Context, news *mcp.ProgressNotificationClientRequest) { a.progress <- news.Params.Message },
+		ProgressNotificationHandler: func(_ context.Context, news *mcp.ProgressNotificationClientRequest) {
+			a.progress <- news.Params.Message
+		},
 	})
 	input, inputErr := server.StdinPipe()
 	output, outputErr := server.StdoutPipe()

@@ -17,8 +17,15 @@ const mostMisses = 5;
 /** A new tab is reported a moment after the click that opens it, and never if the browser blocks it. */
 const openingMs = 1000;
 
+/** A person rests before letting go of a drag. Libraries ignore moves for a moment after they have made way for one. */
+const restMs = 60;
+
 /** Long input is sent in parts, so that what the first did to the page can stop the rest. */
 const keysAtOnce = 40;
+
+function isDrag(input: Input): boolean {
+  return input.primitive === "pointer" && input.steps.some(({ action, button }) => action === "move" && button !== "");
+}
 
 /** The index at which each part of the input ends. */
 function endsOf(input: Input, trusted: boolean): number[] {
@@ -28,7 +35,7 @@ function endsOf(input: Input, trusted: boolean): number[] {
     "key" in step
       ? step.action === "keyup" && (end % keysAtOnce === 0 || step.key === "Enter" || step.key === "Tab")
       : // Pipelined, a drag's moves would be merged into one.
-        trusted && input.steps.some((each) => "button" in each && each.action === "move" && each.button !== "");
+        trusted && isDrag(input);
   return input.steps.flatMap((step, i) => (i + 1 === length || ends(step, i + 1) ? [i + 1] : []));
 }
 
@@ -67,6 +74,7 @@ export class InputRunner {
       let over = false;
       const send = async (): Promise<void> => {
         for (const end of ends) {
+          if (end === ends.at(-2) && isDrag(input)) await new Promise((resume) => setTimeout(resume, restMs));
           if (sent > 0 && (job.signal.aborted || !(await document.call("proceed", { ticket: id }, wait)).go || over))
             return;
           ticket.sending = sendPart(sent, end);
