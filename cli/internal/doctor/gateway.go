@@ -33,7 +33,7 @@ func askGateway(home local.Home, patience time.Duration) gateway {
 	defer conn.Close()
 	defer time.AfterFunc(patience, conn.Close).Stop()
 	found := gateway{Port: home.Port, present: true, relayed: conn.Relayed()}
-	reply, err := conn.Call(local.Request{Op: "status"}, nil, func() {})
+	reply, err := conn.Call(local.Request{Op: "status"}, nil, func(bool) {})
 	if errors.Is(err, fault.ProtocolMismatch) {
 		found.mismatch = fault.From(err)
 	}
