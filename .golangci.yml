@@ -18,6 +18,7 @@ linters:
           files: ["**/gateway/**"]
           deny:
             - { pkg: abg/adapters/chrome, desc: the Gateway knows only the Adapter interface }
+            - { pkg: abg/adapters/firefox, desc: the Gateway knows only the Adapter interface }
             - { pkg: abg/adapters/link, desc: the Gateway knows only the Adapter interface }
             - { pkg: abg/cli, desc: only cli wires the parts together }
   exclusions:

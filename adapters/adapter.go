@@ -60,10 +60,14 @@ type Printer interface {
 	Print(ctx context.Context) ([]byte, error)
 }
 
-// Dialogs is a Tab that sees a page's dialogs and can answer them.
+// Dialogs is a Tab that sees a page's dialogs.
 type Dialogs interface {
 	// Dialog returns the one that is open, or nil.
 	Dialog(ctx context.Context) (*Dialog, error)
+}
+
+// Answerer is a Tab that can answer them.
+type Answerer interface {
 	Answer(ctx context.Context, ticket Ticket, accept bool, text string) (Effects, error)
 }
 
@@ -80,15 +84,25 @@ const (
 	Watching    Capability = "the page's requests"
 	Eval        Capability = "eval"
 	Printing    Capability = "printing"
-	Answering   Capability = "dialogs"
+	Noticing    Capability = "the page's dialogs"
+	Answering   Capability = "a way to answer dialogs"
+	Emulating   Capability = "emulation"
 	Copying     Capability = "the clipboard"
 	Journaling  Capability = "the page's console, requests and downloads"
 	Listing     Capability = "cookies and storage"
-	Sandboxing  Capability = "emulation"
+	Sandboxing  Capability = "a way to change tabs and storage"
 	Bookmarking Capability = "bookmarks"
 	Shelving    Capability = "a Reading List"
 	Filming     Capability = "tab capture"
 )
+
+// Explainer is a Tab that can say why it lacks a capability.
+type Explainer interface {
+	Lacks(Capability) Lack
+}
+
+// Lack is a platform's reason, and the nearest command that works. TAB in that stands for the tab.
+type Lack struct{ Reason, Instead string }
 
 // In reports whether the tab has the interface that the capability stands for.
 func (c Capability) In(tab Tab) (has bool) {
@@ -99,8 +113,12 @@ func (c Capability) In(tab Tab) (has bool) {
 		_, has = tab.(Evaluator)
 	case Printing:
 		_, has = tab.(Printer)
-	case Answering:
+	case Noticing:
 		_, has = tab.(Dialogs)
+	case Answering:
+		_, has = tab.(Answerer)
+	case Emulating:
+		_, has = tab.(Emulator)
 	case Copying:
 		_, has = tab.(Clipboard)
 	case Journaling:

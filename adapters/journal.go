@@ -47,6 +47,8 @@ type Events struct {
 	Since   string `json:"since"`
 	// InterruptedAt is when the capture last broke off for a moment, and may have missed events of any kind.
 	InterruptedAt string `json:"interruptedAt,omitempty"`
+	// BlindSpot says which requests the browser hides, if it hides some.
+	BlindSpot string `json:"blindSpot,omitempty"`
 }
 
 // Event has the one field that its type names.

@@ -48,6 +48,9 @@ type Sandbox interface {
 	Change(ctx context.Context, ticket Ticket, change SandboxChange) (tabID int, err error)
 }
 
+// Emulator is a Sandbox whose changes include the viewport.
+type Emulator interface{ Emulates() }
+
 // SandboxChange is an action of `sandbox`, with the fields that it uses.
 type SandboxChange struct {
 	Action  string `json:"action"`

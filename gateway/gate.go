@@ -157,10 +157,7 @@ func (g *Gateway) bindTab(ctx context.Context, in *invocation) error {
 	}
 	in.share = share
 	in.tab = in.bind(in.share)
-	if failure := unsupported(in.op, in.share.Adapter.Browser().Kind, in.tab); failure != nil {
-		return failure
-	}
-	return nil
+	return unsupported(in.op, in.Params, in.share)
 }
 
 func (in *invocation) bind(share shares.Share) adapters.Tab {
@@ -170,14 +167,6 @@ func (in *invocation) bind(share shares.Share) adapters.Tab {
 
 func (in *invocation) scope(share shares.Share) adapters.Scope {
 	return adapters.Scope{ShareID: share.ID, Agent: in.Caller.Agent, Op: in.op.Name}
-}
-
-// unsupported is the one place where a missing optional interface becomes an error.
-func unsupported(op *ops.Op, kind string, tab adapters.Tab) *fault.Error {
-	if op.Needs == "" || op.Needs.In(tab) {
-		return nil
-	}
-	return fault.New(fault.Code("unsupported_on_"+kind), "`%s` needs %s, which an extension cannot have in %s.", op.Name, op.Needs, kind)
 }
 
 func (in *invocation) timed(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -30,6 +30,9 @@ func (g *Gateway) batch(ctx context.Context, in *invocation) (any, error) {
 			return nil, ops.AtStep(i, readOnlyCaller())
 		}
 		share, _, err := g.resolve(ctx, op, step.Params)
+		if err == nil {
+			err = unsupported(op, step.Params, share)
+		}
 		if err != nil {
 			return nil, ops.AtStep(i, err)
 		}

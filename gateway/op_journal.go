@@ -42,6 +42,9 @@ func withCoverage(result map[string]any, kept adapters.Events) map[string]any {
 	if kept.InterruptedAt != "" {
 		result["interruptedAt"] = kept.InterruptedAt
 	}
+	if kept.BlindSpot != "" {
+		result["warning"] = kept.BlindSpot
+	}
 	return result
 }
 
@@ -65,7 +68,7 @@ func requestFilter(p ops.Params) func(adapters.Event) bool {
 		return r != nil && glob.Match(cmp.Or(p.String("url"), "*"), r.URL) && pattern.MatchString(r.URL) &&
 			strings.EqualFold(cmp.Or(p.String("method"), r.Method), r.Method) &&
 			r.Status >= p.Int("statusMin") && (!p.Has("statusMax") || r.Status > 0 && r.Status <= p.Int("statusMax")) &&
-			(!p.Has("type") || slices.Contains(p.List("type"), r.Type))
+			(!p.Has("type") || slices.ContainsFunc(p.List("type"), func(t string) bool { return slices.Contains(strings.Split(r.Type, "/"), t) }))
 	}
 }
 
@@ -116,6 +119,7 @@ func waitResponse(ctx context.Context, in *invocation) (any, error) {
 			if news.InterruptedAt != "" {
 				why += " A flood of console messages interrupted the capture at " + news.InterruptedAt + "."
 			}
+			why = strings.TrimSpace(why + " " + news.BlindSpot)
 			return nil, fault.New(fault.Timeout, "%s", why).WithHint("If it came before this command, add --since 5000.").WithNext("abg network " + in.share.Ref)
 		}
 		query.After, query.WithinMs = news.Cursor, nil

@@ -15,12 +15,11 @@ func travel(steps int) handler {
 }
 
 func dialog(ctx context.Context, in *invocation) (any, error) {
-	dialogs := in.tab.(adapters.Dialogs)
 	if in.op.Writes(in.Params) {
-		effects, err := dialogs.Answer(ctx, in.ticket, !in.Params.Bool("dismiss"), in.Params.String("promptValue"))
+		effects, err := in.tab.(adapters.Answerer).Answer(ctx, in.ticket, !in.Params.Bool("dismiss"), in.Params.String("promptValue"))
 		return &actionResult{OK: true, SetOff: effects.SetOff}, err
 	}
-	open, err := dialogs.Dialog(ctx)
+	open, err := in.tab.(adapters.Dialogs).Dialog(ctx)
 	return struct {
 		Pending bool `json:"pending"`
 		*adapters.Dialog

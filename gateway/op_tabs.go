@@ -2,9 +2,7 @@ package gateway
 
 import (
 	"context"
-	"maps"
 	"os"
-	"slices"
 	"time"
 
 	"abg/adapters"
@@ -87,44 +85,6 @@ func (g *Gateway) inspect(ctx context.Context, _ *invocation) (any, error) {
 			"\"Share this tab\". If they have no such icon, `abg setup` installs it. `abg launch URL` starts an isolated browser."
 	}
 	return result, err
-}
-
-type browserCapabilities struct {
-	Browser    string       `json:"browser"`
-	Operations []capability `json:"operations"`
-}
-
-type capability struct {
-	Name      string    `json:"name"`
-	Class     ops.Class `json:"class"`
-	Supported bool      `json:"supported"`
-	Reason    string    `json:"reason,omitempty"`
-}
-
-func (g *Gateway) capabilities(_ context.Context, in *invocation) (any, error) {
-	if in.tab != nil {
-		return capabilitiesOf(in.share.Adapter.Browser().Kind, in.tab), nil
-	}
-	var browsers []browserCapabilities
-	for _, kind := range slices.Sorted(maps.Keys(g.config.Kinds)) {
-		browsers = append(browsers, capabilitiesOf(kind, g.config.Kinds[kind].Tab(adapters.Scope{})))
-	}
-	return map[string]any{"browsers": browsers}, nil
-}
-
-func capabilitiesOf(kind string, tab adapters.Tab) browserCapabilities {
-	result := browserCapabilities{Browser: kind}
-	for _, op := range ops.All() {
-		if !op.NeedsBrowser() {
-			continue
-		}
-		entry := capability{Name: op.Name, Class: op.Class, Supported: true}
-		if failure := unsupported(op, kind, tab); failure != nil {
-			entry.Supported, entry.Reason = false, failure.Message
-		}
-		result.Operations = append(result.Operations, entry)
-	}
-	return result
 }
 
 func raise(ctx context.Context, in *invocation) (any, error) {

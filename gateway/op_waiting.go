@@ -6,7 +6,6 @@ import (
 
 	"abg/adapters"
 	"abg/gateway/internal/predicate"
-	"abg/gateway/ops"
 )
 
 const networkQuietMs = 500
@@ -36,10 +35,6 @@ func wait(ctx context.Context, in *invocation) (_ any, err error) {
 }
 
 func (in *invocation) awaitIdleNetwork(ctx context.Context) error {
-	condition := &ops.Op{Name: "wait --load networkidle", Needs: adapters.Watching}
-	if failure := unsupported(condition, in.share.Adapter.Browser().Kind, in.tab); failure != nil {
-		return failure.WithHint("Use --load load, or wait for what the page shows.")
-	}
 	if _, err := adapters.WaitFor.On(ctx, in.tab, adapters.WaitArgs{Load: "load"}); err != nil {
 		return err
 	}

@@ -26,6 +26,9 @@ type tab struct {
 	link.Inspecting
 }
 
+// Emulates implements adapters.Emulator.
+func (tab) Emulates() {}
+
 // Command is one CDP command for the extension to relay.
 type Command struct {
 	Method string `json:"method"`
@@ -35,12 +38,9 @@ type Command struct {
 // Methods lists the requests that only the Chrome extension answers. Each relays its own short list of CDP methods.
 func Methods() []adapters.Signature {
 	return []adapters.Signature{
-		{Name: "idle", Args: new(adapters.IdleArgs), Result: new(bool)},
 		{Name: "cdp.input", Args: new([]Command), Result: new(adapters.Effects)},
 		{Name: "cdp.capture", Args: new(Command), Result: new(any)},
 		{Name: "cdp.answer", Args: new(Command), Result: new(adapters.Effects)},
-		{Name: "dialog", Args: new(struct{}), Result: new(any)},
-		{Name: "copy", Args: new(adapters.Clip), Result: new(struct{})},
 		{Name: "readingList", Args: new(adapters.LibraryQuery), Result: new([]adapters.Bookmark)},
 		{Name: "addToReadingList", Args: new(adapters.Bookmark), Result: new(struct{})},
 		{Name: "record", Args: new(adapters.Take), Result: new(struct{})},

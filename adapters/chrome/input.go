@@ -56,8 +56,3 @@ func keyCommand(event adapters.KeyEvent) Command {
 	}
 	return command(input.DispatchKeyEvent, params)
 }
-
-// Copy implements adapters.Clipboard.
-func (t tab) Copy(ctx context.Context, ticket adapters.Ticket, clip adapters.Clip) error {
-	return t.Spend(ctx, ticket, "copy", clip, new(struct{}))
-}

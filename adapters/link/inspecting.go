@@ -17,6 +17,9 @@ func InspectingMethods() []adapters.Signature {
 		{Name: "events", Args: new(adapters.EventQuery), Result: new(adapters.Events)},
 		{Name: "body", Args: new(adapters.BodyQuery), Result: new(adapters.Body)},
 		{Name: "downloads", Args: new(bool), Result: new([]adapters.Download)},
+		{Name: "idle", Args: new(adapters.IdleArgs), Result: new(bool)},
+		{Name: "dialog", Args: new(struct{}), Result: new(any)},
+		{Name: "copy", Args: new(adapters.Clip), Result: new(struct{})},
 		{Name: "stored", Args: new(adapters.StoreQuery), Result: new([]adapters.StoredItem)},
 		{Name: "sandbox", Args: new(adapters.SandboxChange), Result: new(int)},
 		{Name: "bookmarks", Args: new(adapters.LibraryQuery), Result: bookmarks},
@@ -67,4 +70,21 @@ func (i Inspecting) Bookmarks(ctx context.Context, query adapters.LibraryQuery) 
 // OpenBookmark implements adapters.Bookmarks.
 func (i Inspecting) OpenBookmark(ctx context.Context, ticket adapters.Ticket, id string) error {
 	return i.On.Spend(ctx, ticket, "openBookmark", id, new(struct{}))
+}
+
+// Idle implements adapters.Traffic.
+func (i Inspecting) Idle(ctx context.Context, args adapters.IdleArgs) (waited bool, err error) {
+	err = i.On.Ask(ctx, "idle", args, &waited)
+	return waited, err
+}
+
+// Dialog implements adapters.Dialogs.
+func (i Inspecting) Dialog(ctx context.Context) (dialog *adapters.Dialog, err error) {
+	err = i.On.Ask(ctx, "dialog", nil, &dialog)
+	return dialog, err
+}
+
+// Copy implements adapters.Clipboard.
+func (i Inspecting) Copy(ctx context.Context, ticket adapters.Ticket, clip adapters.Clip) error {
+	return i.On.Spend(ctx, ticket, "copy", clip, new(struct{}))
 }

@@ -82,6 +82,8 @@ type Op struct {
 	Primitives []Primitive
 	// Needs is the optional interface that the browser must have.
 	Needs adapters.Capability
+	// Part is a use of the operation that needs more.
+	Part *Part
 	// Main lists the result keys of which --raw prints the first that is there.
 	Main []string
 	// Waits marks an operation whose timeout is an answer, not a failure.
@@ -100,6 +102,14 @@ type Op struct {
 	TimeoutMs int
 	// Unlogged marks an operation that tells nothing of any tab and changes none.
 	Unlogged bool
+}
+
+// Part is a use of an operation that not every browser with the operation has.
+type Part struct {
+	// Usage is the words that choose it.
+	Usage string
+	When  func(Params) bool
+	Needs adapters.Capability
 }
 
 // Writes reports whether a call needs a ticket.

@@ -50,7 +50,9 @@ func pageOps() []Op {
 				return nil
 			},
 			ReadsWhen:  func(p Params) bool { return p.count("accept", "dismiss", "promptValue") == 0 },
-			Primitives: []Primitive{Dialog}, Needs: adapters.Answering, Example: "abg dialog t1 --accept",
+			Primitives: []Primitive{Dialog}, Needs: adapters.Noticing,
+			Part:    &Part{"--accept, --dismiss, --prompt-value", func(p Params) bool { return p.Bool("accept") || p.Bool("dismiss") || p.Has("promptValue") }, adapters.Answering},
+			Example: "abg dialog t1 --accept",
 		},
 		{
 			Name: "eval", Summary: "Run JavaScript in a page", Class: Eval, Tab: Required,

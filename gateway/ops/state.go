@@ -2,6 +2,7 @@ package ops
 
 import (
 	"slices"
+	"strings"
 
 	"abg/adapters"
 )
@@ -42,6 +43,7 @@ func stateOps() []Op {
 		{
 			Name: "sandbox", Summary: "Emulate a viewport, change storage or manage tabs in an isolated profile", Class: Sandbox, Tab: Required,
 			Needs: adapters.Sandboxing, Primitives: []Primitive{Rearrange},
+			Part: &Part{"viewport, viewport-reset", func(p Params) bool { return strings.HasPrefix(p.String("action"), "viewport") }, adapters.Emulating},
 			Notes: "It is `sandbox_only` unless the tab's `accessMode` is `all_tabs`. ACTION is `viewport`, `viewport-reset`, " +
 				"`storage-set`, `storage-delete`, `tab-create` or `tab-close`. `tab-create` gives the new tab's `ref` and `tabId`.",
 			Params: []Param{

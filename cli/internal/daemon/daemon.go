@@ -12,6 +12,7 @@ import (
 	"abg/adapters"
 	"abg/adapters/chrome"
 	"abg/adapters/fault"
+	"abg/adapters/firefox"
 	"abg/adapters/link"
 	"abg/gateway"
 	"abg/gateway/audit"
@@ -26,11 +27,9 @@ const (
 	drainTime = 3 * time.Second
 )
 
-func adapterFor(kind string, conn *link.Conn) adapters.Adapter {
-	if kind == "chrome" {
-		return chrome.Adapter{Conn: conn}
-	}
-	return nil
+// Adapters has each kind of browser on that link. With none, they can say only what they support.
+func Adapters(conn *link.Conn) map[string]adapters.Adapter {
+	return map[string]adapters.Adapter{"chrome": chrome.Adapter{Conn: conn}, "firefox": firefox.Adapter{Conn: conn}}
 }
 
 // host implements gateway.Host.
@@ -64,7 +63,7 @@ func Run(ctx context.Context, home local.Home, log *slog.Logger, ready func()) e
 	sink := audit.NewFile(home.Dir, audit.DefaultRotateBytes)
 	gate, err := gateway.New(gateway.Config{
 		SharesPath: home.Path("shares.json"), Audit: sink, Log: log,
-		Kinds: map[string]adapters.Adapter{"chrome": adapterFor("chrome", nil)},
+		Kinds: Adapters(nil),
 		Host:  &host{home, secret, stop, newLauncher(home, secret)},
 		Plugins: plugins.NewHost(plugins.Config{
 			Dir: home.Path(local.PluginsFolder), StatePath: home.Path("plugin-state.json"), Engine: home.PluginEngine, Log: log,
@@ -100,7 +99,7 @@ func serveExtension(gate *gateway.Gateway, socket *websocket.Conn, secret link.S
 		return err
 	}
 	defer conn.Close()
-	adapter := adapterFor(conn.Browser().Kind, conn)
+	adapter := Adapters(conn)[conn.Browser().Kind]
 	if adapter == nil {
 		return fault.New(fault.ProtocolMismatch, "This Gateway has no adapter for %.32q.", conn.Browser().Kind).WithHint("Update abg.")
 	}

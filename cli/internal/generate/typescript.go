@@ -11,6 +11,7 @@ import (
 	"abg/adapters"
 	"abg/adapters/chrome"
 	"abg/adapters/fault"
+	"abg/adapters/firefox"
 	"abg/adapters/link"
 	"abg/gateway/ops"
 )
@@ -45,6 +46,7 @@ func typeScript() string {
 	signatures("Methods", link.Methods())
 	signatures("InspectingMethods", link.InspectingMethods())
 	signatures("ChromeMethods", chrome.Methods())
+	signatures("FirefoxMethods", firefox.Methods())
 	for _, message := range []any{link.Hello{}, link.Challenge{}, link.Introduction{}, link.Command{}, link.Report{}, adapters.SetOff{}} {
 		types.of(reflect.TypeOf(message))
 	}

@@ -1,16 +1,16 @@
-import { unless } from "../../src/background/emitter";
+import { clipboardThrough } from "../../src/background/clipboard";
 import { inspectingMethods } from "../../src/background/inspecting";
 import type { Handlers } from "../../src/background/methods";
 import { start } from "../../src/background/start";
 import type { ChromeMethods } from "../../src/generated/protocol";
 import { capture } from "./capture";
-import { offscreenClipboard } from "./clipboard";
 import { Debugger } from "./debugger";
-import { answerDialog, openDialog } from "./dialog";
+import { answerDialog } from "./dialog";
 import { evaluate } from "./evaluate";
 import { historyEntry } from "./history";
 import { relayInput } from "./input";
 import { ChromeInspector } from "./inspector";
+import type { ClipboardRequest } from "./offscreen-clipboard";
 import { offscreenPage } from "./offscreen-page";
 import { addToReadingList, readingList } from "./reading-list";
 import { TabCapture } from "./tab-capture";
@@ -18,9 +18,11 @@ import { TabCapture } from "./tab-capture";
 const ready = start("chrome", (core) => {
   const cdp = new Debugger(core);
   const openPage = offscreenPage();
-  const clipboard = offscreenClipboard(openPage);
+  // A worker has no clipboard, so an offscreen page does the work.
+  const clipboard = clipboardThrough((clip) =>
+    openPage().then(() => chrome.runtime.sendMessage<ClipboardRequest, string>({ type: "clipboard", clip })),
+  );
   const methods: Handlers<ChromeMethods> = {
-    idle: (job, args) => unless(job.signal, cdp.require(job.share)).then(() => cdp.traffic.idle(job, args)),
     "cdp.input": (job, commands) => relayInput(job, commands, core, cdp),
     "cdp.capture": (job, command) => capture(job, command, core, cdp),
     "cdp.evaluate": (job, command) => evaluate(job, command, core, cdp),
@@ -32,9 +34,6 @@ const ready = start("chrome", (core) => {
         core.recorder.start(job, take.mic, () => new TabCapture(job.share, take.mic, openPage)).then(() => ({})),
       ),
     footage: (job, last) => core.recorder.footage(job, last),
-    dialog: (job) => unless(job.signal, openDialog(job, cdp)),
-    copy: (job, clip) =>
-      core.tickets.spendOnTab(job, { primitive: "clipboard", clip }, () => clipboard.write(clip).then(() => ({}))),
   };
   return {
     cdp,

@@ -1,7 +1,6 @@
 // Turns CDP's console events into a line of text each.
 import type { Level, Message } from "../../src/generated/protocol";
-
-const longestText = 8000;
+import { cut, longestMessage } from "../../src/shared/cut";
 
 interface Preview {
   subtype?: string;
@@ -81,14 +80,9 @@ function message(level: string, text: string, { url, lineNumber, columnNumber }:
   const place = [lineNumber, columnNumber].flatMap((number) => (number === undefined ? [] : number + 1));
   return {
     level: levels[level] ?? "log",
-    text: cut(text, longestText),
+    text: cut(text, longestMessage),
     source: url ? [cut(url, 2000), ...place].join(":") : undefined,
   };
-}
-
-/** A slice would keep the whole string alive, so the part is copied. */
-export function cut(text: string, most: number): string {
-  return text.length > most ? `${structuredClone(text.slice(0, most))}…` : text;
 }
 
 function show({ type, subtype, value, unserializableValue, description, preview }: RemoteObject): string {

@@ -4,7 +4,7 @@ import type { Share } from "../../src/background/shares";
 import type { Dialog } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
 import { originsOf } from "./origins";
-import { Traffic } from "./traffic";
+import { DebuggedTraffic } from "./traffic";
 
 /** An event of a shared tab. The session is "" for the tab's own process, and otherwise that of a frame's. */
 export interface Heard {
@@ -30,7 +30,7 @@ interface Attachment {
  * to the shares is done here.
  */
 export class Debugger {
-  readonly traffic = new Traffic();
+  readonly traffic = new DebuggedTraffic();
   readonly attached = new Emitter<Share>();
   readonly events = new Emitter<Heard>();
   readonly #core: Core;

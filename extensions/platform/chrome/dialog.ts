@@ -1,16 +1,9 @@
 import type { Core } from "../../src/background/core";
 import { setOffBy } from "../../src/background/input";
 import type { Job } from "../../src/background/job";
-import { scrub } from "../../src/background/shares";
-import type { CdpCommand, Dialog, Effects } from "../../src/generated/protocol";
+import type { CdpCommand, Effects } from "../../src/generated/protocol";
 import { Refusal } from "../../src/shared/refusal";
 import { type Debugger, notRelayed } from "./debugger";
-
-export async function openDialog({ share }: Job, cdp: Debugger): Promise<Dialog | null> {
-  // Without the debugger there is no telling.
-  if (!share.dialog) await cdp.require(share);
-  return share.dialog ? scrub(share, { type: share.dialog.type, message: share.dialog.message }) : null;
-}
 
 /** Relays the approved answer, and reports what the page went on to do. */
 export function answerDialog(job: Job, { method, params }: CdpCommand, core: Core, cdp: Debugger): Promise<Effects> {

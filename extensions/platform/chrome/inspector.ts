@@ -1,4 +1,5 @@
 import type { Core } from "../../src/background/core";
+import { closedToPage, notText, pageMayRead } from "../../src/background/exchanges";
 import type { Inspector } from "../../src/background/inspecting";
 import type { Job } from "../../src/background/job";
 import type { Journal } from "../../src/background/journal";
@@ -8,7 +9,7 @@ import { type ConsoleCall, type LogEntry, ofCall, ofLogEntry, ofThrown, type Thr
 import type { Debugger, Heard } from "./debugger";
 import { Downloads } from "./downloads";
 import { Flood } from "./flood";
-import { Flights, pageMayRead } from "./network-events";
+import { Flights } from "./network-events";
 import { type Admission, type FrameTree, type Origins, originsOf } from "./origins";
 
 const bodyBuffers = { maxTotalBufferSize: 20 << 20, maxResourceBufferSize: 5 << 20, maxPostDataSize: 1 };
@@ -45,6 +46,10 @@ export class ChromeInspector implements Inspector {
     });
   }
 
+  get traffic(): Inspector["traffic"] {
+    return this.#cdp.traffic;
+  }
+
   async require(share: Share): Promise<void> {
     for (const { passed } of this.#watchOf(share).floods.values()) await passed;
     await this.#cdp.require(share);
@@ -57,7 +62,7 @@ export class ChromeInspector implements Inspector {
       unavailable: "The browser has not kept it: it is empty, over 5 MiB, unread by the page or of an earlier page.",
     };
     if (!flight || !journal.isOpen(flight.entry)) return gone;
-    if (!pageMayRead(flight)) return { unavailable: "It is another origin's, and closed to the page itself." };
+    if (!pageMayRead(flight)) return closedToPage;
     return this.#cdp
       .send<{ body: string; base64Encoded: boolean }>(
         share,
@@ -66,7 +71,7 @@ export class ChromeInspector implements Inspector {
         flight.session,
       )
       .then(
-        ({ body, base64Encoded }) => (base64Encoded && body ? { unavailable: "It is not text." } : { text: body }),
+        ({ body, base64Encoded }) => (base64Encoded && body ? notText : { text: body }),
         () => gone,
       );
   }

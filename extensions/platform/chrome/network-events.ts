@@ -1,13 +1,9 @@
+import { harmless, longestUrl, mostFlights, tenths } from "../../src/background/exchanges";
 import type { Entry, Journal } from "../../src/background/journal";
 import type { Exchange, Timing } from "../../src/generated/protocol";
-import { cut } from "./console-events";
+import { cut } from "../../src/shared/cut";
 import type { Admission, Origins } from "./origins";
 
-/** As many as the journal keeps. */
-const mostFlights = 1000;
-const longestUrl = 8000;
-const harmlessHeader =
-  /^(content-(type|length|encoding|language|range)|cache-control|age|expires|last-modified|date|vary|server|retry-after|location|access-control-.*)$/;
 const knownTypes = /^(document|stylesheet|script|image|media|font|xhr|fetch|eventsource|websocket|ping|preflight)$/;
 
 type Phases = Record<
@@ -155,16 +151,13 @@ function respond(
   flight: Flight,
   { status, statusText, headers, mimeType, protocol, fromDiskCache, timing }: Response,
 ): Flight {
-  const kept = Object.entries(headers)
-    .map(([name, value]) => [name.toLowerCase(), cut(value, 2000)] as const)
-    .filter(([name]) => harmlessHeader.test(name));
   Object.assign(flight.exchange, {
     status,
     statusText,
     mimeType,
     protocol,
     cached: fromDiskCache,
-    headers: Object.fromEntries(kept),
+    headers: harmless(Object.entries(headers)),
   });
   flight.phases = timing;
   return flight;
@@ -186,17 +179,4 @@ function timingOf(phases: Phases, began: number, ended: number): Timing {
     wait: length(receiveHeadersEnd - sendEnd),
     receive: length((ended - requestTime) * 1000 - receiveHeadersEnd),
   };
-}
-
-function tenths(ms: number): number {
-  return Math.round(ms * 10) / 10;
-}
-
-/** The debugger can read what the page was not allowed to, such as another site's answer to the user's cookies. */
-export function pageMayRead({ exchange, asker }: Flight): boolean {
-  const allowed = exchange.headers?.["access-control-allow-origin"];
-  // The browser lets these through for a request that did not ask for CORS, and so came with cookies.
-  const embeddable = /script|css|svg/.test(exchange.mimeType ?? "");
-  const asked = /^(xhr|fetch)$/.test(exchange.type) && (allowed === asker || allowed === "*") && !embeddable;
-  return asked || URL.parse(exchange.url)?.origin === asker;
 }

@@ -1,38 +1,14 @@
-// Writes the clipboard, and tells whether it has changed since. What the user copied never leaves this page.
 import type { Clip } from "../../src/generated/protocol";
+import { writeAndDigest } from "../../src/shared/clipboard-page";
 
-/** The answer is a digest of what the clipboard then holds, or "" if the clip is not on it. */
 export interface ClipboardRequest {
   type: "clipboard";
   clip?: Clip;
 }
 
-/** Unlike navigator.clipboard, a command works without the focus, and with any MIME type. */
-function during(command: "copy" | "paste", use: (data: DataTransfer) => void): void {
-  const listener = (event: ClipboardEvent): void => {
-    event.preventDefault();
-    if (event.clipboardData) use(event.clipboardData);
-  };
-  document.addEventListener(command, listener);
-  document.execCommand(command);
-  document.removeEventListener(command, listener);
-}
-
-async function serve({ clip }: ClipboardRequest): Promise<string> {
-  if (clip) during("copy", (data) => data.setData(clip.mime, clip.text));
-  const held = new Map<string, string>();
-  during("paste", (data) => {
-    for (const type of data.types) held.set(type, data.getData(type));
-  });
-  if (clip && clip.text !== "" && !held.get(clip.mime)) return "";
-  return new Uint8Array(
-    await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify([...held]))),
-  ).toHex();
-}
-
 chrome.runtime.onMessage.addListener((request: ClipboardRequest, sender, respond) => {
   // A content script can send messages too.
   if (request?.type !== "clipboard" || sender.tab) return false;
-  void serve(request).then(respond);
+  void writeAndDigest(request.clip).then(respond);
   return true;
 });

@@ -1,8 +1,9 @@
 import { faultOf, matchesRules } from "../shared/domain-rules";
+import { allSites } from "../shared/traits";
+import { returnAllSitesIfUnused } from "./permissions";
 import type { Profile } from "./profile";
 import { type Shares, webOrigin } from "./shares";
 
-const allUrls = { origins: ["<all_urls>"] };
 /** How long after the user asks for a mode a granted permission counts as the answer to that. */
 const promptTimeMs = 5 * 60_000;
 
@@ -41,8 +42,7 @@ export class AutoSharing {
         this.#shares.end(share, share.accessMode === "domain" ? "rules_off" : "all_tabs_off");
     await Promise.all(saved);
     if (this.#isOn("all_tabs") || this.#isOn("domain")) return this.#considerAll();
-    // A launched browser's copy requires the permission, and cannot give it back.
-    if (saved.length > 0 && !this.#profile.config.sandbox) await chrome.permissions.remove(allUrls);
+    if (saved.length > 0) await returnAllSitesIfUnused(this.#profile);
   }
 
   /** New rules share nothing until the user has seen their tabs and agreed again. */
@@ -69,7 +69,7 @@ export class AutoSharing {
   }
 
   async followPermission(): Promise<void> {
-    if (!(await chrome.permissions.contains(allUrls))) {
+    if (!(await chrome.permissions.contains(allSites))) {
       if (this.#isOn("all_tabs") || this.#isOn("domain")) await this.turnOff("all_tabs", "domain");
       return;
     }

@@ -3,12 +3,13 @@ import { Approvals } from "./approvals";
 import { AutoSharing } from "./auto-sharing";
 import { loadConfig } from "./config";
 import { Documents } from "./documents";
-import { FrameChoices, returnUnusedPermissions } from "./frame-permissions";
+import { FrameChoices } from "./frame-permissions";
 import { Frames } from "./frames";
 import { InputRunner } from "./input";
 import { Journals } from "./journal";
 import { returnClosedLibraries } from "./library";
 import { Mutations } from "./mutations";
+import { returnPermissionsOfSwitches, returnUnusedSites, SiteAccess } from "./permissions";
 import { Plans } from "./plans";
 import type { Platform } from "./platform";
 import { Profile } from "./profile";
@@ -28,6 +29,7 @@ export interface Core {
   auto: AutoSharing;
   watcher: TabWatcher;
   frameChoices: FrameChoices;
+  sites: SiteAccess;
   journals: Journals;
   mutations: Mutations;
   documents: Documents;
@@ -57,7 +59,8 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
   const annotations = new Annotations(shares, documents);
   const approvals = new Approvals();
   const frames = new Frames(shares, documents, events);
-  returnUnusedPermissions(shares);
+  await returnUnusedSites(shares);
+  returnPermissionsOfSwitches(profile);
   returnClosedLibraries(profile);
   const parts = { shares, profile, documents, frames, approvals, platform };
   const plans = new Plans(parts);
@@ -70,6 +73,7 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
     auto,
     watcher,
     frameChoices: new FrameChoices(shares, events),
+    sites: new SiteAccess(),
     journals,
     mutations: new Mutations(shares, documents, journals),
     documents,

@@ -29,9 +29,10 @@ export class Documents {
     shares.ended.on((share) => this.#drop(share, true));
     events.on((event) => {
       const share = shares.ofTab(event.tabId);
-      if (!share || event.type !== "committed") return;
+      // Frames change with the permissions too, and a new one may let the runtime in.
+      if (!share || (event.type !== "committed" && event.type !== "framesChanged")) return;
       const slot = this.#slots.get(share.id);
-      if (slot?.documentId !== event.documentId) this.#drop(share, false);
+      if (event.type === "committed" && slot?.documentId !== event.documentId) this.#drop(share, false);
       this.#slot(share);
     });
     for (const share of shares.all) this.#slot(share);

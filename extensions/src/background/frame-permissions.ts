@@ -1,4 +1,5 @@
-import { permissionFor, type ShareView } from "../shared/ui-protocol";
+import { permissionFor } from "../shared/traits";
+import type { ShareView } from "../shared/ui-protocol";
 import { type FrameNode, frameTree } from "./frame-tree";
 import type { Share, Shares } from "./shares";
 import type { TabEvents } from "./tab-events";
@@ -53,16 +54,4 @@ export class FrameChoices {
     this.#shares.update(share, { frameOrigins: allowed ? [...others, origin] : others });
     this.#events.emit({ tabId: share.tabId, type: "framesChanged" });
   }
-}
-
-/** Gives the browser's permission for an origin back once no share needs it. */
-export function returnUnusedPermissions(shares: Shares): void {
-  const inUse = (): Set<string> => new Set(shares.all.flatMap((share) => share.frameOrigins ?? []));
-  let before = inUse();
-  shares.changed.on(() => {
-    const now = inUse();
-    // It fails where all sites are required, as in a launched browser.
-    for (const origin of before.difference(now)) chrome.permissions.remove(permissionFor(origin)).catch(() => {});
-    before = now;
-  });
 }

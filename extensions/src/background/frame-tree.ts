@@ -16,7 +16,7 @@ export interface FrameNode {
 export async function frameTree({ tabId }: Share): Promise<FrameNode[]> {
   const frames = (await chrome.webNavigation.getAllFrames({ tabId }).catch(() => null)) ?? [];
   const childrenOf = Map.groupBy(
-    frames.filter((frame) => frame.documentLifecycle === "active").sort((a, b) => a.frameId - b.frameId),
+    frames.filter((frame) => (frame.documentLifecycle ?? "active") === "active").sort((a, b) => a.frameId - b.frameId),
     (frame) => frame.parentFrameId,
   );
   const nodes: FrameNode[] = [];

@@ -1,4 +1,5 @@
 import type { Download, EventQuery, Events, InspectingMethods, StoredItem } from "../generated/protocol";
+import { copy } from "./clipboard";
 import type { Core } from "./core";
 import { unless } from "./emitter";
 import type { Job } from "./job";
@@ -7,18 +8,22 @@ import { bookmarks, openBookmark } from "./library";
 import type { Handlers } from "./methods";
 import { catchUpOnSecrets, cleaned, withoutCredentials } from "./outbound";
 import { changeSandbox } from "./sandbox";
-import type { Share } from "./shares";
+import { type Share, scrub } from "./shares";
 import { stored } from "./state";
+import type { Traffic } from "./traffic";
 
 /** What a browser adds for inspecting. It also feeds each share's journal. */
 export interface Inspector {
+  traffic: Pick<Traffic, "idle">;
+  /** Which requests it cannot see now, if there are such. */
+  blindSpot?(): Promise<string | undefined>;
   /** Fails, naming the cause, if the journal is not being fed. */
   require(share: Share): Promise<void>;
   body(share: Share, id: string): Promise<{ text: string } | { unavailable: string }>;
   downloads(job: Job, wait: boolean): Promise<Download[]>;
   cookies(share: Share): Promise<StoredItem[]>;
   /** Without a size, the viewport is the window's again. */
-  emulate(share: Share, viewport?: { width: number; height: number; mobile: boolean }): Promise<unknown>;
+  emulate?(share: Share, viewport?: { width: number; height: number; mobile: boolean }): Promise<unknown>;
 }
 
 /** A credential that straddles the cut has to be whole when it is looked for. */
@@ -33,7 +38,11 @@ export function inspectingMethods(core: Core, inspector: Inspector): Handlers<In
       const found = await eventsOf(core, job, journal, { ...query, after });
       if (found.events.length > 0) await catchUpOnSecrets(core, job);
       job.signal.throwIfAborted();
-      return cleaned(found, withoutCredentials(job.share), ["type", "time", "since", "interruptedAt", "id"]);
+      const blindSpot = query.types.includes("network") ? await inspector.blindSpot?.() : undefined;
+      return {
+        ...cleaned(found, withoutCredentials(job.share), ["type", "time", "since", "interruptedAt", "id"]),
+        blindSpot,
+      };
     },
     async body(job, { id, maxBytes }) {
       const body = await unless(job.signal, inspector.body(job.share, id));
@@ -48,6 +57,13 @@ export function inspectingMethods(core: Core, inspector: Inspector): Handlers<In
     },
     downloads: async (job, wait) =>
       cleaned(await inspector.downloads(job, wait), withoutCredentials(job.share), ["state", "time"]),
+    idle: (job, args) => unless(job.signal, inspector.require(job.share)).then(() => inspector.traffic.idle(job, args)),
+    async dialog({ share, signal }) {
+      // Without the inspector there is no telling.
+      if (!share.dialog) await unless(signal, inspector.require(share));
+      return share.dialog ? scrub(share, { type: share.dialog.type, message: share.dialog.message }) : null;
+    },
+    copy: (job, clip) => copy(core, job, clip),
     stored: (job, query) => stored(core, inspector, job, query),
     sandbox: (job, change) => changeSandbox(core, inspector, job, change),
     bookmarks: (_job, query) => bookmarks(core.profile, query),

@@ -41,6 +41,12 @@ export class Journal {
     return entry;
   }
 
+  /** Counts events that were dropped before they got here. */
+  skip(type: EventType, count: number): void {
+    this.#dropped[type] += count;
+    if (Number.isFinite(this.#stream.cursor)) this.#stream.missed += count;
+  }
+
   /** Makes an event that has changed new again. */
   touch(entry: Entry): void {
     entry.seq = ++this.#seq;

@@ -2,6 +2,7 @@
 import type { Bookmark, LibraryQuery } from "../generated/protocol";
 import { redactCredentials } from "../shared/credentials";
 import { Refusal } from "../shared/refusal";
+import { traits } from "../shared/traits";
 import { type Library, libraries } from "../shared/ui-protocol";
 import type { Core } from "./core";
 import type { Job } from "./job";
@@ -27,7 +28,8 @@ export async function requireOpen(profile: Profile, library: Library): Promise<v
 export function returnClosedLibraries(profile: Profile): void {
   profile.changed.on(() => {
     for (const library of libraries)
-      if (!profile.settings[library]) chrome.permissions.remove({ permissions: [library] }).catch(() => {});
+      if (!profile.settings[library] && (library !== "readingList" || traits.readingList))
+        chrome.permissions.remove({ permissions: [library] }).catch(() => {});
   });
 }
 

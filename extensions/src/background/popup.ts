@@ -1,3 +1,4 @@
+import { allSites, traits } from "../shared/traits";
 import type { ActiveTab, PopupAction, PopupState, ShareView } from "../shared/ui-protocol";
 import type { Core } from "./core";
 import { coalesced } from "./emitter";
@@ -22,6 +23,7 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
   const state = (
     tab: chrome.tabs.Tab | undefined,
     frames: Map<number, ShareView["frames"]>,
+    barred: number[],
   ): Omit<PopupState, "settings" | "rulesPreview"> => ({
     link: link.state,
     port: profile.pairing.port,
@@ -33,7 +35,12 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
     shares: shares.all.map((share) => {
       const { tabId, ref, title, origin, accessMode, readOnly, allowedUntil } = share;
       const view = { tabId, ref, title, origin, accessMode, readOnly, allowedUntil };
-      return { ...view, frames: frames.get(tabId) ?? [], recording: recorder.of(share) };
+      return {
+        ...view,
+        barred: barred.includes(tabId),
+        frames: frames.get(tabId) ?? [],
+        recording: recorder.of(share),
+      };
     }),
     recent: recent.operations,
   });
@@ -48,9 +55,15 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
       isOpen(profile, "bookmarks"),
       isOpen(profile, "readingList"),
     ]);
-    const settings = { ...profile.settings, bookmarks, readingList };
+    const barred: number[] = [];
+    for (const share of shares.all) if (!(await core.sites.has(share))) barred.push(share.tabId);
+    // A switch counts as on only once the browser's own prompt has been answered too.
+    const holds = (wanted: chrome.permissions.Permissions): Promise<boolean> => chrome.permissions.contains(wanted);
+    const screenshots = profile.settings.screenshots && (await holds(allSites));
+    const allowEval = profile.settings.allowEval && (await holds({ permissions: traits.evalPermissions }));
+    const settings = { ...profile.settings, bookmarks, readingList, screenshots, allowEval };
     if (open && turn > shown)
-      port.postMessage({ ...state(tab, new Map(frames)), settings, rulesPreview } satisfies PopupState);
+      port.postMessage({ ...state(tab, new Map(frames), barred), settings, rulesPreview } satisfies PopupState);
     shown = Math.max(shown, turn);
   });
 

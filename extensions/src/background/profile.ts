@@ -27,8 +27,8 @@ export class Profile {
   }
 
   static async load(config: Config): Promise<Profile> {
-    // Otherwise a page that broke into the content script could read the key and flip the switches.
-    await chrome.storage.local.setAccessLevel({ accessLevel: "TRUSTED_CONTEXTS" });
+    // Otherwise a page that broke into the content script could read the key and flip the switches. Firefox lacks it.
+    await chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
     const { profile } = await chrome.storage.local.get<{ profile?: Stored }>("profile");
     const loaded = new Profile(config, profile ?? { v: formatVersion, id: crypto.randomUUID(), chosen: {} });
     if (!profile) await loaded.#save();
@@ -46,6 +46,7 @@ export class Profile {
       allowEval: sandbox?.allowEval ?? false,
       autoMode: sandbox?.allowEval ?? false,
       allTabs: sandbox !== undefined,
+      screenshots: sandbox !== undefined,
       bookmarks: false,
       readingList: false,
       label: sandbox ? sandbox.profile || "temporary" : "",

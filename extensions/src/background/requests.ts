@@ -1,6 +1,8 @@
 import { type Failure, type LinkReport, type LinkRequest, operations } from "../generated/protocol";
 import { failureOf, Refusal } from "../shared/refusal";
+import type { Core } from "./core";
 import type { Job } from "./job";
+import type { SiteAccess } from "./permissions";
 import type { Handler } from "./platform";
 import type { Recent } from "./recent";
 import { type Share, type Shares, scrub, wholeProfile } from "./shares";
@@ -32,10 +34,12 @@ const unresponsive = new Refusal("timeout", "The page does not respond.", {
 export class Requests {
   readonly #shares: Shares;
   readonly #recent: Recent;
+  readonly #sites: SiteAccess;
   readonly #handlers: Map<string, Handler>;
   readonly #running = new Map<number, AbortController>();
 
-  constructor(shares: Shares, recent: Recent, handlers: Record<string, Handler>) {
+  constructor({ shares, recent, sites }: Core, handlers: Record<string, Handler>) {
+    this.#sites = sites;
     this.#shares = shares;
     this.#recent = recent;
     this.#handlers = new Map(Object.entries(handlers));
@@ -63,7 +67,12 @@ export class Requests {
         signal: AbortSignal.any([patience.signal, this.#shares.ending(share)]),
         pause: () => clearTimeout(clock),
       };
-      report = { id, result: await handler(job, request.params as never) };
+      const admitted = (): Promise<void> | false => method !== "revoke" && this.#sites.require(share);
+      await admitted();
+      const result = await handler(job, request.params as never);
+      // What was read while the permission went is not given. What was written has to be told.
+      if (!job.ticket) await admitted();
+      report = { id, result };
     } catch (cause) {
       const error = job && cause === unresponsive ? await explainSilence(job.share) : failureOf(cause);
       report = { id, error: job ? scrub(job.share, error) : error };

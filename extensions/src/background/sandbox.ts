@@ -15,6 +15,7 @@ export function changeSandbox(core: Core, inspector: Inspector, job: Job, change
     if (action === "tab-close") {
       await closeTab(core, job);
     } else if (action.startsWith("viewport")) {
+      if (!inspector.emulate) throw new Refusal("invalid_argument", "This browser cannot emulate a viewport.");
       await unless(job.signal, inspector.emulate(share, action === "viewport" ? { width, height, mobile } : undefined));
     } else {
       await core.documents.withCurrent(share, job, (document, wait) => {

@@ -11,12 +11,16 @@ import { listenToTabs } from "./tab-watcher";
 import { showSharesOnToolbar } from "./toolbar";
 
 /** Starts the worker. It adds every listener before it first waits, since the browser wakes it only for those. */
-export function start<Own extends Platform>(kind: string, createPlatform: (core: Core) => Own): Promise<Own> {
+export function start<Own extends Platform>(
+  kind: string,
+  createPlatform: (core: Core) => Own,
+  platformPorts: string[] = [],
+): Promise<Own> {
   let platform: Own;
   const ready = loadCore(() => platform).then((core) => {
     platform = createPlatform(core);
     showSharesOnToolbar(core);
-    const requests = new Requests(core.shares, core.recent, { ...commonMethods(core), ...platform.methods });
+    const requests = new Requests(core, { ...commonMethods(core), ...platform.methods });
     const link = new Link(core, requests, kind);
     void link.connect();
     return { core, link, dashboards: new Dashboards(core, link) };
@@ -30,6 +34,7 @@ export function start<Own extends Platform>(kind: string, createPlatform: (core:
     (_command, tab) => void ready.then(({ core }) => tab && toggleShare(core, tab)),
   );
   chrome.runtime.onConnect.addListener((port) => {
+    if (platformPorts.includes(port.name)) return;
     // A content script can connect too, and a page that had broken into one must not pass for the user.
     const [page, id = ""] = port.sender?.url?.split("#") ?? [];
     if (page !== chrome.runtime.getURL(`${port.name}.html`)) return port.disconnect();

@@ -59,7 +59,7 @@ export class Recording {
   }
 }
 
-/** A navigation that was given up, as for a download, leaves the document as it was. */
+/** A navigation that was given up, as for a download, leaves the document as it was. Firefox has only a number for it. */
 export function wasAborted(error: string): boolean {
-  return error.includes("ABORTED");
+  return /ABORTED|2152398850/.test(error);
 }

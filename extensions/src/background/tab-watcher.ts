@@ -1,3 +1,4 @@
+import { traits } from "../shared/traits";
 import type { AutoSharing } from "./auto-sharing";
 import { Emitter } from "./emitter";
 import type { Shares } from "./shares";
@@ -74,7 +75,8 @@ export class TabWatcher {
   updated(tab: chrome.tabs.Tab): void {
     if (tab.id === undefined) return;
     const share = this.#shares.ofTab(tab.id);
-    if (share) this.#shares.moved(share, tab.url, tab.title);
+    // Where a site's permission can be withdrawn, a tab with no address need not have moved. Navigation events tell.
+    if (share && (tab.url || !traits.sitePermissions)) this.#shares.moved(share, tab.url, tab.title);
     this.#auto.consider(tab);
   }
 

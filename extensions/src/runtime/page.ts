@@ -24,8 +24,12 @@ export class Page {
   /** The document that a target is looked for in. */
   documentOf({ frame }: Target): Document {
     if (frame === undefined) return document;
+    // In Firefox each frame's script has its own view of a document, and so no other sees its mark.
+    const idOf = (root: Document): unknown =>
+      Reflect.get(root, Symbol.for(frameMark)) ??
+      (root.defaultView && chrome.runtime.getDocumentId?.(root.defaultView));
     const marked = scopesBelow(document, true).find(
-      (scope): scope is Document => "defaultView" in scope && Reflect.get(scope, Symbol.for(frameMark)) === frame,
+      (scope): scope is Document => "defaultView" in scope && idOf(scope) === frame,
     );
     if (!marked)
       throw new Refusal("frame_not_accessible", "The frame is no longer part of the page.", {

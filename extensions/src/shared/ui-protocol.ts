@@ -4,11 +4,6 @@ import type { AccessMode, Dialog, FileInfo, operations, Point, Take } from "../g
 export const popupPort = "popup";
 export const approvalPort = "approval";
 
-/** The browser's permission for a frame's origin. */
-export function permissionFor(origin: string): { origins: string[] } {
-  return { origins: [`${origin}/*`] };
-}
-
 export interface Settings {
   /** "Ask before write operations". */
   askBeforeWrite: boolean;
@@ -18,6 +13,8 @@ export interface Settings {
   autoMode: boolean;
   /** "Share all tabs in this profile". */
   allTabs: boolean;
+  /** "Screenshots after a reload or in the background", where the browser has a permission for that. */
+  screenshots: boolean;
   bookmarks: boolean;
   readingList: boolean;
   /** The name by which agents tell this profile from another. */
@@ -55,6 +52,8 @@ export interface ShareView {
   readOnly: boolean;
   /** When "Allow for 10 minutes" runs out, in epoch milliseconds. */
   allowedUntil?: number;
+  /** The user has refused or withdrawn the browser's permission for its site. */
+  barred: boolean;
   /** The other origins that have frames in the page. */
   frames: { origin: string; allowed: boolean }[];
   recording?: { mic: boolean };

@@ -71,7 +71,9 @@ export function shadowOf(element: Element): ShadowRoot | null {
 function findShadow(element: Element): ShadowRoot | null {
   if (overlayHosts.has(element)) return null;
   if (element.shadowRoot || !("offsetParent" in element)) return element.shadowRoot;
-  return chrome.dom.openOrClosedShadowRoot(element as HTMLElement) ?? null;
+  return (
+    (chrome.dom ? chrome.dom.openOrClosedShadowRoot(element as HTMLElement) : element.openOrClosedShadowRoot) ?? null
+  );
 }
 
 export function hostOf(node: Node): Element | null {

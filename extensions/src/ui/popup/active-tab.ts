@@ -1,3 +1,4 @@
+import { permissionFor, traits } from "../../shared/traits";
 import type { ActiveTab } from "../../shared/ui-protocol";
 import { onPress } from "../common/controls";
 import { create, find, setContent } from "../common/dom";
@@ -10,13 +11,19 @@ export const activeTabSection: Section = (send) => {
   const stop = find("#stop");
   const annotate = find("#annotate");
   let tabId: number | undefined;
+  let origin = "";
 
-  onPress(share, () => tabId !== undefined && send({ type: "share", tabId }));
+  onPress(share, () => {
+    if (tabId === undefined) return;
+    send({ type: "share", tabId });
+    if (traits.sitePermissions) void chrome.permissions.request(permissionFor(origin));
+  });
   onPress(stop, () => tabId !== undefined && send({ type: "stop", tabId }));
   onPress(annotate, () => tabId !== undefined && send({ type: "annotate", tabId }));
 
   return ({ activeTab, shares, annotateFailed }) => {
     tabId = activeTab?.tabId;
+    origin = activeTab?.origin ?? "";
     const status = activeTab?.status ?? "unshareable";
     const ownShare = shares.find((candidate) => candidate.tabId === tabId);
 

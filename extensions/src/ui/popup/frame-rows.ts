@@ -1,4 +1,5 @@
-import { permissionFor, type ShareView } from "../../shared/ui-protocol";
+import { permissionFor } from "../../shared/traits";
+import type { ShareView } from "../../shared/ui-protocol";
 import { onSwitch } from "../common/controls";
 import { create, find } from "../common/dom";
 import { foreignOrigin } from "../common/foreign-text";

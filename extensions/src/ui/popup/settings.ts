@@ -1,3 +1,4 @@
+import { allSites, traits } from "../../shared/traits";
 import type { Settings } from "../../shared/ui-protocol";
 import { onSwitch } from "../common/controls";
 import { create, find, setContent } from "../common/dom";
@@ -6,35 +7,33 @@ import type { Section } from "./section";
 
 type Change = (change: Partial<Settings>) => void;
 
-const plainSwitches = [
+/** Each with what the browser has to permit before it is on. */
+const switches: [Exclude<keyof Settings, "label">, string, chrome.permissions.Permissions?][] = [
   ["askBeforeWrite", "#ask-before-write"],
-  ["allowEval", "#allow-eval"],
+  ["allowEval", "#allow-eval", traits.evalPermissions.length > 0 ? { permissions: traits.evalPermissions } : undefined],
   ["autoMode", "#auto-mode"],
-] as const;
-
-const librarySwitches = [
-  ["bookmarks", "#bookmarks"],
-  ["readingList", "#reading-list"],
-] as const;
+  ["screenshots", "#screenshots", allSites],
+  ["bookmarks", "#bookmarks", { permissions: ["bookmarks"] }],
+  ["readingList", "#reading-list", { permissions: ["readingList"] }],
+];
 
 const typingPauseMs = 400;
 
 export const settingsSection: Section = (send) => {
   const change: Change = (settings) => send({ type: "settings", change: settings });
-  for (const [name, selector] of plainSwitches) onSwitch(find(selector), (on) => change({ [name]: on }));
-  for (const [name, selector] of librarySwitches) {
+  for (const [name, selector, needed] of switches) {
     onSwitch(find(selector), async (on) => {
       change({ [name]: on });
-      if (on && !(await chrome.permissions.request({ permissions: [name] }).catch(() => false)))
-        change({ [name]: false });
+      if (on && needed && !(await chrome.permissions.request(needed).catch(() => false))) change({ [name]: false });
     });
   }
+  find(".setting:has(#screenshots)").hidden = !traits.screenshotsNeedAllSites;
+  find(".setting:has(#reading-list)").hidden = !traits.readingList;
   const renderAllTabs = allTabsSwitch(change);
   const renderLabel = labelField(change);
 
   return ({ settings }) => {
-    for (const [name, selector] of [...plainSwitches, ...librarySwitches])
-      find<HTMLInputElement>(selector).checked = settings[name];
+    for (const [name, selector] of switches) find<HTMLInputElement>(selector).checked = settings[name];
     renderAllTabs(settings.allTabs);
     renderLabel(settings.label);
     find("#auto-mode-idle").hidden = settings.allowEval;
@@ -59,7 +58,7 @@ function allTabsSwitch(change: Change): (on: boolean) => void {
     input.checked = !on;
     change({ allTabs: on });
     if (!on) return;
-    const granted = await chrome.permissions.request({ origins: ["<all_urls>"] }).catch(() => false);
+    const granted = await chrome.permissions.request(allSites).catch(() => false);
     if (!granted) change({ allTabs: false });
   });
   return (on) => {

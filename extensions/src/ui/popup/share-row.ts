@@ -1,3 +1,4 @@
+import { permissionFor } from "../../shared/traits";
 import type { ShareView } from "../../shared/ui-protocol";
 import { onPress, onSwitch } from "../common/controls";
 import { timeLeft } from "../common/countdown";
@@ -25,16 +26,19 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
   const endAllowance = find(".end-allowance", element);
   const stopRecording = find(".stop-recording", element);
   const renderFrames = frameRows(find(".frames", element), tabId, send);
+  const allowSite = find(".allow-site", element);
   let allowedUntil = 0;
+  let origin = "";
 
   // Every row has the same controls, so each says which tab it is for.
   title.id = `share-title-${tabId}`;
-  for (const control of [readOnly, stop, endAllowance, stopRecording])
+  for (const control of [readOnly, stop, endAllowance, stopRecording, allowSite])
     control.setAttribute("aria-describedby", title.id);
 
   onSwitch(readOnly, (on) => send({ type: "readOnly", tabId, readOnly: on }));
   onPress(stop, () => send({ type: "stop", tabId }));
   onPress(endAllowance, () => send({ type: "endAllowance", tabId }));
+  onPress(allowSite, () => void chrome.permissions.request(permissionFor(origin)));
   onPress(stopRecording, () => send({ type: "stopRecording" }));
 
   function tick(): void {
@@ -48,6 +52,8 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
     setContent(find(".ref", element), share.ref ? foreignLine(share.ref) : "");
     setContent(title, share.title ? foreignLine(share.title) : message("untitledTab"));
     setContent(find(".site", element), foreignOrigin(share.origin));
+    origin = share.origin;
+    find(".barred", element).hidden = !share.barred;
     readOnly.checked = share.readOnly;
     renderFrames(share.frames);
     find(".recording", element).hidden = !share.recording;

@@ -1,0 +1,120 @@
+import type { Core } from "../../src/background/core";
+import { isAllowed } from "../../src/background/frame-permissions";
+import { frameTree } from "../../src/background/frame-tree";
+import { covers, type Share } from "../../src/background/shares";
+import { permissionFor } from "../../src/shared/traits";
+import type { FromHooks, ToHooks } from "./hooks-protocol";
+
+const script = {
+  id: "hooks",
+  js: ["hooks.js"],
+  runAt: "document_start",
+  allFrames: true,
+  persistAcrossSessions: false,
+};
+
+/** Keeps hooks in the documents of shared tabs, and takes their word from no other. */
+export class HookKeeper {
+  readonly #core: Core;
+  readonly #leaving: (share: Share, url: string) => void;
+  readonly #injected = new WeakMap<Share, Promise<unknown>>();
+  #matches: string | undefined;
+  #registered: Promise<unknown> = Promise.resolve();
+
+  constructor(core: Core, leaving: (share: Share, url: string) => void) {
+    const { shares, events } = core;
+    this.#core = core;
+    this.#leaving = leaving;
+    shares.began.on((share) => this.#inject(share));
+    shares.changed.on(() => this.#register());
+    events.on(({ type, tabId }) => {
+      const share = shares.ofTab(tabId);
+      // Also for a page that comes back from the history, and for a new permission.
+      if (share && (type === "committed" || type === "framesChanged")) this.#inject(share);
+    });
+    for (const share of shares.all) this.#inject(share);
+    this.#register();
+  }
+
+  /** Resolves once the hooks are in the tab's documents, and will be in its next ones from their start. */
+  async ready(share: Share): Promise<void> {
+    await Promise.all([this.#registered, share.dialog || this.#injected.get(share)]);
+  }
+
+  async serve(port: chrome.runtime.Port): Promise<void> {
+    const { shares } = this.#core;
+    const { tab, origin = "null", frameId, documentId } = port.sender ?? {};
+    const share = shares.ofTab(tab?.id ?? -1);
+    const node =
+      share && frameId !== 0 ? (await frameTree(share)).find((each) => each.documentId === documentId) : undefined;
+    const admitted = (): boolean =>
+      share !== undefined &&
+      !shares.ending(share).aborted &&
+      // The hooks can be ahead of the share's own news of a navigation.
+      (frameId === 0 ? covers(share, origin) : node?.origin === origin && isAllowed(share, node));
+    if (!share || !admitted()) return port.disconnect();
+    const frameOrigin = frameId === 0 || origin === share.origin ? undefined : origin;
+    let ownDialog: Share["dialog"];
+    const closeDialog = (): void => {
+      if (ownDialog && share.dialog === ownDialog) shares.remember(share, { dialog: undefined });
+    };
+    const leave = (): void => {
+      stopWatching();
+      closeDialog();
+      port.disconnect();
+    };
+    const stopWatching = shares.changed.on(() => admitted() || leave());
+    port.onDisconnect.addListener(leave);
+    port.onMessage.addListener(async (news: FromHooks) => {
+      if (!admitted() || !(await this.#core.sites.has(share))) return;
+      if (news.type === "leaving") {
+        this.#leaving(share, news.url);
+      } else if (news.type === "console") {
+        const journal = this.#core.journals.of(share);
+        journal.skip("console", news.dropped);
+        for (const { message, at } of news.lines) journal.add({ type: "console", message }, at, frameOrigin);
+      } else if (news.dialog) {
+        const { dialog } = news;
+        ownDialog = { ...dialog, forUser: { message: dialog.message, frameOrigin } };
+        shares.remember(share, { dialog: ownDialog });
+        this.#core.events.emit({ tabId: share.tabId, type: "dialog", dialog });
+      } else {
+        closeDialog();
+      }
+    });
+    port.postMessage("report" satisfies ToHooks);
+  }
+
+  #inject(share: Share): void {
+    const inject = async (): Promise<unknown> => {
+      const open = (await frameTree(share)).filter((node) => isAllowed(share, node));
+      return Promise.allSettled(
+        open.map(({ documentId }) =>
+          chrome.scripting.executeScript({
+            target: { tabId: share.tabId, documentIds: [documentId] },
+            files: script.js,
+            injectImmediately: true,
+          }),
+        ),
+      );
+    };
+    this.#injected.set(share, inject());
+  }
+
+  #register(): void {
+    const { shares, profile } = this.#core;
+    const origins = shares.all.flatMap(({ origin, frameOrigins = [] }) => [origin, ...frameOrigins]);
+    const matches = profile.settings.allTabs
+      ? ["*://*/*"]
+      : [...new Set(origins.flatMap((origin) => permissionFor(origin).origins))].sort();
+    if (matches.join() === this.#matches) return;
+    this.#matches = matches.join();
+    this.#registered = this.#registered.then(async () => {
+      const { scripting } = chrome;
+      const known = (await scripting.getRegisteredContentScripts()).length > 0;
+      const wanted = [{ ...script, matches } as chrome.scripting.RegisteredContentScript];
+      if (matches.length === 0) return scripting.unregisterContentScripts();
+      return known ? scripting.updateContentScripts(wanted) : scripting.registerContentScripts(wanted);
+    });
+  }
+}

@@ -1,0 +1,80 @@
+import type { Core } from "../../src/background/core";
+import type { Inspector } from "../../src/background/inspecting";
+import type { Job } from "../../src/background/job";
+import type { Share } from "../../src/background/shares";
+import { Traffic } from "../../src/background/traffic";
+import type { Download, StoredItem } from "../../src/generated/protocol";
+import { allSites } from "../../src/shared/traits";
+import { firefox } from "./api";
+import { Downloads } from "./downloads";
+import { HookKeeper } from "./hook-keeper";
+import { Requests } from "./requests";
+
+const sameSites: Record<string, string> = { no_restriction: "None", lax: "Lax", strict: "Strict" };
+
+/** Feeds each share's journal from webRequest and from the hooks in its pages. */
+export class FirefoxInspector implements Inspector {
+  readonly traffic = new Traffic();
+  readonly hooks: HookKeeper;
+  readonly #core: Core;
+  readonly #watches = new WeakMap<Share, { requests: Requests; downloads: Downloads }>();
+
+  constructor(core: Core) {
+    const { shares, events } = core;
+    this.#core = core;
+    this.hooks = new HookKeeper(core, (share, url) => this.#watchOf(share).downloads.expect(url));
+    shares.began.on((share) => this.#watchOf(share));
+    for (const share of shares.all) this.#watchOf(share);
+    events.on(({ type, tabId }) => {
+      const share = shares.ofTab(tabId);
+      if (share && type === "committed") this.#watchOf(share).downloads.arrived(share.url);
+    });
+    const all = (): Downloads[] => shares.all.map((share) => this.#watchOf(share).downloads);
+    chrome.downloads.onCreated.addListener((item) => all().some((downloads) => downloads.claim(item)));
+    chrome.downloads.onChanged.addListener(({ id }) => {
+      for (const downloads of all()) void downloads.refresh(id);
+    });
+  }
+
+  require(share: Share): Promise<void> {
+    return this.hooks.ready(share);
+  }
+
+  async blindSpot(): Promise<string | undefined> {
+    if (await chrome.permissions.contains(allSites)) return undefined;
+    return 'Firefox hides requests to other hosts than the shared ones, until the user switches on "Screenshots of every shared tab".';
+  }
+
+  body(share: Share, id: string): ReturnType<Inspector["body"]> {
+    return this.#watchOf(share).requests.body(id);
+  }
+
+  downloads(job: Job, wait: boolean): Promise<Download[]> {
+    return this.#watchOf(job.share).downloads.list(job, wait);
+  }
+
+  async cookies({ tabId, url }: Share): Promise<StoredItem[]> {
+    // A container tab has cookies of its own.
+    const { cookieStoreId: storeId } = await firefox.tabs.get(tabId);
+    const cookies = await firefox.cookies.getAll({ url, storeId, firstPartyDomain: null });
+    return cookies.map(({ name, value, domain, path, expirationDate, httpOnly, secure, sameSite }) => ({
+      ...{ name, value, size: value.length, domain, path, httpOnly, secure, sameSite: sameSites[sameSite] },
+      expires: expirationDate ? new Date(expirationDate * 1000).toISOString() : undefined,
+    }));
+  }
+
+  #watchOf(share: Share): { requests: Requests; downloads: Downloads } {
+    let watch = this.#watches.get(share);
+    if (!watch) {
+      const { journals, shares } = this.#core;
+      const downloads = new Downloads();
+      const expect = (url: string): void => downloads.expect(url);
+      watch = {
+        downloads,
+        requests: new Requests(share, journals.of(share), this.traffic, shares.ending(share), expect),
+      };
+      this.#watches.set(share, watch);
+    }
+    return watch;
+  }
+}

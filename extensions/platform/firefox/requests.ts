@@ -1,0 +1,188 @@
+import {
+  closedToPage,
+  harmless,
+  longestUrl,
+  mostFlights,
+  notText,
+  pageMayRead,
+  tenths,
+} from "../../src/background/exchanges";
+import type { Inspector } from "../../src/background/inspecting";
+import type { Entry, Journal } from "../../src/background/journal";
+import { covers, type Share, webOrigin } from "../../src/background/shares";
+import type { Traffic } from "../../src/background/traffic";
+import type { Exchange } from "../../src/generated/protocol";
+import { cut } from "../../src/shared/cut";
+import { firefox, type RequestDetails, type RequestStage } from "./api";
+import { Bodies } from "./bodies";
+
+/** Firefox has one type for XMLHttpRequest, fetch and EventSource. */
+const asked = "xmlhttprequest";
+const types: Record<string, string> = {
+  ...{ main_frame: "document", sub_frame: "document", [asked]: "xhr/fetch", imageset: "image", beacon: "ping" },
+  ...Object.fromEntries("stylesheet script image media font websocket ping".split(" ").map((type) => [type, type])),
+};
+
+interface Flight {
+  entry: Entry;
+  exchange: Exchange;
+  /** The origin of the document that asked. */
+  asker: string;
+  began: number;
+  sent?: number;
+  answered?: number;
+}
+
+/** Follows one shared tab's requests into its journal. It takes no request header, cookie or body. */
+export class Requests {
+  readonly #share: Share;
+  readonly #journal: Journal;
+  readonly #traffic: Traffic;
+  readonly #flights = new Map<string, Flight>();
+  readonly #bodies = new Bodies();
+  readonly #sawDocument: (url: string) => void;
+  #count = 0;
+
+  constructor(
+    share: Share,
+    journal: Journal,
+    traffic: Traffic,
+    until: AbortSignal,
+    sawDocument: (url: string) => void,
+  ) {
+    this.#share = share;
+    this.#journal = journal;
+    this.#traffic = traffic;
+    this.#sawDocument = sawDocument;
+    const listen = (
+      stage: RequestStage,
+      hear: (details: RequestDetails) => void,
+      extra?: string[],
+      only?: string[],
+    ): void => {
+      firefox.webRequest[stage].addListener(hear, { urls: ["<all_urls>"], tabId: share.tabId, types: only }, extra);
+      until.addEventListener("abort", () => firefox.webRequest[stage].removeListener(hear));
+    };
+    const known =
+      (use: (flight: Flight, details: RequestDetails) => void) =>
+      (details: RequestDetails): void => {
+        const flight = this.#flights.get(details.requestId);
+        if (flight?.exchange.pending) use(flight, details);
+      };
+    const ending = known((flight, details) => this.#end(flight, details));
+    listen("onBeforeRequest", (details) => this.#begin(details));
+    listen(
+      "onSendHeaders",
+      known((flight, { timeStamp }) => Object.assign(flight, { sent: timeStamp })),
+    );
+    listen(
+      "onHeadersReceived",
+      known((flight, details) => this.#respond(flight, details)),
+      ["responseHeaders"],
+    );
+    // A body can be followed only from a listener that holds the response up, so that is kept to what scripts ask for.
+    listen(
+      "onHeadersReceived",
+      known((flight, details) => this.#keepBody(flight, details)),
+      ["blocking", "responseHeaders"],
+      [asked],
+    );
+    listen("onBeforeRedirect", ending, ["responseHeaders"]);
+    listen("onCompleted", ending, ["responseHeaders"]);
+    listen("onErrorOccurred", ending);
+  }
+
+  async body(id: string): ReturnType<Inspector["body"]> {
+    const flight = this.#flights.values().find(({ exchange }) => exchange.id === id);
+    const gone = {
+      unavailable: "It was not kept: in Firefox only answers to fetch and XMLHttpRequest are, up to 5 MiB.",
+    };
+    if (!flight || !this.#journal.isOpen(flight.entry)) return gone;
+    if (!pageMayRead(flight)) return closedToPage;
+    const bytes = await this.#bodies.of(id)?.then((blob) => blob?.bytes());
+    if (!bytes) return gone;
+    try {
+      const charset = /charset="?([\w-]+)/i.exec(flight.exchange.headers?.["content-type"] ?? "")?.[1];
+      return bytes.includes(0) ? notText : { text: new TextDecoder(charset, { fatal: true }).decode(bytes) };
+    } catch {
+      return notText;
+    }
+  }
+
+  #begin(details: RequestDetails): void {
+    const { requestId, url, method, type, timeStamp, documentUrl } = details;
+    this.#flights.delete(requestId);
+    const admission = this.#admit(details);
+    if (!admission || !/^(http|ws)s?:/.test(url)) return;
+    if (types[type] === "document") this.#sawDocument(url);
+    const exchange: Exchange = {
+      id: `r${++this.#count}`,
+      url: cut(url, longestUrl),
+      method: cut(method, 32),
+      type: types[type] ?? "other",
+      status: 0,
+      pending: true,
+    };
+    const entry = this.#journal.add({ type: "network", request: exchange }, timeStamp, admission.frameOrigin);
+    this.#flights.set(requestId, { entry, exchange, asker: webOrigin(documentUrl) ?? "null", began: timeStamp });
+    if (this.#flights.size > mostFlights) this.#flights.delete(this.#flights.keys().next().value ?? "");
+    if (type !== "media" && type !== "websocket") this.#traffic.begin(this.#share, requestId, { began: Date.now() });
+  }
+
+  /** A request is the page's only if its document, and every one around that, is of an origin that is open. */
+  #admit({
+    type,
+    url,
+    documentUrl,
+    frameId,
+    frameAncestors = [],
+  }: RequestDetails): { frameOrigin?: string } | undefined {
+    const share = this.#share;
+    const origin = webOrigin(types[type] === "document" ? url : documentUrl);
+    // The request can be ahead of the share's own news of a navigation.
+    if (frameId === 0) return covers(share, origin) ? {} : undefined;
+    const isOpen = (each?: string): boolean =>
+      each === share.origin || (share.frameOrigins?.includes(each ?? "") ?? false);
+    if (!isOpen(origin) || !frameAncestors.every((ancestor) => isOpen(webOrigin(ancestor.url)))) return undefined;
+    return origin === share.origin ? {} : { frameOrigin: origin };
+  }
+
+  #respond(
+    flight: Flight,
+    { requestId, statusCode, statusLine = "", responseHeaders = [], fromCache, timeStamp }: RequestDetails,
+  ): void {
+    const headers = harmless(responseHeaders.map(({ name, value = "" }) => [name, value]));
+    const [protocol, , ...words] = statusLine.split(" ");
+    const mimeType = headers["content-type"]?.split(";")[0]?.trim();
+    flight.answered ??= timeStamp;
+    Object.assign(flight.exchange, {
+      ...{ status: statusCode, statusText: words.join(" "), protocol: protocol?.toLowerCase() },
+      ...{ mimeType, headers, cached: fromCache },
+    });
+    if (mimeType === "text/event-stream") this.#traffic.end(this.#share, requestId);
+    this.#journal.touch(flight.entry);
+  }
+
+  #keepBody(flight: Flight, details: RequestDetails): void {
+    this.#respond(flight, details);
+    const { id, status, mimeType } = flight.exchange;
+    const hasOne = (status < 300 || status >= 400) && mimeType !== "text/event-stream";
+    if (hasOne && pageMayRead(flight)) this.#bodies.follow(id, details.requestId);
+  }
+
+  #end(flight: Flight, details: RequestDetails): void {
+    const { requestId, timeStamp, error, responseSize = 0 } = details;
+    if (details.statusCode) this.#respond(flight, details);
+    const { began, sent = began, answered } = flight;
+    const span = (from: number, to: number): number => tenths(Math.max(0, to - from));
+    Object.assign(flight.exchange, {
+      ...{ pending: undefined, error, bytes: responseSize, durationMs: span(began, timeStamp) },
+      timing: answered && {
+        ...{ blocked: span(began, sent), dns: -1, connect: -1, ssl: -1, send: 0 },
+        ...{ wait: span(sent, answered), receive: span(answered, timeStamp) },
+      },
+    });
+    this.#traffic.end(this.#share, requestId);
+    this.#journal.touch(flight.entry);
+  }
+}

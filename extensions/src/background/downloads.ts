@@ -1,0 +1,70 @@
+import type { Download } from "../generated/protocol";
+import { cut } from "../shared/cut";
+import { Refusal } from "../shared/refusal";
+import { Emitter, unless } from "./emitter";
+import type { Job } from "./job";
+
+const mostKept = 100;
+
+export interface Known {
+  download: Download;
+  url: string;
+  /** In the browser's own list. */
+  id?: number;
+  awaited?: boolean;
+}
+
+/** One shared tab's downloads. How a download is known to be the tab's is each browser's own matter. */
+export abstract class TabDownloads {
+  protected readonly known = new Map<string, Known>();
+  protected readonly changed = new Emitter();
+
+  async list(job: Job, wait: boolean): Promise<Download[]> {
+    if (wait) await this.#nextEnd(job);
+    const listed: Download[] = [];
+    for (const known of [...this.known.values()]) listed.push({ ...known.download, ...(await this.#saved(known)) });
+    job.signal.throwIfAborted();
+    return listed;
+  }
+
+  protected add(key: string, url: string, filename: string, id?: number): void {
+    // A data address is the content itself.
+    const shown = cut(url.replace(/^(data:[^,]*,).*/s, "$1…"), 2000);
+    const download = { url: shown, filename, state: "in_progress", bytes: 0, time: new Date().toISOString() };
+    this.known.set(key, { download, url: url.slice(0, 1024), id });
+    if (this.known.size > mostKept) this.known.delete(this.known.keys().next().value ?? "");
+  }
+
+  /** The download's entry in the browser's own list, which alone has its path. */
+  protected abstract itemOf(known: Known): Promise<chrome.downloads.DownloadItem | undefined>;
+
+  async #nextEnd({ signal, deadline }: Job): Promise<void> {
+    const running = (): boolean => this.known.values().some(({ download }) => download.state === "in_progress");
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    const check = (): unknown => !running() && this.known.values().some(({ awaited }) => !awaited) && resolve();
+    const stop = this.changed.on(check);
+    const giveUp = (): void =>
+      reject(new Refusal("timeout", running() ? "A download is still running." : "No new download has begun."));
+    const late = setTimeout(giveUp, deadline - Date.now());
+    check();
+    await unless(signal, promise).finally(() => {
+      stop();
+      clearTimeout(late);
+    });
+    for (const known of this.known.values()) known.awaited = true;
+  }
+
+  async #saved(known: Known): Promise<Partial<Download>> {
+    const { state } = known.download;
+    if (state !== "complete")
+      return {
+        unavailableReason: state === "interrupted" ? "The download did not finish." : "The download is still running.",
+      };
+    const item = await this.itemOf(known);
+    if (!item) return { unavailableReason: "The browser's list of downloads does not tell which file this is." };
+    known.id = item.id;
+    return item.exists
+      ? { path: item.filename, mimeType: item.mime ?? undefined }
+      : { unavailableReason: "The file has been removed." };
+  }
+}

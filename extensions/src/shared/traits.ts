@@ -1,0 +1,21 @@
+/** What the browser asks of an extension. Each platform folder has its own in traits.json. */
+export interface Traits {
+  /** A share outlasts a reload only with the permission for its site, and those know no ports. */
+  sitePermissions: boolean;
+  /** A screenshot of a tab that was reloaded, or is in the background, takes the permission for all sites. */
+  screenshotsNeedAllSites: boolean;
+  /** What eval takes beyond the site. */
+  evalPermissions: chrome.runtime.ManifestPermission[];
+  readingList: boolean;
+}
+
+declare const browserTraits: Traits;
+
+export const traits: Traits = browserTraits;
+
+export const allSites = { origins: ["<all_urls>"] };
+
+/** The browser's permission for an origin. It may cover more, so the origin itself is always checked too. */
+export function permissionFor(origin: string): { origins: string[] } {
+  return { origins: [`${traits.sitePermissions ? origin.replace(/:\d+$/, "") : origin}/*`] };
+}
