@@ -39,6 +39,8 @@ type Step struct {
 	ShareID string         `json:"share"`
 	Op      string         `json:"op"`
 	Params  map[string]any `json:"params"`
+	// Secret asks that its text be masked if its field is not there yet. It is then approved only for a secret field.
+	Secret bool `json:"secret,omitempty"`
 }
 
 // Ticket permits one write. It is bound to the document, the element, the value and the primitives.

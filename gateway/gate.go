@@ -20,10 +20,12 @@ type Call struct {
 	Op     string
 	Params ops.Params
 	// Plan is what `batch` gave, if this is one of its steps.
-	Plan   string
-	Caller Caller
-	Policy Policy
-	Audit  audit.Sink
+	Plan string
+	// Refused is the reason for which the caller's side has refused it already.
+	Refused string
+	Caller  Caller
+	Policy  Policy
+	Audit   audit.Sink
 }
 
 // Caller is who asks.
@@ -92,6 +94,9 @@ func (g *Gateway) Do(ctx context.Context, call Call) (Result, error) {
 }
 
 func (g *Gateway) admit(ctx context.Context, in *invocation) (value any, err error) {
+	if in.Refused != "" {
+		return nil, fault.New(fault.PermissionRequired, "It was refused.").WithReason(clip(in.Refused, maxAgentRunes))
+	}
 	if in.op == nil {
 		return nil, fault.New(fault.InvalidArgument, "There is no operation %q.", in.row.Action)
 	}

@@ -37,7 +37,7 @@ func (g *Gateway) batch(ctx context.Context, in *invocation) (any, error) {
 		if at < 0 {
 			at, proposals = len(proposals), append(proposals, &proposal{share: share})
 		}
-		proposals[at].steps = append(proposals[at].steps, adapters.Step{ShareID: share.ID, Op: op.Name, Params: step.Params})
+		proposals[at].steps = append(proposals[at].steps, adapters.Step{ShareID: share.ID, Op: op.Name, Params: step.Params, Secret: step.Secret})
 	}
 
 	id := rand.Text()

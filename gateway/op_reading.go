@@ -18,13 +18,13 @@ func (g *Gateway) readingHandlers() map[string]handler {
 	}
 }
 
-func (g *Gateway) read(ctx context.Context, in *invocation) (any, error) {
+func (g *Gateway) read(ctx context.Context, in *invocation) (_ any, err error) {
+	defer func() { err = g.redactFailure(ctx, in, err) }()
 	if in.Params.Bool("editableValue") {
 		return g.readEditable(ctx, in)
 	}
 	args := adapters.ReadArgs{Target: in.target(), Format: in.Params.String("format"), IncludeHidden: in.Params.Bool("includeHidden")}
 	content, plugin, warning := g.siteMarkdown(ctx, in, args)
-	var err error
 	if plugin == "" {
 		content, err = adapters.ReadPage.On(ctx, in.tab, args)
 	}

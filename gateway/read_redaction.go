@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"abg/adapters"
+	"abg/adapters/fault"
 )
 
 func (in *invocation) redacts() bool { return in.Params.Bool("redact") || in.Params.Has("redactRegex") }
@@ -17,13 +18,6 @@ func (g *Gateway) redact(ctx context.Context, in *invocation, texts []*string) e
 	masked := make([]string, len(texts))
 	for i, text := range texts {
 		masked[i] = *text
-	}
-	// The caller's patterns come first, since they were written for the page's own text.
-	for _, pattern := range patterns {
-		compiled := regexp.MustCompile(pattern) // The declaration has checked it.
-		for i, text := range masked {
-			masked[i] = compiled.ReplaceAllLiteralString(text, "[redacted]")
-		}
 	}
 	if in.Params.Bool("redact") {
 		plugin, err := g.config.Plugins.Enabled("redaction")
@@ -41,10 +35,32 @@ func (g *Gateway) redact(ctx context.Context, in *invocation, texts []*string) e
 			}
 		}
 	}
+	// The caller's patterns come last, or one that takes a part of an address would leave the rest unrecognised.
+	for _, pattern := range patterns {
+		compiled := regexp.MustCompile(pattern) // The declaration has checked it.
+		for i, text := range masked {
+			masked[i] = compiled.ReplaceAllLiteralString(text, "[redacted]")
+		}
+	}
 	for i, text := range texts {
 		*text = masked[i]
 	}
 	return nil
+}
+
+// redactFailure masks the names of elements, which a failure may give.
+func (g *Gateway) redactFailure(ctx context.Context, in *invocation, err error) error {
+	if err == nil || !in.redacts() || fault.From(err).Candidates == nil {
+		return err
+	}
+	failure := *fault.From(err)
+	candidates, _ := json.Marshal(failure.Candidates)
+	content := adapters.Content{Items: []json.RawMessage{candidates}}
+	failure.Candidates = nil
+	if g.redactContent(ctx, in, &content) == nil {
+		_ = json.Unmarshal(content.Items[0], &failure.Candidates)
+	}
+	return &failure
 }
 
 // redactContent comes before the content is cut, so that no cut can split what should match.

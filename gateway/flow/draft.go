@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,8 +15,8 @@ import (
 	"abg/gateway/ops"
 )
 
-// shortestEcho is the length from which a secret is also looked for in other steps. Less would match by chance.
-const shortestEcho = 6
+// ShortestEcho is the length from which a secret is also looked for in other steps. Less would match by chance.
+const ShortestEcho = 6
 
 // Taken is a command that succeeded, with what the page said of its elements.
 type Taken struct {
@@ -66,17 +67,25 @@ func Of(origin string, taken []Taken) Flow {
 	hidden := make([]string, len(taken))
 	copied := -1
 	for i, command := range taken {
-		if command.Op.Name == "clipboard-write" {
-			copied = i
-		}
-		if !command.Secret {
-			continue
-		}
-		if hidden[i] = TypedParam(command.Op, command.Params); hidden[i] != "" {
-			d.nameSecret(command.Params.String(hidden[i]), command.Field)
-		} else if copied >= 0 && (command.Op.Name == "paste-rich" || isShortcut(command.Params) || command.Params.String("key") == "Insert") {
+		typed := TypedParam(command.Op, command.Params)
+		pastes := typed == "" && copied >= 0 && (command.Op.Name == "paste-rich" || isShortcut(command.Params) || command.Params.String("key") == "Insert")
+		switch {
+		case command.Op.Name == "clipboard-write":
+			// Until it is seen going into an ordinary field.
+			copied, hidden[i] = i, "value"
+		case command.Secret && typed != "":
+			hidden[i] = typed
+			d.nameSecret(command.Params.String(typed), command.Field)
+		case command.Secret && pastes:
 			hidden[copied] = "value"
 			d.nameSecret(taken[copied].Params.String("value"), command.Field)
+		case pastes && d.secrets[taken[copied].Params.String("value")] == "" && (command.Op.Name == "paste-rich" || command.Params.String("key") == "v"):
+			hidden[copied] = ""
+		}
+	}
+	for i, command := range taken {
+		if hidden[i] != "" {
+			d.nameSecret(command.Params.String(hidden[i]), "clipboard")
 		}
 	}
 	for i, command := range taken {
@@ -130,6 +139,8 @@ func (d *draft) step(command Taken, hidden string) Step {
 				paths = append(paths, d.variable("file", nil))
 			}
 			step[param.Name] = paths
+		case param.Keep == ops.KeepAddress && d.holdsCredential(command.Params.String(param.Name)):
+			step[param.Name] = d.variable("address", nil)
 		case param.Kind == ops.String:
 			step[param.Name] = d.literal(command.Params.String(param.Name), takesSecret(param))
 		case param.Kind == ops.List:
@@ -145,12 +156,22 @@ func (d *draft) step(command Taken, hidden string) Step {
 	return step
 }
 
+// holdsCredential reports whether an address has a login, a parameter named like a credential, or a secret in escapes.
+func (d *draft) holdsCredential(address string) bool {
+	named := regexp.MustCompile(`(?i)^\w+://[^/?#]*@|[?&#][\w.-]*(token|secret|passw|pwd|credential|signature|session|jwt|api[-_]?key)[\w.-]*=|[?&#](key|code|sig|auth|sid|otp|pass|pin)=`)
+	inQuery, _ := url.QueryUnescape(address)
+	inPath, _ := url.PathUnescape(address)
+	return named.MatchString(address) || slices.ContainsFunc(slices.Collect(maps.Keys(d.secrets)), func(secret string) bool {
+		return utf8.RuneCountInString(secret) >= ShortestEcho && (strings.Contains(inQuery, secret) || strings.Contains(inPath, secret))
+	})
+}
+
 // literal writes text so that it holds no secret, and so that a replay takes none of it for a placeholder.
 func (d *draft) literal(text string, takesSecret bool) string {
 	for _, secret := range slices.Sorted(maps.Keys(d.secrets)) {
 		before, after, found := strings.Cut(text, secret)
 		switch {
-		case !found || utf8.RuneCountInString(secret) < shortestEcho:
+		case !found || utf8.RuneCountInString(secret) < ShortestEcho:
 		case takesSecret:
 			return d.literal(before, true) + "{{secret." + d.secrets[secret] + "}}" + d.literal(after, true)
 		default:

@@ -128,6 +128,9 @@ func (s Step) check() error {
 	for _, param := range op.AllParams() {
 		for _, text := range textsIn(s[param.Name]) {
 			for _, found := range placeholder().FindAllStringSubmatch(text, -1) {
+				if found[1] != "var" && found[1] != "secret" {
+					return invalid("A placeholder in %q begins with %q. Write {{var.NAME}} or {{secret.NAME}}.", param.Name, found[1])
+				}
 				if found[2] == "" || !regexp.MustCompile(`^[\pL\pN_-]+$`).MatchString(found[2]) {
 					return invalid("A placeholder in %q needs a name of letters, digits, dashes and underscores.", param.Name)
 				}

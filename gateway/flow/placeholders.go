@@ -11,7 +11,7 @@ import (
 )
 
 // placeholder is compiled on first use, since every command pays for what the program does at its start.
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*(var|secret)\.([^{}]*?)\s*\}\}`) })
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*((?i:vars?|secrets?))\.([^{}]*?)\s*\}\}`) })
 
 // Values are what the placeholders stand for, by kind ("var" or "secret") and name.
 type Values map[string]map[string]string

@@ -18,6 +18,8 @@ type Request struct {
 	Agent    string            `json:"agent,omitempty"`
 	Plan     string            `json:"plan,omitempty"`
 	Display  map[string]string `json:"display,omitempty"`
+	// Refused is the reason for which the caller's side has refused it already. It is then only logged.
+	Refused string `json:"refused,omitempty"`
 }
 
 // Reply is news of an approval, a wish for part of a file, an endless operation's progress, or the final Result or Error.

@@ -189,6 +189,8 @@ func (p Params) Files(name string) []adapters.File {
 type Step struct {
 	Op     string `json:"op"`
 	Params Params `json:"params"`
+	// Secret marks a step of a flow whose text holds a secret.
+	Secret bool `json:"secret,omitempty"`
 }
 
 // Steps returns a Steps parameter, or nil.

@@ -28,6 +28,13 @@ func (p *Plugin) Arguments(params ops.Params) (map[string]any, error) {
 	for _, flag := range params.List("arg") {
 		key, text, hasValue := strings.Cut(flag, "=")
 		arg := command.arg(key)
+		if key == "raw" && !slices.ContainsFunc(command.Args, func(arg Arg) bool { return arg.Name == key }) {
+			continue // It belongs to every command.
+		}
+		// Then the next word may be its value, and has been taken for a key, which the audit log would keep.
+		if !hasValue && arg.Type != "" && arg.Type != "boolean" {
+			return nil, invalid("--%s needs a value.", key).WithHint("Write a value that starts with dashes as --" + key + "=VALUE.")
+		}
 		if args[arg.Name] = true; hasValue {
 			args[arg.Name] = arg.parse(text)
 		}

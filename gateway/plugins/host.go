@@ -114,10 +114,14 @@ func (h *Host) scan() {
 		}
 	}
 	folders, _ := os.ReadDir(h.config.Dir) // It does not exist until the first install.
-	for _, folder := range folders {
-		dir := filepath.Join(h.config.Dir, folder.Name())
-		if info, err := os.Stat(dir); err == nil && info.IsDir() && !strings.HasPrefix(folder.Name(), ".") {
-			add(User, dir)
+	// Those that were installed come first, so that a copy of one's folder does not take its place.
+	for _, installed := range []bool{true, false} {
+		for _, folder := range folders {
+			dir := filepath.Join(h.config.Dir, folder.Name())
+			_, recorded := saved.Plugins[strings.ToLower(folder.Name())]
+			if info, err := os.Stat(dir); err == nil && info.IsDir() && !strings.HasPrefix(folder.Name(), ".") && recorded == installed {
+				add(User, dir)
+			}
 		}
 	}
 	for _, gone := range before {

@@ -99,7 +99,7 @@ func (s *Server) call(stream stream, inbox inbox, request local.Request) (result
 		}
 	}
 	return s.Gateway.Do(ctx, gateway.Call{
-		Op: request.Op, Params: request.Params, Plan: request.Plan, Audit: s.Audit,
+		Op: request.Op, Params: request.Params, Plan: request.Plan, Refused: request.Refused, Audit: s.Audit,
 		Caller: gateway.Caller{
 			Agent: request.Agent, Local: true, Display: request.Display, Fetch: fetch,
 			Progress: func(news json.RawMessage) { reply(stream, local.Reply{Progress: news}) }, Finish: finished.Done(),

@@ -82,13 +82,16 @@ func TestNoWayIntoASecretFieldIsRecorded(t *testing.T) {
 		{"paste", ref, "--selector", "[name=password]", "--value", "pasted-secret"},
 		{"clipboard-write", ref, "--mime", "text/plain", "--value", "copied-secret"},
 		{"paste-rich", ref},
+		{"clipboard-write", ref, "--mime", "text/plain", "--value", "unpasted-secret"},
+		{"navigate", ref, tab.Eval("location.href").String() + "#q=typed%2Dsecret"},
+		{"navigate", ref, tab.Eval("location.href").String() + "#access_token=token-secret"},
 	} {
 		g.OK(args...)
 	}
 	Contains(t, tab.Eval("document.forms[0].password.value"), "typed-secret", "§", "copied-secret")
 	g.OK("click", ref, "--selector", "a")
-	Contains(t, recording.Result().OK(), `"ended":"origin_changed"`, `"steps":10`)
-	Lacks(t, ReadFile(t, path), "-secret", "§")
+	Contains(t, recording.Result().OK(), `"ended":"origin_changed"`, `"steps":13`)
+	Lacks(t, ReadFile(t, path), "-secret", "%2Dsecret", "§")
 	Contains(t, ReadFile(t, path), "plain, then {{secret.PASSWORD}}")
 }
 
@@ -111,6 +114,8 @@ func TestAReplayChecksEverythingFirstAndNamesTheStepThatFails(t *testing.T) {
 		`{"op": "reload", "tab": "t9"}`:                   "one tab",
 		`{"op": "type", "text": "{{var.other}}"}`:         "needs the variable other",
 		`{"op": "navigate", "url": "{{secret.A}}"}`:       "A secret cannot stand",
+		`{"op": "type", "text": "{{Secret.A}}"}`:          "Write {{var.NAME}}",
+		`{"op": "har", "out": "main.go"}`:                 "must end in .har",
 		`{"op": "key", "key": "{{secret.A}}"}`:            "step 2: The secret is not",
 		`{"op": "screenshot", "out": "../elsewhere.png"}`: "inside the current folder",
 	} {
@@ -156,4 +161,17 @@ func TestWhatCannotOutliveThePageIsAskedForOrRefused(t *testing.T) {
 	g.OK("click", ref, "--ref", inner)
 	Contains(t, interrupt(t, recording).At("warning"), "unrecorded")
 	Contains(t, g.Fails("invalid_argument", "replay", path).At("message"), "step 1: It could not be recorded")
+}
+
+func TestASecretIsMaskedForAFieldThatIsStillToComeAndOnlyForASecretOne(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(`<button onclick="this.outerHTML = '<input id=secret type=password><input id=plain>'">Next</button>`)
+	path := WriteFile(t, "flow.json", `{"version":1,"steps":[{"op":"click","selector":"button"},{"op":"fill","selector":"#secret","value":"{{secret.A}}"},
+		{"op":"fill","selector":"#plain","value":"{{secret.B}}"},{"op":"get","property":"value","selector":"#plain"}]}`)
+	replaying := u.Abg.With("ABG_SECRET_A=first-hidden", "ABG_SECRET_B=second-hidden").Start("replay", path, ref)
+	Lacks(t, u.Answer("#allow"), "-hidden")
+	Contains(t, u.Answer("#allow"), "second-hidden")
+	Equal(t, replaying.Result().OK().At("results", 3, "value"), "{{secret.B}}")
+	Equal(t, tab.Eval("[secret.value, plain.value]"), `["first-hidden","second-hidden"]`)
 }

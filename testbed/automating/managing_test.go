@@ -144,4 +144,10 @@ func TestAFolderWithALinksNameIsLeftAlone(t *testing.T) {
 	Equal(t, g.OK("twin", "who"), "linked")
 	g.OK("plugin", "uninstall", "twin")
 	Equal(t, g.OK("twin", "who"), "by hand")
+
+	install(t, g, "notes", `{"name":"notes"}`, "0")
+	backup := filepath.Join(g.Home, "plugins", "a-backup")
+	Check(t, os.CopyFS(backup, os.DirFS(filepath.Join(g.Home, "plugins", "notes"))))
+	g.OK("plugin", "uninstall", "notes")
+	Equal(t, g.OK("plugin", "list", "notes").At(0, "path"), backup)
 }

@@ -152,6 +152,7 @@ func TestMCPAnswersAsTheCommandLineDoes(t *testing.T) {
 	} {
 		Contains(t, a.fails("permission_required", args...).At("hint"), "terminal")
 	}
+	Contains(t, lastRow(g, "stop"), "permission_required", "needs_terminal", "Test assistant")
 	Contains(t, a.piping(`[["stop"]]`, "batch", "--stdin"), "cannot be part of a batch")
 	Equal(t, []any{g.OK("status").At("pid"), len(g.OK("plugin", "list", "--local-only").List())}, []any{pid, 0})
 	g.OK("stop")
@@ -185,6 +186,13 @@ func TestMCPKeepsToItsFoldersAndWithdrawsWhatIsCancelled(t *testing.T) {
 		Equal(t, a.fails("permission_required", args...).At("reason"), "outside_roots")
 	}
 	a.fails("invalid_argument", "fill", ref, "--selector", "#name", "--text-file", "door/../private.txt")
+	Equal(t, lastRow(u.Abg, "upload").At("reason"), "outside_roots")
+	a.fails("invalid_argument", "har", ref, "--out", "batch.json")
+	Check(t, exec.Command("mkfifo", filepath.Join(a.working, "pipe.har")).Run())
+	a.fails("invalid_argument", "har", ref, "--out", "pipe.har")
+	atHome := newAssistant(t, u.Abg.With("HOME=."))
+	write(t, atHome.working, "key.txt", "private")
+	atHome.fails("permission_required", "fill", ref, "--selector", "#name", "--text-file", "key.txt")
 	left, _ := filepath.Glob(filepath.Join(outside, "*", "*"))
 	Equal(t, []any{ReadFile(t, private), len(left)}, []any{"private", 0})
 

@@ -5,6 +5,7 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	. "abg/testbed/driver"
@@ -16,15 +17,19 @@ func TestRedactionCoversEveryFormatAndFailsClosed(t *testing.T) {
 	g := u.Abg
 	_, ref := u.Shared(`<meta charset="utf-8"><title>Inbox of ada@example.test</title><p>Write to <a href="mailto:first_last@example.test">first_last@example.test</a>,
 		call +1 (415) 555-0134 or ０３－１２３４－５６７８.<table><tr><td>4111 1111 1111 1111<td>ORDER-77</table>
-		<p>Due 2026-03-14 10:30, total 1234567.89</p><textarea>bob@example.test</textarea>`)
+		<p>Due 2026-03-14 10:30, total 1234567.89</p><textarea>bob@example.test</textarea>
+		<p><b>first</b>@<wbr>example.test, 田中@example.test, <span>4111</span> - <span>1111</span>&#x202f;1111 1111, 030/555-0134</p>` + strings.Repeat("a", 50_000))
 	for _, format := range []string{"markdown", "text", "html", "json"} {
-		page := g.OK("read", ref, "--format", format, "--redact", "--redact-regex", `ORDER-\d{1,4}`)
-		Lacks(t, page, "example.test", "first", "555-0134", "５６７８", "4111", "ORDER")
+		page := g.OK("read", ref, "--format", format, "--redact", "--redact-regex", `ORDER-\d{1,4}|example`)
+		Lacks(t, page, "example.test", "first", "555-0134", "５６７８", "4111", "ORDER", "田中")
 		Contains(t, page, "[redacted email]", "[redacted phone]", "[redacted card]", "[redacted]", "2026-03-14 10:30", "1234567.89")
 	}
 	Equal(t, lastRow(g, "read").At("details"), `{"format":"json","redactPatterns":1,"redactTransforms":["redact-personal-data"]}`)
 	Equal(t, g.Raw("read", ref, "--selector", "textarea", "--editable-value", "--redact"), "[redacted email]")
 	Lacks(t, g.OK("read", ref, "--format", "text", "--redact", "--max-chars", "16").At("text"), "first")
+	ambiguous := g.Fails("ambiguous_selector", "read", ref, "--selector", "p", "--redact").At("candidates")
+	Contains(t, ambiguous, `"ref":"@e`)
+	Lacks(t, []any{ambiguous, g.Fails("ambiguous_selector", "read", ref, "--selector", "td", "--redact")}, "example.test", "4111")
 	g.Fails("invalid_argument", "read", ref, "--redact-regex", "(")
 	g.OK("plugin", "disable", "redaction")
 	g.Fails("plugin_disabled", "read", ref, "--redact")

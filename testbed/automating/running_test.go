@@ -27,6 +27,10 @@ func TestArgumentsTakeTheirDeclaredTypes(t *testing.T) {
 	} {
 		Contains(t, g.Fails("invalid_argument", append([]string{"echo"}, args...)...).At("message"), cause)
 	}
+	for _, value := range []string{"--private", "--private words"} {
+		Contains(t, g.Fails("invalid_argument", "echo", "args", "--code", value).At("hint"), "=VALUE")
+	}
+	Lacks(t, ReadFile(t, g.Home, "audit.jsonl"), "private")
 	Contains(t, g.Run("echo", "--help").Stdout, "Echoes.", "abg echo args", "Give them back.", "--code STRING", "(required)", "(default 3)", "abg echo context")
 	Lacks(t, g.Run("echo", "args", "--help").Stdout, "abg echo context")
 	Equal(t, g.OK("info", "ping").At("message"), "pong")

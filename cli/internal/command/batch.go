@@ -32,7 +32,7 @@ func (c call) batch() (json.RawMessage, error) {
 func (c call) runPlanned(calls []call) (json.RawMessage, error) {
 	steps := make([]ops.Step, len(calls))
 	for i, step := range calls {
-		steps[i] = ops.Step{Op: step.op.Name, Params: maps.Clone(step.params)}
+		steps[i] = ops.Step{Op: step.op.Name, Params: maps.Clone(step.params), Secret: step.holdsSecret}
 	}
 	c.params["steps"] = steps
 	if err := c.prepare(); err != nil {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -30,6 +31,24 @@ type Guest struct {
 	Pictures []string
 }
 
+// The reasons for which only a guest is refused.
+const (
+	needsTerminal = "needs_terminal"
+	outsideRoots  = "outside_roots"
+)
+
+// logRefusal has a Gateway that is running log what it was never asked to do.
+func (g *Guest) logRefusal(command string, failure *fault.Error) {
+	if g == nil || failure.Reason != needsTerminal && failure.Reason != outsideRoots {
+		return
+	}
+	home, _ := local.HomeFromEnv()
+	if conn, err := home.Dial(); err == nil {
+		defer conn.Close()
+		_, _ = conn.Call(local.Request{Op: command, Agent: g.Name, Refused: failure.Reason}, nil, func(bool) {})
+	}
+}
+
 // OpenToGuests reports whether an operation ends by itself and leaves the installation as it is.
 func OpenToGuests(op *ops.Op) bool {
 	return !op.Endless && (!op.Local || op.Name == "start" || op.Name == "launch" || strings.HasPrefix(op.Name, "stream "))
@@ -50,7 +69,7 @@ func (g *Guest) admit(op *ops.Op, params ops.Params) error {
 }
 
 func forTerminal(format string, op *ops.Op) error {
-	return fault.New(fault.PermissionRequired, format, op.Name).WithHint("Ask the user to run it in a terminal.")
+	return fault.New(fault.PermissionRequired, format, op.Name).WithReason(needsTerminal).WithHint("Ask the user to run it in a terminal.")
 }
 
 // reach refuses a file outside the roots. The state folder is never inside them, since it has the key and the log.
@@ -66,12 +85,25 @@ func (g *Guest) reach(path string) error {
 	state, _ := resolve(home.Dir)
 	holds := func(folder string) bool { return inside(folder, file) }
 	saved := holds(filepath.Join(state, "screenshots")) || holds(filepath.Join(state, "recordings"))
-	if err == nil && (saved || !holds(state) && slices.ContainsFunc(g.Roots, holds)) {
+	user, _ := os.UserHomeDir()
+	states := []string{state, filepath.Join(user, ".abg"), filepath.Join(user, ".abg-dev")}
+	if err == nil && (saved || !slices.ContainsFunc(states, holds) && slices.ContainsFunc(g.Roots, holds)) {
 		return nil
 	}
 	return fault.New(fault.PermissionRequired, "%.300q is outside the folders that this MCP server may use, or in abg's state folder.", path).
-		WithReason("outside_roots").
+		WithReason(outsideRoots).
 		WithHint("Use a file in " + strings.Join(g.Roots, " or ") + ", or ask the user to start `abg mcp-server` with --root FOLDER.")
+}
+
+// DefaultRoots are the working folder and the temporary one. Some clients start a server in the home folder or above,
+// which the user has not chosen to open, and which therefore does not count.
+func DefaultRoots() []string {
+	working, err := os.Getwd()
+	user, _ := os.UserHomeDir()
+	if user, _ = resolve(cmp.Or(user, string(filepath.Separator))); err != nil || inside(working, user) {
+		return []string{os.TempDir()}
+	}
+	return []string{working, os.TempDir()}
 }
 
 // inside compares files and not names, since a file system may ignore letter case.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,8 +35,9 @@ func pluginLine(args []string) ([]string, error) {
 	for rest := args[2:]; len(rest) > 0; rest = rest[1:] {
 		flag, isFlag := strings.CutPrefix(rest[0], "--")
 		key, value, hasValue := strings.Cut(flag, "=")
-		if !isFlag || key == "" {
+		if !isFlag || !regexp.MustCompile(`^\pL[\pL\pN_.-]*$`).MatchString(key) {
 			return nil, usageError("Argument %d is not a flag. A plugin's command takes --key value, and its tab as --tab TAB.", len(args)-len(rest)+1).
+				WithHint("Write a value that starts with dashes as --key=VALUE.").
 				WithNext("abg " + args[0] + " --help")
 		}
 		if !hasValue && key != "stdin" && key != "raw" && len(rest) > 1 && !strings.HasPrefix(rest[1], "--") {
@@ -43,7 +45,9 @@ func pluginLine(args []string) ([]string, error) {
 			flag, value, hasValue = key+"="+rest[0], rest[0], true
 		}
 		switch key {
-		case "stdin", "raw":
+		case "raw":
+			line = append(line, "--"+flag, "--arg="+flag)
+		case "stdin":
 			line = append(line, "--"+flag)
 		case "tab", "tab-id", "match-url", "match-title", "json", "timeout":
 			if !hasValue {

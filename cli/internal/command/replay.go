@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
+	"abg/adapters/fault"
 	"abg/gateway/flow"
 	"abg/gateway/ops"
 )
@@ -65,13 +67,51 @@ func (c call) replay() (json.RawMessage, error) {
 	}
 	delete(c.params, "secret")
 	delete(c.params, "var")
-	return c.runPlanned(calls)
+	result, err := c.runPlanned(calls)
+	if err == nil {
+		return withoutSecrets(result, values["secret"]), nil
+	}
+	var failure fault.Error
+	return nil, cmp.Or[error](json.Unmarshal(withoutSecrets(marshal(fault.From(err)), values["secret"]), &failure), &failure)
+}
+
+// withoutSecrets is for a secret that went into an ordinary field, which the page runtime would give back.
+func withoutSecrets(data json.RawMessage, secrets map[string]string) json.RawMessage {
+	var scrub func(value any) any
+	scrub = func(value any) any {
+		switch value := value.(type) {
+		case string:
+			for name, secret := range secrets {
+				if utf8.RuneCountInString(secret) >= flow.ShortestEcho {
+					value = strings.ReplaceAll(value, secret, "{{secret."+name+"}}")
+				}
+			}
+			return value
+		case []any:
+			for i, item := range value {
+				value[i] = scrub(item)
+			}
+		case map[string]any:
+			for key, item := range value {
+				if key != "error" {
+					value[key] = scrub(item)
+				}
+			}
+		}
+		return value
+	}
+	var value any
+	if len(secrets) == 0 || json.Unmarshal(data, &value) != nil {
+		return data
+	}
+	return marshal(scrub(value))
 }
 
 // flowCalls gives the index of the step that it fails on.
 func (c call) flowCalls(recorded flow.Flow, values flow.Values) (calls []call, failed int, err error) {
 	for i, step := range recorded.Steps {
 		next := call{op: ops.Find(step.Op()), params: step.Filled(values), home: c.home, streams: c.streams}
+		next.holdsSecret = len(flow.Flow{Steps: []flow.Step{step}}.Names("secret")) > 0
 		if next.op.Tab != ops.None {
 			next.params["tab"] = "t0" // The Gateway puts the flow's tab in its place.
 		}
@@ -79,8 +119,13 @@ func (c call) flowCalls(recorded flow.Flow, values flow.Values) (calls []call, f
 			next.params["timeout"] = c.params["timeout"]
 		}
 		// A flow may come from someone else, and saving a file asks no one.
-		if next.params.Has("out") && !filepath.IsLocal(next.params.String("out")) {
-			return nil, i, usageError(`"out" must be a relative path inside the current folder.`)
+		if out := next.params.String("out"); next.params.Has("out") {
+			if place, err := resolve(out); err != nil || !filepath.IsLocal(out) || !inside(".", place) {
+				return nil, i, usageError(`"out" must be a relative path inside the current folder.`)
+			}
+			if err := checkOwnKind(next.op, out); err != nil {
+				return nil, i, err
+			}
 		}
 		if err = next.reachFiles(); err == nil {
 			next.params, err = next.op.Validate(next.params)
@@ -147,8 +192,10 @@ func rehearsal(recorded flow.Flow, calls []call) json.RawMessage {
 		writes := calls[i].op.Writes(calls[i].params) || calls[i].op.Finds() && calls[i].params.Has("action") && calls[i].params.String("action") != "text"
 		listed := map[string]any{"step": i + 1, "op": step.Op(), "params": slices.AppendSeq([]string{}, maps.Keys(step.Params())), "writes": writes}
 		slices.Sort(listed["params"].([]string))
-		if selector, ok := step["selector"]; ok {
-			listed["selector"] = selector
+		for _, name := range []string{"selector", "out"} {
+			if value, ok := step[name]; ok {
+				listed[name] = value
+			}
 		}
 		steps = append(steps, listed)
 	}

@@ -38,6 +38,7 @@ func Run(args []string, streams Streams) int {
 		return 1
 	}
 	failure := asFailure(err)
+	streams.Guest.logRefusal(strings.TrimPrefix(path, "abg "), failure)
 	exit := 1
 	if failure.Code == fault.InvalidArgument {
 		exit = 2

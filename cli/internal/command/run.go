@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,6 +23,8 @@ type call struct {
 	// files are those that the parameters describe.
 	files []io.ReaderAt
 	plan  string
+	// holdsSecret marks a step of a flow.
+	holdsSecret bool
 }
 
 func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
@@ -70,8 +73,8 @@ func (c *call) prepare() error {
 
 // reachFiles puts descriptions in the place of paths. The files stay open, so what is sent is what was described.
 func (c *call) reachFiles() error {
-	if c.params.Has("out") {
-		if err := c.streams.Guest.reach(c.params.String("out")); err != nil {
+	if out := c.params.String("out"); c.params.Has("out") && c.streams.Guest != nil {
+		if err := cmp.Or(c.streams.Guest.reach(out), checkOwnKind(c.op, out)); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"abg/gateway/ops"
 )
 
 // writablePath makes --out absolute, and fails before any work is done if nothing can be saved there.
@@ -22,6 +25,18 @@ func writablePath(out string) (string, error) {
 		err = os.Remove(path)
 	}
 	return path, unwritable(err)
+}
+
+// checkOwnKind keeps a caller that has no other way to write files from overwriting just any, or waiting on a pipe.
+// The commands that save pictures and videos check their endings for every caller.
+func checkOwnKind(op *ops.Op, out string) error {
+	if (op.Name == "har" || op.Name == "pdf") && !strings.EqualFold(filepath.Ext(out), "."+op.Name) {
+		return usageError("--out must end in .%s here.", op.Name)
+	}
+	if info, err := os.Lstat(out); err == nil && !info.Mode().IsRegular() {
+		return unwritable(errors.New(out + " is not a plain file"))
+	}
+	return nil
 }
 
 // sendAndSave writes the reply's file, and returns its result with the path added.

@@ -4,8 +4,6 @@ package mcpserver
 import (
 	"context"
 	_ "embed"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,7 +25,7 @@ type arguments struct {
 
 // Serve runs until the client closes standard input.
 func Serve(ctx context.Context, extraRoots []string) error {
-	roots := rootsWith(extraRoots)
+	roots := append(command.DefaultRoots(), extraRoots...)
 	server := mcp.NewServer(&mcp.Implementation{Name: "abg", Title: "Agent Browser Gateway", Version: ops.Version}, nil)
 	tool := &mcp.Tool{
 		Name: "abg_cli", Title: "Use the browser tabs that the user shares", Description: description + commandList(),
@@ -37,15 +35,6 @@ func Serve(ctx context.Context, extraRoots []string) error {
 		return call(ctx, request, given, roots), nil, nil
 	})
 	return server.Run(ctx, &mcp.StdioTransport{})
-}
-
-// rootsWith leaves out a working folder that is the whole disk, which is where some desktop clients start a server.
-func rootsWith(extra []string) []string {
-	roots := []string{os.TempDir()}
-	if working, err := os.Getwd(); err == nil && filepath.Dir(working) != working {
-		roots = []string{working, os.TempDir()}
-	}
-	return append(roots, extra...)
 }
 
 func commandList() string {

@@ -25,7 +25,7 @@ interface Binding {
 }
 
 interface Plan {
-  steps: { binding: Binding; frameOrigin?: string }[];
+  steps: { binding: Binding; frameOrigin?: string; maskedUnseen: boolean }[];
   forced: boolean;
   /** Until the first step has run: whether the page is still as the window showed it. */
   isAsShown?(job: Job): Promise<boolean>;
@@ -55,13 +55,13 @@ export class Plans {
     const forced = forceApproval === true;
     // What the earlier steps will have made of each tab.
     const states = new Map<Share, Pick<Binding, "origin" | "held">>();
-    const planned: { share: Share; binding: Binding; write: Write; mode: Approval["mode"] }[] = [];
-    for (const { share: shareId, op: name, params } of steps) {
+    const planned: { share: Share; binding: Binding; write: Write; mode: Approval["mode"]; secret?: boolean }[] = [];
+    for (const { share: shareId, op: name, params, secret } of steps) {
       const [share, op] = [shares.require(shareId), writeName(name)];
       const { origin, held } = states.get(share) ?? { origin: share.origin, held: share.held ?? 0 };
       const write = await this.#writeOf(share, { op, params, held }, planned.length === 0);
       const mode = approvalMode({ op, allowable: write.allowable, willAsk: false, forced }, share, profile.settings);
-      planned.push({ share, write, mode, binding: { shareId, origin, held, op, params } });
+      planned.push({ share, write, mode, secret, binding: { shareId, origin, held, op, params } });
       states.set(share, {
         origin: (!write.spot && write.act.primitive === "navigation" && webOrigin(write.intent.url)) || origin,
         held: (write.spot && write.leavesHeld) ?? held,
@@ -73,16 +73,20 @@ export class Plans {
     approvals.refuseIfFull();
     const look = (job: Job): Promise<PlannedStep[]> =>
       Promise.all(
-        planned.map(async ({ share, write: ahead, binding }, i) => {
+        planned.map(async ({ share, write: ahead, binding, secret }, i) => {
           const write = i === 0 ? await this.#writeOf(share, binding, true) : ahead;
-          const intent = intentOf(binding.op, write, await this.#peek(job, share, write));
+          const intent = intentOf(binding.op, write, await this.#peek(job, share, write, secret === true));
           return { origin: binding.origin, tabTitle: share.title, intent };
         }),
       );
     const shown = await look(job);
     job.signal.throwIfAborted();
     const plan: Plan = {
-      steps: planned.map(({ binding }, i) => ({ binding, frameOrigin: shown[i]?.intent.element?.frameOrigin })),
+      steps: planned.map(({ binding }, i) => {
+        const { element, secretLength } = shown[i]?.intent ?? {};
+        const maskedUnseen = element?.role === "unknown" && secretLength !== undefined;
+        return { binding, frameOrigin: element?.frameOrigin, maskedUnseen };
+      }),
       forced,
       isAsShown: async (job) => (await look(job)).every(({ intent }, i) => stillHolds(shown[i]?.intent, intent)),
       approval: { mode: "asked", outcome: "pending" },
@@ -132,7 +136,18 @@ export class Plans {
     const matches = step !== undefined && same(step.binding, binding);
     if (matches && plan.steps.length > 0) this.#shelve(id, plan);
     else this.release(id);
-    return matches ? { forced: plan.forced, frameOrigin: step.frameOrigin } : undefined;
+    if (!matches || (step.maskedUnseen && !(await this.#goesIntoSecretField(job, step.binding)))) return undefined;
+    return { forced: plan.forced, frameOrigin: step.frameOrigin };
+  }
+
+  /** The user has not seen this step's text, so for any other field it has to ask by itself. */
+  async #goesIntoSecretField(job: Job, binding: Binding): Promise<boolean> {
+    const write = await this.#writeOf(job.share, binding, false);
+    if (!write.spot) return false;
+    return this.#parts.frames.within(job.share, write.spot.frame, job, async (venue, wait) => {
+      await venue.document.call("rehearse", holdIn(venue, "", write), wait);
+      return (await venue.document.call("peek", holdIn(venue, "", write), wait)).secret;
+    });
   }
 
   release(id: string): void {
@@ -162,7 +177,7 @@ export class Plans {
   }
 
   /** An element that an earlier step will bring about can only be shown by its locator, and so can a focus or a point. */
-  async #peek(job: Job, share: Share, write: Write): Promise<Held | undefined> {
+  async #peek(job: Job, share: Share, write: Write, secret: boolean): Promise<Held | undefined> {
     if (!write.spot) return undefined;
     const unseen = ({ selector, ref, point }: Spot): ElementView => ({
       role: "unknown",
@@ -172,7 +187,7 @@ export class Plans {
     const byLocator = {
       element: unseen(write.spot),
       to: write.need.kind === "drag" ? unseen(write.need.to) : undefined,
-      secret: false,
+      secret,
     };
     if (write.spot.selector === undefined && write.spot.ref === undefined) return byLocator;
     return this.#parts.frames

@@ -51,7 +51,14 @@ export class Scrubber {
         .join("|"),
       "g",
     );
-    return text.replace(this.#pattern, mask);
+    // Matches may overlap. Otherwise one secret that ends as another begins would leave the rest of that one showing.
+    let [scrubbed, end] = ["", 0];
+    for (let found = this.#pattern.exec(text); found; found = this.#pattern.exec(text)) {
+      if (found.index >= end) scrubbed += text.slice(end, found.index) + mask;
+      end = Math.max(end, this.#pattern.lastIndex);
+      this.#pattern.lastIndex = found.index + 1;
+    }
+    return scrubbed + text.slice(end);
   }
 
   /** Scrubs every string in plain data. */

@@ -1,7 +1,37 @@
-// Markdown may have put a backslash before an underscore, and a link has %40 for the at sign.
-const email =
-  /(?:[\w.%+'\u00c0-\u024f-]|\\_)+(?:@|%40|＠)[a-z\d\u00c0-\u024f-]+(?:\.[a-z\d\u00c0-\u024f-]+)*\.[a-z]{2,}/gi;
-const digitRun = /[+＋(（]?[\d０-９](?:[ \u00a0.()（）\u2010-\u2013－-]{0,2}[\d０-９]){6,}/g;
+// What Markdown and HTML may put inside a word.
+const markup = String.raw`\*|<\/?(?:b|i|em|strong|span|mark|wbr)\b[^<>]{0,200}>`;
+const letter = String.raw`a-z\d\u00c0-\u024f\u0370-\u052f\u3041-\u30ff\u4e00-\u9fff\uac00-\ud7af`;
+// Markdown may have put a backslash before an underscore.
+const mailbox = new RegExp(String.raw`(?:[${letter}_.%+'-]|\\_|${markup})+$`, "i");
+const domain = new RegExp(
+  String.raw`^(?:[${letter}-]|${markup})+(?:\.(?:[${letter}-]|${markup})+)*\.(?:[a-z]{2,}|[\u0370-\u052f]{2,})`,
+  "i",
+);
+const gap = String.raw`(?:${markup}){0,4}(?:[ \u00a0\u2009\u202f\u3000./()（）\u2010-\u2013－ー-]|%20|&nbsp;){0,3}(?:${markup}){0,4}`;
+const digitRun = new RegExp(String.raw`(?:[+＋(（]|%2B)?[\d０-９](?:${gap}[\d０-９]){6,40}`, "g");
+const notDigits = new RegExp(`${markup}|%20|&nbsp;`, "g");
+const longestPart = 300;
+
+/**
+ * Looks outwards from each at sign, which a link has as %40, so that a long word costs nothing.
+ * @param {string} text
+ */
+function maskAddresses(text) {
+  const parts = text.split(/(@|%40|＠)/);
+  for (let at = 1; at < parts.length; at += 2) {
+    const before = mailbox.exec(parts[at - 1].slice(-longestPart))?.[0];
+    const after = before && domain.exec(parts[at + 1].slice(0, longestPart))?.[0];
+    if (before && after)
+      parts.splice(
+        at - 1,
+        3,
+        parts[at - 1].slice(0, -before.length),
+        "[redacted email]",
+        parts[at + 1].slice(after.length),
+      );
+  }
+  return parts.join("");
+}
 
 /** @param {string} text */
 function halfWidth(text) {
@@ -19,16 +49,14 @@ function passesLuhn(digits) {
  * @param {string} run
  */
 function mask(run) {
-  const plain = halfWidth(run);
+  const plain = halfWidth(run.replace(notDigits, " ").replace("%2B", "+"));
   const digits = plain.replace(/\D/g, "");
   if (/^[2-6]\d{12,18}$/.test(digits) && passesLuhn(digits)) return "[redacted card]";
-  const undated = plain.replace(/\b(\d{4}[.-]\d\d?[.-]\d\d?|\d\d?[.-]\d\d?[.-]\d{4})\b/g, "");
+  const undated = plain.replace(/\b(\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4})\b/g, "");
   const isAmountOrAddress = /^\(?(\d+\.\d+|\d{1,3}(\.\d{1,3}){3})$/.test(plain);
   const count = undated.replace(/\D/g, "").length;
   if (isAmountOrAddress || (count < 9 && !/^(\+|\d{3}-\d{4}$)/.test(plain))) return run;
   return count > 15 ? "[redacted number]" : "[redacted phone]";
 }
 
-abg.registerTransform("redact-personal-data", (text) =>
-  text.replace(email, "[redacted email]").replace(digitRun, mask),
-);
+abg.registerTransform("redact-personal-data", (text) => maskAddresses(text).replace(digitRun, mask));
