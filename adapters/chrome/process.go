@@ -5,10 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -16,13 +13,11 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"abg/adapters/fault"
+	"abg/adapters/program"
 )
 
 // ExtensionID follows from the key in the extension's manifest.
 const ExtensionID = "fbkceonhfeogdllkebalibpmaanfohng"
-
-// quitTime is how long a browser gets to save its profile before it is killed.
-const quitTime = 5 * time.Second
 
 // StartOptions describe an isolated browser.
 type StartOptions struct {
@@ -38,49 +33,38 @@ type StartOptions struct {
 // another program could reach, and it quits when this process does.
 type Process struct {
 	*Pipe
-	process  *os.Process
-	logPath  string
+	*program.Running
 	headless bool
-	exited   chan struct{}
 }
 
 // Start starts a browser that shows one blank tab.
 func Start(options StartOptions) (*Process, error) {
-	program, err := Find()
+	path, err := Find()
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(options.ProfileDir, 0o700); err != nil {
+	cmd := exec.Command(path, flags(options)...)
+	cmd.Env = append(os.Environ(), options.Env...)
+	p := &Process{headless: options.Headless}
+	if p.Running, err = program.Start(cmd, options.ProfileDir, p.start); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(program, flags(options)...)
-	cmd.Env = append(os.Environ(), options.Env...)
-	p := &Process{logPath: filepath.Join(options.ProfileDir, "browser.log"), headless: options.Headless, exited: make(chan struct{})}
-	if err := p.start(cmd); err != nil {
-		return nil, fault.New(fault.LaunchFailed, "%s did not start: %v.", program, err)
-	}
-	go func() {
-		_ = cmd.Wait()
-		close(p.exited)
-	}()
 	return p, nil
 }
 
 func (p *Process) start(cmd *exec.Cmd) error {
-	log, logErr := os.Create(p.logPath)
 	browserReads, weWrite, inErr := os.Pipe()
 	weRead, browserWrites, outErr := os.Pipe()
-	defer closeAll(log, browserReads, browserWrites)
-	err := errors.Join(logErr, inErr, outErr)
+	defer closeAll(browserReads, browserWrites)
+	err := errors.Join(inErr, outErr)
 	if err == nil {
-		cmd.Stderr = log
 		err = startWithPipes(cmd, browserReads, browserWrites)
 	}
 	if err != nil {
 		closeAll(weWrite, weRead)
 		return err
 	}
-	p.process, p.Pipe = cmd.Process, newPipe(weRead, weWrite)
+	p.Pipe = newPipe(weRead, weWrite)
 	return nil
 }
 
@@ -108,17 +92,11 @@ func flags(options StartOptions) []string {
 	return append(append(flags, options.Flags...), "about:blank")
 }
 
-// PID is the browser's process id.
-func (p *Process) PID() int { return p.process.Pid }
-
-// Exited is closed when the browser has quit.
-func (p *Process) Exited() <-chan struct{} { return p.exited }
-
 // LoadExtension installs an unpacked extension until the browser quits, and returns its id.
 func (p *Process) LoadExtension(ctx context.Context, dir string) (string, error) {
 	loaded, err := cdp.Call(ctx, p.Session(""), extensions.LoadUnpacked, extensions.LoadUnpackedParams{Path: dir})
 	if err != nil {
-		return "", fault.New(fault.LaunchFailed, "The browser did not load the extension: %v. %s", err, p.lastWords())
+		return "", fault.New(fault.LaunchFailed, "The browser did not load the extension: %v. %s", err, p.LastWords())
 	}
 	return loaded.ID, nil
 }
@@ -155,19 +133,5 @@ func (p *Process) fillScreen(ctx context.Context, tab target.ID) error {
 
 // Close returns once the browser has quit.
 func (p *Process) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), quitTime)
-	defer cancel()
-	_, _ = cdp.Call(ctx, p.Session(""), browser.Close, cdp.Empty{})
-	select {
-	case <-p.exited:
-	case <-ctx.Done():
-		_ = p.process.Kill()
-		<-p.exited
-	}
-}
-
-func (p *Process) lastWords() string {
-	log, _ := os.ReadFile(p.logPath)
-	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
-	return strings.Join(lines[max(0, len(lines)-3):], " ")
+	p.Quit(func(ctx context.Context) { _, _ = cdp.Call(ctx, p.Session(""), browser.Close, cdp.Empty{}) })
 }

@@ -15,6 +15,10 @@ type Browser interface {
 	Popup(t testing.TB, tab Page) Page
 	// Approval waits for an approval window that it has not returned before.
 	Approval(t testing.TB) Page
+	// StopWorker stops the extension's worker or background page, as the browser does when it likes.
+	StopWorker(t testing.TB)
+	// PID is the browser's process id.
+	PID() int
 }
 
 // Page is a tab, a popup or a window, reached without the product.
@@ -38,17 +42,27 @@ type Page interface {
 	Closed() bool
 }
 
-// Under starts the browser that ABG_TEST_BROWSER names, with the extension that `abg setup` writes.
+// Kind is the browser that ABG_TEST_BROWSER names, by default chrome.
+func Kind() string { return cmp.Or(os.Getenv("ABG_TEST_BROWSER"), "chrome") }
+
+// Under starts the browser under test, with the extension that `abg setup` writes.
 func Under(t testing.TB, g *Gateway, options Options) Browser {
 	t.Helper()
-	if kind := cmp.Or(os.Getenv("ABG_TEST_BROWSER"), "chrome"); kind != "chrome" {
+	switch kind := cmp.Or(options.Kind, Kind()); kind {
+	case "chrome":
+		return NewChrome(t, g, options)
+	case "firefox":
+		return NewFirefox(t, g, options)
+	default:
 		t.Fatalf("the testbed cannot drive %q", kind)
+		return nil
 	}
-	return NewChrome(t, g, options)
 }
 
 // Options are the ways in which tests need a browser to differ.
 type Options struct {
+	// Kind overrides ABG_TEST_BROWSER.
+	Kind string
 	// Extension is the folder to load, by default the one that `abg setup` writes.
 	Extension string
 	Profile   string
@@ -56,10 +70,12 @@ type Options struct {
 	// Dense is a display with two device pixels to a CSS pixel.
 	Dense bool
 	// ScriptInput leaves the browser without trusted input. In Chrome, a second extension puts its own frame in every
-	// page, as a password manager does, and so the debugger cannot attach.
+	// page, as a password manager does, and so the debugger cannot attach. Firefox never has trusted input.
 	ScriptInput bool
 	Flags       []string
 	Env         []string
+	// Prefs are Firefox's settings of about:config.
+	Prefs map[string]any
 }
 
 // WaitUntil waits for an expression to be true in a page.
@@ -72,6 +88,31 @@ func WaitUntil(t testing.TB, page Page, expression string) {
 func WaitFor(t testing.TB, page Page, selector string) {
 	t.Helper()
 	WaitUntil(t, page, query(selector)+".checkVisibility()")
+}
+
+// pointOn scrolls to an element, and returns where a click would hit it.
+func pointOn(t testing.TB, page Page, selector string) image.Point {
+	t.Helper()
+	WaitFor(t, page, selector)
+	var point JSON
+	// The popup grows and scrolls as it renders, so the element has to be in the same place twice.
+	Eventually(t, selector+" can be hit", func() bool {
+		before := point.String()
+		point = page.Eval(`(element => {
+			element.scrollIntoView({block: "center", behavior: "instant"});
+			const box = element.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
+			return element.contains(document.elementFromPoint(x, y)) ? [x, y] : null;
+		})(` + query(selector) + `)`)
+		return point.Value != nil && point.String() == before
+	})
+	return image.Pt(point.At(0).Int(), point.At(1).Int())
+}
+
+// follow goes to an address as a link does.
+func follow(t testing.TB, page Page, url string) {
+	t.Helper()
+	page.Eval("window.beingLeft = true; location.href = " + Quote(url))
+	WaitUntil(t, page, `!window.beingLeft && document.readyState === "complete"`)
 }
 
 // TextOf returns what a person reads in an element.

@@ -115,7 +115,7 @@ func (c *Chrome) Targets(t testing.TB, prefix string) (found []*target.Info) {
 	return found
 }
 
-// StopWorker stops the extension's worker, as the browser does when it likes.
+// StopWorker implements Browser.
 func (c *Chrome) StopWorker(t testing.TB) {
 	t.Helper()
 	workers := c.Targets(t, c.ExtensionOrigin+"/background.js")

@@ -45,19 +45,8 @@ func (p *ChromePage) Eval(expression string) (value JSON) {
 // Click implements Page.
 func (p *ChromePage) Click(selector string) {
 	p.t.Helper()
-	WaitFor(p.t, p, selector)
-	var point JSON
-	// The popup grows and scrolls as it renders, so the element has to be in the same place twice.
-	Eventually(p.t, selector+" can be hit", func() bool {
-		before := point.String()
-		point = p.Eval(`(element => {
-			element.scrollIntoView({block: "center", behavior: "instant"});
-			const box = element.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
-			return element.contains(document.elementFromPoint(x, y)) ? [x, y] : null;
-		})(` + query(selector) + `)`)
-		return point.Value != nil && point.String() == before
-	})
-	event := input.DispatchMouseEventParams{X: float64(point.At(0).Int()), Y: float64(point.At(1).Int()), Button: "left", ClickCount: 1}
+	point := pointOn(p.t, p, selector)
+	event := input.DispatchMouseEventParams{X: float64(point.X), Y: float64(point.Y), Button: "left", ClickCount: 1}
 	event.Type = "mousePressed"
 	CDP(p.t, p.Session, input.DispatchMouseEvent, event)
 	event.Type = "mouseReleased"
@@ -125,11 +114,10 @@ func (p *ChromePage) mayClose(send func(cdp.Session) error) {
 	})
 }
 
-// Navigate implements Page. It follows the address as a link does.
+// Navigate implements Page.
 func (p *ChromePage) Navigate(url string) {
 	p.t.Helper()
-	p.Eval("window.beingLeft = true; location.href = " + Quote(url))
-	WaitUntil(p.t, p, `!window.beingLeft && document.readyState === "complete"`)
+	follow(p.t, p, url)
 }
 
 // Screenshot implements Page.

@@ -39,19 +39,30 @@ func (u *User) Visit(html string) Page {
 	return u.Open(u.t, u.Site.Page(html))
 }
 
-// Share presses "Share this tab", and returns the tab's ref once the popup shows it.
+// Share presses "Share this tab", allows what the browser asks, and returns the tab's ref once the popup shows it.
 func (u *User) Share(tab Page) (ref string) {
 	u.t.Helper()
-	u.InPopup(tab, func(popup Page) {
-		WaitUntil(u.t, popup, query("#link-state")+".dataset.state === 'connected'")
-		popup.Click("#share")
-		WaitFor(u.t, popup, "#stop")
-		id := popup.Eval("chrome.tabs.query({active: true, currentWindow: true}).then(([tab]) => tab.id)").String()
-		row := query(`#shares li[data-tab-id="` + id + `"]`)
-		WaitUntil(u.t, popup, `/\bt\d+\b/.test(`+row+`.innerText)`)
-		ref = popup.Eval(`/\bt\d+\b/.exec(` + row + `.innerText)[0]`).String()
+	popup := u.openPopup(tab)
+	defer func() { popup.Close() }()
+	WaitUntil(u.t, popup, query("#link-state")+".dataset.state === 'connected'")
+	popup.Click("#share")
+	u.allowPromptsUntil("the tab is shared", tab, &popup, func() bool { return popup.Eval(query("#stop") + "?.checkVisibility()").Bool() })
+	id := popup.Eval("chrome.tabs.query({active: true, currentWindow: true}).then(([tab]) => tab.id)").String()
+	row := query(`#shares li[data-tab-id="` + id + `"]`)
+	WaitUntil(u.t, popup, `/\bt\d+\b/.test(`+row+`.innerText)`)
+	return popup.Eval(`/\bt\d+\b/.exec(` + row + `.innerText)[0]`).String()
+}
+
+// allowPromptsUntil waits for the effect of a press in the popup. Answering a prompt closes the popup, so it is opened again.
+func (u *User) allowPromptsUntil(what string, tab Page, popup *Page, done func() bool) {
+	u.t.Helper()
+	Eventually(u.t, what, func() bool {
+		if firefox, ok := u.Browser.(*Firefox); ok && firefox.Prompting(u.t) {
+			firefox.AllowPrompt(u.t)
+			*popup = u.openPopup(tab)
+		}
+		return done()
 	})
-	return ref
 }
 
 // Shared visits HTML and shares it.
@@ -64,24 +75,34 @@ func (u *User) Shared(html string) (tab Page, ref string) {
 // InPopup opens the popup on a tab for the time of use.
 func (u *User) InPopup(tab Page, use func(popup Page)) {
 	u.t.Helper()
-	popup := u.Popup(u.t, tab)
+	popup := u.openPopup(tab)
 	defer popup.Close()
-	WaitUntil(u.t, popup, query("#link-state")+".dataset.state")
 	use(popup)
 }
 
-// Flip presses switches in the popup's settings.
+func (u *User) openPopup(tab Page) Page {
+	u.t.Helper()
+	popup := u.Popup(u.t, tab)
+	WaitUntil(u.t, popup, query("#link-state")+".dataset.state")
+	return popup
+}
+
+// Flip presses switches in the popup's settings, and allows what the browser asks.
 func (u *User) Flip(tab Page, switches ...string) {
 	u.t.Helper()
-	u.InPopup(tab, func(popup Page) {
-		popup.Click("#settings-toggle")
-		for _, selector := range switches {
-			const stored = "chrome.storage.local.get('profile').then(JSON.stringify)"
-			before := popup.Eval(stored).String()
-			popup.Click(selector)
-			Eventually(u.t, selector+" is saved", func() bool { return popup.Eval(stored).String() != before })
+	const stored = "chrome.storage.local.get('profile').then(JSON.stringify)"
+	popup := u.openPopup(tab)
+	defer func() { popup.Close() }()
+	var showingSettings Page
+	for _, selector := range switches {
+		if showingSettings != popup {
+			popup.Click("#settings-toggle")
+			showingSettings = popup
 		}
-	})
+		before := popup.Eval(stored).String()
+		popup.Click(selector)
+		u.allowPromptsUntil(selector+" is saved", tab, &popup, func() bool { return popup.Eval(stored).String() != before })
+	}
 }
 
 // Answer presses a button of the next approval window, and returns what the window said.

@@ -92,7 +92,7 @@ func (l *launcher) start(options gateway.LaunchOptions) (_ *launched, err error)
 			start.Env = append(start.Env, name+"="+value)
 		}
 	}
-	err = writeExtension(filepath.Join(browser.dir, "extension"), l.secret, &sandboxConfig{options.Run, options.Profile, options.AllowEval})
+	err = writeExtension("chrome", filepath.Join(browser.dir, "extension"), l.secret, &sandboxConfig{options.Run, options.Profile, options.AllowEval})
 	if err == nil {
 		browser.Process, err = chrome.Start(start)
 	}

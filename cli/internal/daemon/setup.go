@@ -29,16 +29,21 @@ type sandboxConfig struct {
 
 // Setup implements gateway.Host.
 func (h *host) Setup() (map[string]string, string, error) {
-	dir := extensionDir(h.home, "chrome")
-	err := writeExtension(dir, h.secret, nil)
-	return map[string]string{"chrome": dir}, fmt.Sprintf("abg1-%d-%s", h.secret.Port, h.secret.Key), err
+	dirs := map[string]string{}
+	for _, kind := range []string{"chrome", "firefox"} {
+		dirs[kind] = extensionDir(h.home, kind)
+		if err := writeExtension(kind, dirs[kind], h.secret, nil); err != nil {
+			return nil, "", err
+		}
+	}
+	return dirs, fmt.Sprintf("abg1-%d-%s", h.secret.Port, h.secret.Key), nil
 }
 
 func extensionDir(home local.Home, browser string) string { return home.Path("extensions", browser) }
 
 // writeExtension replaces dir with a copy of the extension. The old copy stays until the new one is whole.
-func writeExtension(dir string, secret link.Secret, sandbox *sandboxConfig) error {
-	bundle, err := extensions.Bundle("chrome")
+func writeExtension(browser, dir string, secret link.Secret, sandbox *sandboxConfig) error {
+	bundle, err := extensions.Bundle(browser)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,189 @@
+package driver
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"abg/adapters/firefox"
+)
+
+// Firefox implements Browser. The modules in firefox-hands do its work inside the browser.
+type Firefox struct {
+	*firefox.Process
+	// ExtensionOrigin is moz-extension://UUID.
+	ExtensionOrigin string
+	// Downloads is the folder that downloads land in.
+	Downloads string
+	hands     *firefox.Marionette
+	seen      map[int]bool
+}
+
+// NewFirefox starts a browser with the extension in it. A missing browser fails the test.
+func NewFirefox(t testing.TB, g *Gateway, options Options) *Firefox {
+	t.Helper()
+	if options.Extension == "" {
+		options.Extension = g.OK("setup").At("extensions", "firefox").String()
+	}
+	kept := options.Profile != ""
+	if !kept {
+		options.Profile = TempDir(t)
+	}
+	f := &Firefox{Downloads: filepath.Join(options.Profile, "Downloads"), seen: map[int]bool{}}
+	handsDir := copyHands(t, options.Profile)
+	var err error
+	f.Process, err = firefox.Start(within(t), firefoxOptions(options, f.Downloads))
+	Check(t, err)
+	if kept {
+		t.Cleanup(f.Close)
+	} else {
+		t.Cleanup(f.Kill) // Saving a profile that no one will read takes a second.
+	}
+	f.loadHands(t, handsDir)
+	_, err = f.LoadExtension(within(t), options.Extension)
+	Check(t, err)
+	f.ExtensionOrigin = f.do(t, "origin", firefox.Params{"id": firefox.ExtensionID}).String()
+	return f
+}
+
+// copyHands puts the modules in the profile's chrome folder. A page's sandboxed process may read that, if it is there
+// when the browser starts.
+func copyHands(t testing.TB, profile string) (dir string) {
+	t.Helper()
+	dir = filepath.Join(profile, "chrome", "hands")
+	Check(t, os.RemoveAll(dir))
+	Check(t, os.CopyFS(dir, os.DirFS(filepath.Join(Root(), "testbed", "driver", "firefox-hands"))))
+	return dir
+}
+
+func (f *Firefox) loadHands(t testing.TB, dir string) {
+	t.Helper()
+	const script = `
+		Services.io.getProtocolHandler("resource").QueryInterface(Ci.nsIResProtocolHandler)
+			.setSubstitution("hands", Services.io.newURI(PathUtils.toFileURI(arguments[0]) + "/"));
+		return ChromeUtils.importESModule("resource://hands/browser.sys.mjs").listen();`
+	var port struct{ Value int }
+	Check(t, f.Call(within(t), "Marionette:SetContext", firefox.Params{"value": "chrome"}, nil))
+	Check(t, f.Call(within(t), "WebDriver:ExecuteScript", firefox.Params{"script": script, "args": []string{dir}}, &port))
+	var err error
+	f.hands, err = firefox.DialMarionette(within(t), port.Value)
+	Check(t, err)
+}
+
+func (f *Firefox) try(t testing.TB, command string, params firefox.Params) (JSON, error) {
+	var answer struct{ Value any }
+	err := f.hands.Call(within(t), command, params, &answer)
+	return JSON{answer.Value}, err
+}
+
+func (f *Firefox) do(t testing.TB, command string, params firefox.Params) JSON {
+	t.Helper()
+	answer, err := f.try(t, command, params)
+	Check(t, err)
+	return answer
+}
+
+// Open implements Browser. The tab is closed when the test ends.
+func (f *Firefox) Open(t testing.TB, url string) Page {
+	t.Helper()
+	page := &FirefoxPage{t, f, f.do(t, "open", firefox.Params{"url": url}).Int()}
+	t.Cleanup(page.Close)
+	page.ToFront()
+	WaitUntil(t, page, `location.href !== "about:blank" && document.readyState === "complete"`)
+	return page
+}
+
+// Popup implements Browser.
+func (f *Firefox) Popup(t testing.TB, tab Page) Page {
+	t.Helper()
+	tab.ToFront()
+	Eventually(t, "the toolbar button can be pressed", func() bool {
+		return f.do(t, "pressToolbarButton", firefox.Params{"id": firefox.ExtensionID}).Bool()
+	})
+	return f.next(t, "/popup.html")
+}
+
+// Approval implements Browser.
+func (f *Firefox) Approval(t testing.TB) Page {
+	t.Helper()
+	window := f.next(t, "/approval.html")
+	WaitUntil(t, window, query("#summary")+".textContent")
+	return window
+}
+
+// Pages lists the tabs, windows and popups whose address starts so.
+func (f *Firefox) Pages(t testing.TB, prefix string) (found []*FirefoxPage) {
+	t.Helper()
+	for _, id := range f.do(t, "pages", firefox.Params{"prefix": prefix}).List() {
+		found = append(found, &FirefoxPage{t, f, id.Int()})
+	}
+	return found
+}
+
+func (f *Firefox) next(t testing.TB, path string) (page *FirefoxPage) {
+	t.Helper()
+	Eventually(t, path+" is open", func() bool {
+		for _, page = range f.Pages(t, f.ExtensionOrigin+path) {
+			if !f.seen[page.id] {
+				f.seen[page.id] = true
+				return true
+			}
+		}
+		return false
+	})
+	return page
+}
+
+// StopWorker implements Browser. It suspends the background page.
+func (f *Firefox) StopWorker(t testing.TB) {
+	t.Helper()
+	f.do(t, "suspend", firefox.Params{"id": firefox.ExtensionID})
+}
+
+// Prompting reports whether the browser is asking for a permission.
+func (f *Firefox) Prompting(t testing.TB) bool {
+	t.Helper()
+	return f.do(t, "prompt", firefox.Params{}).Value != nil
+}
+
+// AllowPrompt waits for the permission prompt, allows it, and returns what it said. That closes the popup.
+func (f *Firefox) AllowPrompt(t testing.TB) string {
+	t.Helper()
+	return f.answerPrompt(t, true)
+}
+
+// DenyPrompt is AllowPrompt with the other button.
+func (f *Firefox) DenyPrompt(t testing.TB) string {
+	t.Helper()
+	return f.answerPrompt(t, false)
+}
+
+func (f *Firefox) answerPrompt(t testing.TB, allow bool) string {
+	t.Helper()
+	Eventually(t, "the browser asks for a permission", func() bool { return f.Prompting(t) })
+	text := f.do(t, "prompt", firefox.Params{}).String()
+	Eventually(t, "the prompt is answered", func() bool { return f.do(t, "answerPrompt", firefox.Params{"allow": allow}).Bool() })
+	return text
+}
+
+// Granted lists the optional permissions and origins that the extension has.
+func (f *Firefox) Granted(t testing.TB) []string {
+	t.Helper()
+	all, granted := f.do(t, "granted", firefox.Params{"id": firefox.ExtensionID}), []string{}
+	for _, permission := range append(all.At("permissions").List(), all.At("origins").List()...) {
+		granted = append(granted, permission.String())
+	}
+	return granted
+}
+
+// Withdraw takes back a permission or an origin that Granted lists, as the user does in about:addons.
+func (f *Firefox) Withdraw(t testing.TB, granted string) {
+	t.Helper()
+	params := firefox.Params{"id": firefox.ExtensionID, "permissions": []string{granted}, "origins": []string{}}
+	if granted == "<all_urls>" || strings.Contains(granted, "://") {
+		params["permissions"], params["origins"] = params["origins"], params["permissions"]
+	}
+	Contains(t, f.Granted(t), Quote(granted))
+	f.do(t, "withdraw", params)
+}
