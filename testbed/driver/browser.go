@@ -15,6 +15,8 @@ type Browser interface {
 	Popup(t testing.TB, tab Page) Page
 	// Approval waits for an approval window that it has not returned before.
 	Approval(t testing.TB) Page
+	// Dashboard presses the popup's link, and returns the tab that opens.
+	Dashboard(t testing.TB, tab Page) Page
 	// StopWorker stops the extension's worker or background page, as the browser does when it likes.
 	StopWorker(t testing.TB)
 	// PID is the browser's process id.
@@ -88,6 +90,14 @@ func WaitUntil(t testing.TB, page Page, expression string) {
 func WaitFor(t testing.TB, page Page, selector string) {
 	t.Helper()
 	WaitUntil(t, page, query(selector)+".checkVisibility()")
+}
+
+// openPopup returns the popup once it has heard from the worker.
+func openPopup(t testing.TB, browser Browser, tab Page) Page {
+	t.Helper()
+	popup := browser.Popup(t, tab)
+	WaitUntil(t, popup, query("#link-state")+".dataset.state")
+	return popup
 }
 
 // pointOn scrolls to an element, and returns where a click would hit it.

@@ -104,12 +104,10 @@ func (c *Chrome) Approval(t testing.TB) Page {
 	return window
 }
 
-// Dashboard presses the popup's link, and returns the tab that opens.
+// Dashboard implements Browser.
 func (c *Chrome) Dashboard(t testing.TB, tab Page) Page {
 	t.Helper()
-	popup := c.Popup(t, tab)
-	WaitUntil(t, popup, query("#link-state")+".dataset.state")
-	popup.Click("#open-dashboard")
+	openPopup(t, c, tab).Click("#open-dashboard")
 	return c.next(t, "/dashboard.html")
 }
 

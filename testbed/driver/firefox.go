@@ -112,6 +112,13 @@ func (f *Firefox) Approval(t testing.TB) Page {
 	return window
 }
 
+// Dashboard implements Browser.
+func (f *Firefox) Dashboard(t testing.TB, tab Page) Page {
+	t.Helper()
+	openPopup(t, f, tab).Click("#open-dashboard")
+	return f.next(t, "/dashboard.html")
+}
+
 // Pages lists the tabs, windows and popups whose address starts so.
 func (f *Firefox) Pages(t testing.TB, prefix string) (found []*FirefoxPage) {
 	t.Helper()

@@ -42,7 +42,7 @@ func (u *User) Visit(html string) Page {
 // Share presses "Share this tab", allows what the browser asks, and returns the tab's ref once the popup shows it.
 func (u *User) Share(tab Page) (ref string) {
 	u.t.Helper()
-	popup := u.openPopup(tab)
+	popup := openPopup(u.t, u, tab)
 	defer func() { popup.Close() }()
 	WaitUntil(u.t, popup, query("#link-state")+".dataset.state === 'connected'")
 	popup.Click("#share")
@@ -59,7 +59,7 @@ func (u *User) allowPromptsUntil(what string, tab Page, popup *Page, done func()
 	Eventually(u.t, what, func() bool {
 		if firefox, ok := u.Browser.(*Firefox); ok && firefox.Prompting(u.t) {
 			firefox.AllowPrompt(u.t)
-			*popup = u.openPopup(tab)
+			*popup = openPopup(u.t, u, tab)
 		}
 		return done()
 	})
@@ -75,23 +75,16 @@ func (u *User) Shared(html string) (tab Page, ref string) {
 // InPopup opens the popup on a tab for the time of use.
 func (u *User) InPopup(tab Page, use func(popup Page)) {
 	u.t.Helper()
-	popup := u.openPopup(tab)
+	popup := openPopup(u.t, u, tab)
 	defer popup.Close()
 	use(popup)
-}
-
-func (u *User) openPopup(tab Page) Page {
-	u.t.Helper()
-	popup := u.Popup(u.t, tab)
-	WaitUntil(u.t, popup, query("#link-state")+".dataset.state")
-	return popup
 }
 
 // Flip presses switches in the popup's settings, and allows what the browser asks.
 func (u *User) Flip(tab Page, switches ...string) {
 	u.t.Helper()
 	const stored = "chrome.storage.local.get('profile').then(JSON.stringify)"
-	popup := u.openPopup(tab)
+	popup := openPopup(u.t, u, tab)
 	defer func() { popup.Close() }()
 	var showingSettings Page
 	for _, selector := range switches {
