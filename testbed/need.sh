@@ -3,6 +3,13 @@
 # Installs what is missing through apt where it can, and otherwise says what is missing.
 set -eu
 
+have_any() {
+  for program in "$@"; do
+    if [ -n "$program" ] && command -v "$program" >/dev/null; then return 0; fi
+  done
+  return 1
+}
+
 have() {
   if [ "$1" = japanese ]; then
     # Only Debian packages Chromium's translations apart.
@@ -13,15 +20,16 @@ have() {
     [ -d /usr/share/doc/python3/html ]
     return
   fi
+  if [ "$1" = firefox ]; then
+    have_any "${ABG_FIREFOX:-}" firefox firefox-esr /Applications/Firefox.app/Contents/MacOS/firefox
+    return
+  fi
   if [ "$1" != browser ]; then
     command -v "$1" >/dev/null
     return
   fi
-  for program in "${ABG_BROWSER:-}" google-chrome google-chrome-stable chromium chromium-browser \
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" "/Applications/Chromium.app/Contents/MacOS/Chromium"; do
-    if [ -n "$program" ] && command -v "$program" >/dev/null; then return 0; fi
-  done
-  return 1
+  have_any "${ABG_BROWSER:-}" google-chrome google-chrome-stable chromium chromium-browser \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" "/Applications/Chromium.app/Contents/MacOS/Chromium"
 }
 
 packages=
@@ -29,6 +37,7 @@ for what in "$@"; do
   if have "$what"; then continue; fi
   case $what in
     browser) packages="$packages chromium" ;;
+    firefox) packages="$packages firefox-esr" ;;
     japanese) packages="$packages chromium-l10n" ;;
     pdftotext) packages="$packages poppler-utils" ;;
     ffprobe) packages="$packages ffmpeg" ;;

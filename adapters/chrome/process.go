@@ -38,15 +38,10 @@ type Process struct {
 }
 
 // Start starts a browser that shows one blank tab.
-func Start(options StartOptions) (*Process, error) {
-	path, err := Find()
-	if err != nil {
-		return nil, err
-	}
-	cmd := exec.Command(path, flags(options)...)
-	cmd.Env = append(os.Environ(), options.Env...)
+func Start(options StartOptions) (_ *Process, err error) {
 	p := &Process{headless: options.Headless}
-	if p.Running, err = program.Start(cmd, options.ProfileDir, p.start); err != nil {
+	env := append(localeFor(options.ProfileDir), options.Env...)
+	if p.Running, err = Places().Start(options.ProfileDir, flags(options), env, p.start); err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -2,13 +2,12 @@ package firefox
 
 import "abg/adapters/program"
 
-// Find returns the program that ABG_FIREFOX names, or else an installed Firefox.
-func Find() (string, error) {
+// Places says where to find Firefox.
+func Places() program.Places {
 	return program.Places{
-		Variable: "ABG_FIREFOX",
+		Name: "Firefox", Variable: "ABG_FIREFOX",
 		Commands: []string{"firefox", "firefox-esr"},
 		MacOS:    []string{"Firefox.app/Contents/MacOS/firefox", "Firefox Developer Edition.app/Contents/MacOS/firefox"},
 		Windows:  []string{`Mozilla Firefox\firefox.exe`, `Firefox Developer Edition\firefox.exe`},
-		Missing:  "Firefox is not installed.",
-	}.Find()
+	}
 }

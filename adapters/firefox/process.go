@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"time"
 
-	"abg/adapters/fault"
 	"abg/adapters/program"
 )
 
@@ -41,16 +40,10 @@ type Process struct {
 
 // Start starts a browser that shows one blank tab.
 func Start(ctx context.Context, options StartOptions) (*Process, error) {
-	path, err := Find()
-	if err != nil {
-		return nil, err
-	}
 	if err := prepareProfile(options); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(path, flags(options)...)
-	cmd.Env = append(environment(), options.Env...)
-	running, err := program.Start(cmd, options.ProfileDir, (*exec.Cmd).Start)
+	running, err := Places().Start(options.ProfileDir, flags(options), append(environment(), options.Env...), (*exec.Cmd).Start)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +53,7 @@ func Start(ctx context.Context, options StartOptions) (*Process, error) {
 	}
 	if err != nil {
 		p.Kill()
-		return nil, fault.New(fault.LaunchFailed, "%s did not start: %v. %s", path, err, p.LastWords())
+		return nil, Places().Failure("Firefox did not start: %v. %s", err, p.LastWords())
 	}
 	return p, nil
 }
@@ -86,10 +79,10 @@ func flags(options StartOptions) []string {
 }
 
 func environment() []string {
-	return append(os.Environ(),
+	return []string{
 		"MOZ_HEADLESS_WIDTH=1280", "MOZ_HEADLESS_HEIGHT=800", "MOZ_CRASHREPORTER_DISABLE=1",
 		"MOZ_REMOTE_SETTINGS_DEVTOOLS=1", // Or a release build ignores services.settings.server.
-	)
+	}
 }
 
 // connect takes the browser's only session, and closes the port behind it.
@@ -127,9 +120,28 @@ func (p *Process) awaitPort(ctx context.Context, profileDir string) (int, error)
 func (p *Process) LoadExtension(ctx context.Context, dir string) (string, error) {
 	var id struct{ Value string }
 	if err := p.Call(ctx, "Addon:Install", Params{"path": dir, "temporary": true}, &id); err != nil {
-		return "", fault.New(fault.LaunchFailed, "The browser did not load the extension: %v. %s", err, p.LastWords())
+		return "", Places().Failure("The browser did not load the extension: %v. %s", err, p.LastWords())
 	}
 	return id.Value, nil
+}
+
+// OpenAlone opens url in a new tab and closes the first. The address stays off the command line, where other users
+// could read it. The session is left on the closed tab, since it would answer the open one's beforeunload dialogs.
+func (p *Process) OpenAlone(ctx context.Context, url string) (err error) {
+	call := func(command string, params Params, result any) {
+		if err == nil {
+			err = p.Call(ctx, command, params, result)
+		}
+	}
+	var first struct{ Value string }
+	var opened struct{ Handle string }
+	call("WebDriver:GetWindowHandle", Params{}, &first)
+	call("WebDriver:NewWindow", Params{"type": "tab"}, &opened)
+	call("WebDriver:SwitchToWindow", Params{"handle": opened.Handle}, nil)
+	call("WebDriver:Navigate", Params{"url": url}, nil)
+	call("WebDriver:SwitchToWindow", Params{"handle": first.Value, "focus": false}, nil)
+	call("WebDriver:CloseWindow", Params{}, nil)
+	return err
 }
 
 // Close returns once the browser has quit.

@@ -12,14 +12,13 @@ import (
 
 // Places are where a browser is usually installed.
 type Places struct {
+	Name string
 	// Variable names a program to use instead.
 	Variable string
 	// Commands are looked for in PATH.
 	Commands []string
 	// MacOS is relative to the Applications folders, and Windows to the folders for programs.
 	MacOS, Windows []string
-	// Missing says that there is none.
-	Missing string
 }
 
 // Find returns the program that the variable names, or else the first one installed.
@@ -27,7 +26,7 @@ func (p Places) Find() (string, error) {
 	if named := os.Getenv(p.Variable); named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return "", p.failure("%s is not a program: %v.", p.Variable, err)
+			return "", p.Failure("%s is not a program: %v.", p.Variable, err)
 		}
 		return path, nil
 	}
@@ -36,11 +35,13 @@ func (p Places) Find() (string, error) {
 			return path, nil
 		}
 	}
-	return "", p.failure("%s", p.Missing)
+	return "", p.Failure("No %s was found.", p.Name)
 }
 
-func (p Places) failure(format string, args ...any) error {
-	return fault.New(fault.LaunchFailed, format, args...).WithHint("Install the browser, or set " + p.Variable + " to its program.")
+// Failure is a launch that failed, with this browser's hint.
+func (p Places) Failure(format string, args ...any) error {
+	return fault.New(fault.LaunchFailed, format, args...).
+		WithHint("Install " + p.Name + ", or set " + p.Variable + " to its program and run `abg stop`.")
 }
 
 func (p Places) candidates() []string {

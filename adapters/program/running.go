@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"abg/adapters/fault"
 )
 
 // quitTime is how long a browser gets to save its profile before it is killed.
@@ -21,8 +19,12 @@ type Running struct {
 	exited  chan struct{}
 }
 
-// Start has start run cmd, with its output going to browser.log in the profile's folder.
-func Start(cmd *exec.Cmd, profileDir string, start func(*exec.Cmd) error) (*Running, error) {
+// Start finds the browser and has start run it. Its output goes to browser.log in the profile's folder.
+func (p Places) Start(profileDir string, flags, env []string, start func(*exec.Cmd) error) (*Running, error) {
+	path, err := p.Find()
+	if err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(profileDir, 0o700); err != nil {
 		return nil, err
 	}
@@ -31,9 +33,10 @@ func Start(cmd *exec.Cmd, profileDir string, start func(*exec.Cmd) error) (*Runn
 		return nil, err
 	}
 	defer log.Close()
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd := exec.Command(path, flags...)
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), env...), log, log
 	if err := start(cmd); err != nil {
-		return nil, fault.New(fault.LaunchFailed, "%s did not start: %v.", cmd.Path, err)
+		return nil, p.Failure("%s did not start: %v.", path, err)
 	}
 	r := &Running{cmd.Process, log.Name(), make(chan struct{})}
 	go func() {

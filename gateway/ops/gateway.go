@@ -24,7 +24,7 @@ func gatewayOps() []Op {
 		},
 		{
 			Name: "setup", Summary: "Write the extension to the state folder, ready to load", Class: Read, Local: true,
-			Notes: "Gives the folder under `extensions.chrome`, set to this Gateway's port and link key, and the `linkCode` " +
+			Notes: "Gives the folders under `extensions.chrome` and `extensions.firefox`, set to this Gateway's port and link key, and the `linkCode` " +
 				"to paste into a packaged extension. On a terminal it walks through loading it. Run it again after an update.\n\n" +
 				"`--service` adds `service`: its `manager`, `name` and `path`, and `started`, which is false if a Gateway was " +
 				"already running. That one is left alone, and the service takes over at the next login.",
@@ -44,7 +44,7 @@ func gatewayOps() []Op {
 			Name: "launch", Summary: "Start an isolated browser whose tabs are all shared", Class: Read, Local: true,
 			Notes: "The browser has a profile of its own, never a personal one, with write approval off. " +
 				"Gives `ref`, `tabId` and `pid` once the tab is usable. A named profile keeps its logins and the switches " +
-				"that were set in its popup.",
+				"that were set in its popup. Chrome and Firefox each have their own profile of that name.",
 			Params: []Param{
 				{Name: "url", Place: AfterTab, Keep: KeepAddress, Help: "the page to open; by default a blank one"},
 				{Name: "headless", Kind: Bool, Keep: KeepValue, Help: "show no window"},

@@ -33,6 +33,8 @@ type job struct {
 	want     string
 	provenBy func(context.Context, *tool) (string, error)
 	oursOnly bool
+	// inFirefox also times abg in Firefox, against abg in Chrome.
+	inFirefox bool
 }
 
 const (
@@ -50,10 +52,10 @@ func jobs() []job {
 	}
 	return []job{
 		{name: "Cold launch", action: launch, page: formPage, rounds: 3, want: "Order", provenBy: pageTitle},
-		{name: "Title", action: title, page: formPage, rounds: 15, want: "Order"},
-		{name: "Click", action: click, page: formPage, rounds: 9, want: "clicked " + placeholder, provenBy: pageTitle},
-		{name: "Fill", action: fill, page: formPage, rounds: 9, want: "typed Ada" + placeholder, provenBy: pageTitle},
-		{name: "Outline of a small form", action: outline, page: formPage, rounds: 15, want: "Add to basket"},
+		{name: "Title", action: title, page: formPage, rounds: 15, want: "Order", inFirefox: true},
+		{name: "Click", action: click, page: formPage, rounds: 9, want: "clicked " + placeholder, provenBy: pageTitle, inFirefox: true},
+		{name: "Fill", action: fill, page: formPage, rounds: 9, want: "typed Ada" + placeholder, provenBy: pageTitle, inFirefox: true},
+		{name: "Outline of a small form", action: outline, page: formPage, rounds: 15, want: "Add to basket", inFirefox: true},
 		{name: "Screenshot", action: screenshot, page: formPage, rounds: 9, want: "PNG", provenBy: takePicture},
 		{name: stdtypesOutline, action: outline, page: stdtypesPage, rounds: 9, want: lastWords},
 		{name: "Markdown of stdtypes.html", action: markdown, page: stdtypesPage, rounds: 5, want: lastWords},

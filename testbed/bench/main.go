@@ -1,5 +1,5 @@
 // Command bench times whole command-line calls of abg beside two peers, on the same Chromium and the same pages, and
-// prints the tables of docs/benchmarks.md. It runs in the repository's root, and touches no real state.
+// some again in Firefox. It prints the tables of docs/benchmarks.md, runs in the repository's root, and touches no real state.
 package main
 
 import (
@@ -48,7 +48,7 @@ func run(only string, alone bool) error {
 		return err
 	}
 	if alone {
-		tools = tools[:1]
+		tools = tools[:2]
 	}
 	for _, tool := range tools {
 		defer tool.shutDown()
@@ -120,7 +120,7 @@ func (b bench) measure(job job) (result, error) {
 	measured := result{job, map[string]*sample{}}
 	var tools []*tool
 	for _, tool := range b.tools {
-		if tool.commands[job.action] == nil || job.oursOnly && tool.name != ours {
+		if tool.commands[job.action] == nil || job.oursOnly && tool.name != ours || !job.inFirefox && tool.name == oursInFirefox {
 			continue
 		}
 		tools, measured.samples[tool.name] = append(tools, tool), &sample{}

@@ -7,11 +7,13 @@ import (
 	"strings"
 )
 
-// The most that abg may need: of agent-browser's time and size, and for each row of a long table against a short one.
+// The most that abg may need: of agent-browser's time and size, for each row of a long table against a short one, and
+// in Firefox against Chrome.
 const (
-	timeTarget   = 0.2
-	sizeTarget   = 0.6
-	growthTarget = 1.5
+	timeTarget    = 0.2
+	sizeTarget    = 0.6
+	growthTarget  = 1.5
+	firefoxTarget = 2
 )
 
 // A target is a figure, and the most that it may be.
@@ -53,6 +55,11 @@ func report(tools []*tool, results []result, more []target) error {
 			shortest = milliseconds(own) / fewestRows
 		} else if rows > 0 && shortest > 0 {
 			judge(r.name+": time for each row against that at 5,000", growthTarget, milliseconds(own)/float64(rows)/shortest)
+		}
+	}
+	for _, r := range results {
+		if r.inFirefox {
+			judge(r.name+": time in Firefox against that in Chrome", firefoxTarget, milliseconds(r.samples[oursInFirefox])/milliseconds(r.samples[ours]))
 		}
 	}
 	for _, t := range more {

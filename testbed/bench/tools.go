@@ -20,10 +20,11 @@ import (
 )
 
 const (
-	ours         = "abg"
-	agentBrowser = "agent-browser"
-	pictureFile  = "picture.png"
-	longestCall  = 3 * time.Minute
+	ours          = "abg"
+	oursInFirefox = "abg in Firefox"
+	agentBrowser  = "agent-browser"
+	pictureFile   = "picture.png"
+	longestCall   = 3 * time.Minute
 )
 
 // A tool is a command line with a daemon and a browser behind it, and a folder that is its home.
@@ -37,30 +38,35 @@ type tool struct {
 }
 
 func newTools(dir string) ([]*tool, error) {
-	browser, findErr := chrome.Find()
+	browser, findErr := chrome.Places().Find()
 	root, rootErr := os.Getwd()
-	free, portErr := net.Listen("tcp4", "127.0.0.1:0")
-	if err := errors.Join(findErr, rootErr, portErr); err != nil {
+	forChrome, chromeErr := net.Listen("tcp4", "127.0.0.1:0")
+	forFirefox, firefoxErr := net.Listen("tcp4", "127.0.0.1:0")
+	if err := errors.Join(findErr, rootErr, chromeErr, firefoxErr); err != nil {
 		return nil, err
 	}
 	peers := filepath.Join(root, "testbed", "bench", "node_modules")
-	tools := []*tool{newAbg(root, free.Addr().(*net.TCPAddr).Port), newAgentBrowser(peers, browser), newPlaywright(peers)}
+	tools := []*tool{
+		newAbg(ours, "chrome", root, forChrome.Addr()), newAbg(oursInFirefox, "firefox", root, forFirefox.Addr()),
+		newAgentBrowser(peers, browser), newPlaywright(peers),
+	}
 	config, _ := json.Marshal(map[string]any{"browser": map[string]any{
 		"browserName": "chromium", "launchOptions": map[string]any{"executablePath": browser, "chromiumSandbox": os.Geteuid() != 0},
 	}})
-	err := errors.Join(free.Close(), os.WriteFile(filepath.Join(dir, "playwright.json"), config, 0o600))
+	err := errors.Join(forChrome.Close(), forFirefox.Close(), os.WriteFile(filepath.Join(dir, "playwright.json"), config, 0o600))
 	for _, tool := range tools {
-		tool.dir = filepath.Join(dir, tool.name)
+		tool.dir = filepath.Join(dir, strings.ReplaceAll(tool.name, " ", "-"))
 		err = errors.Join(err, os.Mkdir(tool.dir, 0o700))
 	}
 	return tools, err
 }
 
-func newAbg(root string, port int) *tool {
+func newAbg(name, browser, root string, free net.Addr) *tool {
+	port := free.(*net.TCPAddr).Port
 	t := &tool{
-		name: ours, program: filepath.Join(root, "bin", "abg"), env: []string{"ABG_HOME=", "ABG_PORT=" + strconv.Itoa(port)},
+		name: name, program: filepath.Join(root, "bin", "abg"), env: []string{"ABG_HOME=", "ABG_PORT=" + strconv.Itoa(port)},
 		commands: map[action][]string{
-			launch:     {"launch", placeholder, "--headless", "--timeout", "60000", "--raw"},
+			launch:     {"launch", placeholder, "--browser", browser, "--headless", "--timeout", "60000", "--raw"},
 			visit:      {"navigate", "TAB", placeholder, "--timeout", "120000"},
 			title:      {"get", "title", "TAB"},
 			click:      {"click", "TAB", "--selector", "#add"},

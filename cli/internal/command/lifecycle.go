@@ -3,6 +3,7 @@ package command
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 
 	"abg/gateway/local"
 	"abg/gateway/ops"
@@ -61,7 +62,11 @@ func (c call) setup() (json.RawMessage, error) {
   2. Press "Load unpacked" and choose ` + result.Extensions["chrome"] + `
      (If it is already loaded, press its reload button instead.)
   3. Pin "Agent Browser Gateway" to the toolbar.
-  4. On a tab that an agent may use, click the icon and press "Share this tab". Then run: abg tabs
+To load it in Firefox, until Firefox quits:
+  1. Open about:debugging#/runtime/this-firefox.
+  2. Press "Load Temporary Add-on…" and choose ` + filepath.Join(result.Extensions["firefox"], "manifest.json") + `
+     (If it is already loaded, press its "Reload" button instead.)
+On a tab that an agent may use, click the icon and press "Share this tab". Then run: abg tabs
 A packaged extension asks for the linkCode below instead. Keep that code to yourself.`)
 	}
 	return reply.Result, err

@@ -8,131 +8,136 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"abg/adapters/chrome"
 	"abg/adapters/fault"
 	"abg/adapters/link"
 	"abg/gateway"
 	"abg/gateway/local"
 )
 
-// launcher owns the isolated browsers. They quit when the Gateway does, since it holds their pipes.
+// launcher owns the isolated browsers.
 type launcher struct {
 	home   local.Home
 	secret link.Secret
 
-	mu      sync.Mutex
-	running map[*launched]bool
+	mu sync.Mutex
+	// running is by folder, which only one browser can use.
+	running map[string]*launched
 }
 
 type launched struct {
 	gateway.LaunchOptions
-	*chrome.Process
 	dir string
+	// close makes the browser quit, or gives up starting it.
+	close context.CancelFunc
 	// cleaned is closed once the browser has quit and its temporary profile is gone.
 	cleaned chan struct{}
 }
 
 func newLauncher(home local.Home, secret link.Secret) *launcher {
 	_ = os.RemoveAll(home.Path("temporary")) // Left by a Gateway that was killed.
-	return &launcher{home: home, secret: secret, running: map[*launched]bool{}}
+	return &launcher{home: home, secret: secret, running: map[string]*launched{}}
 }
 
 // Launch implements gateway.Host.
 func (l *launcher) Launch(ctx context.Context, options gateway.LaunchOptions) (pid int, err error) {
-	if options.Browser != "chrome" {
-		return 0, fault.New(fault.UnsupportedOnFirefox, "This version has no Firefox extension.").WithHint("Leave out --browser, to launch Chrome.")
-	}
 	noDisplay := runtime.GOOS == "linux" && options.Display["DISPLAY"] == "" && options.Display["WAYLAND_DISPLAY"] == ""
 	if noDisplay && !options.Headless {
 		return 0, fault.New(fault.LaunchFailed, "There is no display for the browser's window.").WithHint("Add --headless.")
 	}
-	browser, err := l.start(options)
-	if err != nil {
+	closing, closeBrowser := context.WithCancel(context.Background())
+	entry := &launched{options, l.dirOf(options), closeBrowser, make(chan struct{})}
+	if err := l.reserve(entry); err != nil {
 		return 0, err
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(closing, cancel)()
+	browser, err := l.start(ctx, entry)
+	if err != nil {
+		l.release(entry)
+		return 0, err
+	}
+	go func() {
+		select {
+		case <-closing.Done():
+			browser.Close()
+		case <-browser.Exited():
+		}
+		l.release(entry)
+	}()
 	if options.URL == "" {
 		if options.URL, err = serveBlankPage(browser.Exited()); err != nil {
 			return 0, err
 		}
 	}
-	if _, err := browser.LoadExtension(ctx, filepath.Join(browser.dir, "extension")); err != nil {
+	if _, err := browser.LoadExtension(ctx, filepath.Join(entry.dir, "extension")); err != nil {
 		return 0, err
 	}
 	return browser.PID(), browser.OpenAlone(ctx, options.URL)
 }
 
-func (l *launcher) start(options gateway.LaunchOptions) (_ *launched, err error) {
-	browser := &launched{LaunchOptions: options, dir: l.home.Path("temporary", options.Run), cleaned: make(chan struct{})}
-	if options.Profile != "" {
-		browser.dir = l.home.Path("profiles", strings.ToLower(options.Profile))
+// dirOf keeps the browsers' named profiles apart, since neither can read the other's. No name has a dot in it.
+func (l *launcher) dirOf(options gateway.LaunchOptions) string {
+	switch name := strings.ToLower(options.Profile); {
+	case name == "":
+		return l.home.Path("temporary", options.Run)
+	case options.Browser == "chrome":
+		return l.home.Path("profiles", name)
+	default:
+		return l.home.Path("profiles", name+"."+options.Browser)
+	}
+}
+
+func (l *launcher) reserve(entry *launched) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.running[entry.dir] != nil {
+		return fault.New(fault.LaunchFailed, "The profile %s is already open.", entry.Profile).
+			WithHint("Use its tabs, or close it first.").WithNext("abg launch --close --profile " + entry.Profile)
+	}
+	l.running[entry.dir] = entry
+	return nil
+}
+
+func (l *launcher) start(ctx context.Context, entry *launched) (process, error) {
+	kinds := browserKinds()
+	kind := kinds[slices.IndexFunc(kinds, func(kind browserKind) bool { return kind.name == entry.Browser })]
+	sandbox := &sandboxConfig{entry.Run, entry.Profile, entry.AllowEval}
+	if err := writeExtension(kind.name, filepath.Join(entry.dir, "extension"), l.secret, sandbox); err != nil {
+		return nil, err
+	}
+	return kind.start(ctx, filepath.Join(entry.dir, "browser"), entry.LaunchOptions)
+}
+
+func (l *launcher) release(entry *launched) {
+	if entry.Profile == "" {
+		_ = os.RemoveAll(entry.dir)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for other := range l.running {
-		if other.dir == browser.dir {
-			return nil, fault.New(fault.LaunchFailed, "The profile %s is already open.", options.Profile).
-				WithHint("Use its tabs, or close it first.").WithNext("abg launch --close --profile " + options.Profile)
-		}
-	}
-	start := chrome.StartOptions{
-		ProfileDir: filepath.Join(browser.dir, "browser"), Headless: options.Headless,
-		Flags: []string{
-			// The bar would only say what launching has already said.
-			"--silent-debugger-extension-api",
-			// Or a tab could be recorded only after a press on the toolbar icon. Each recording still has to be approved.
-			"--allowlisted-extension-id=" + chrome.ExtensionID,
-		},
-	}
-	for _, name := range local.DisplayVariables() {
-		if value := options.Display[name]; value != "" {
-			start.Env = append(start.Env, name+"="+value)
-		}
-	}
-	err = writeExtension("chrome", filepath.Join(browser.dir, "extension"), l.secret, &sandboxConfig{options.Run, options.Profile, options.AllowEval})
-	if err == nil {
-		browser.Process, err = chrome.Start(start)
-	}
-	if err != nil {
-		browser.removeIfTemporary()
-		return nil, err
-	}
-	l.running[browser] = true
-	go func() {
-		<-browser.Exited()
-		browser.removeIfTemporary()
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		delete(l.running, browser)
-		close(browser.cleaned)
-	}()
-	return browser, nil
-}
-
-func (b *launched) removeIfTemporary() {
-	if b.Profile == "" {
-		_ = os.RemoveAll(b.dir)
-	}
+	delete(l.running, entry.dir)
+	close(entry.cleaned)
 }
 
 // CloseLaunched implements gateway.Host.
 func (l *launcher) CloseLaunched(chosen func(gateway.LaunchOptions) bool) (runs []string) {
-	var closing sync.WaitGroup
+	var closing []*launched
 	l.mu.Lock()
-	for browser := range l.running {
-		if chosen(browser.LaunchOptions) {
-			runs = append(runs, browser.Run)
-			closing.Go(func() {
-				browser.Close()
-				<-browser.cleaned
-			})
+	for _, entry := range l.running {
+		if chosen(entry.LaunchOptions) {
+			runs, closing = append(runs, entry.Run), append(closing, entry)
+			entry.close()
 		}
 	}
 	l.mu.Unlock()
-	closing.Wait()
+	for _, entry := range closing {
+		<-entry.cleaned
+	}
 	return runs
 }
 

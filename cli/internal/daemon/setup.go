@@ -30,9 +30,9 @@ type sandboxConfig struct {
 // Setup implements gateway.Host.
 func (h *host) Setup() (map[string]string, string, error) {
 	dirs := map[string]string{}
-	for _, kind := range []string{"chrome", "firefox"} {
-		dirs[kind] = extensionDir(h.home, kind)
-		if err := writeExtension(kind, dirs[kind], h.secret, nil); err != nil {
+	for _, kind := range browserKinds() {
+		dirs[kind.name] = extensionDir(h.home, kind.name)
+		if err := writeExtension(kind.name, dirs[kind.name], h.secret, nil); err != nil {
 			return nil, "", err
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"abg/adapters/chrome"
 	"abg/adapters/fault"
 	"abg/cli/internal/doctor"
 	"abg/extensions"
@@ -20,13 +19,11 @@ import (
 func Survey(home local.Home) doctor.Survey {
 	key, err := readLinkKey(home)
 	survey := doctor.Survey{Version: ops.Version, KeyFailure: failureOf(err)}
-	for _, browser := range []struct {
-		kind string
-		find func() (string, error)
-	}{{"chrome", chrome.Find}} {
-		program, err := browser.find()
+	for _, kind := range browserKinds() {
+		program, err := kind.places.Find()
 		survey.Browsers = append(survey.Browsers, doctor.Browser{
-			Kind: browser.kind, Program: program, Failure: failureOf(err), Extension: surveyExtension(home, browser.kind, key),
+			Kind: kind.name, Program: program, Named: os.Getenv(kind.places.Variable) != "", Failure: failureOf(err),
+			Extension: surveyExtension(home, kind.name, key),
 		})
 	}
 	return survey

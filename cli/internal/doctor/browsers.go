@@ -5,41 +5,51 @@ import (
 	"slices"
 	"strings"
 
-	"abg/adapters/fault"
 	"abg/gateway/ops"
 )
 
 // rewrite stops the Gateway first, because one that has outlived an update writes its own old extension.
 const rewrite = "Run `abg stop` and `abg setup`, and reload the extension in the browser."
 
-// checkBrowser asks for one browser of any kind.
+// checkBrowser asks for one browser of any kind. Only `abg launch` has to find one that is connected.
 func checkBrowser(survey Survey, gateway gateway) Check {
-	var programs []string
+	if len(survey.Browsers) == 0 {
+		return Skipped.saying("Only abgd can look for a browser.")
+	}
+	var programs, failures, fixes []string
 	for _, browser := range survey.Browsers {
 		if browser.Failure == nil {
 			programs = append(programs, browser.Program)
+		} else if !isIrrelevant(browser, survey, gateway) {
+			failures, fixes = append(failures, browser.Failure.Message), append(fixes, browser.Failure.Hint)
 		}
 	}
-	switch {
-	case len(survey.Browsers) == 0:
-		return Skipped.saying("Only abgd can look for a browser.")
-	case len(programs) > 0:
+	if len(failures) == 0 {
 		return OK.saying("Found %s.", strings.Join(programs, " and "))
-	case len(gateway.Extensions) > 0: // Only `abg launch` has to find it.
-		return Warn.because(survey.Browsers[0].Failure)
 	}
-	return Fail.because(survey.Browsers[0].Failure)
+	status := Warn
+	if len(programs) == 0 && len(gateway.Extensions) == 0 {
+		status = Fail
+	}
+	return status.saying("%s", strings.Join(failures, " ")).withFix(strings.Join(fixes, " Or: "))
 }
 
-func checkExtension(browser Browser, keyFailure *fault.Error, gateway gateway) Check {
+// isIrrelevant is true of a browser that there is no sign of, for a user who has another.
+func isIrrelevant(browser Browser, survey Survey, gateway gateway) bool {
+	isThere := func(b Browser) bool { return b.Failure == nil || b.Named || gateway.isConnectedTo(b) }
+	return !isThere(browser) && slices.ContainsFunc(survey.Browsers, isThere)
+}
+
+func checkExtension(browser Browser, survey Survey, gateway gateway) Check {
 	extension := browser.Extension
-	inUse := slices.ContainsFunc(gateway.Extensions, func(other connected) bool { return other.Browser == browser.Kind })
 	switch {
+	case isIrrelevant(browser, survey, gateway):
+		return Skipped.saying("%s", browser.Failure.Message)
 	case extension.Failure != nil:
 		return Fail.because(extension.Failure)
-	case keyFailure != nil:
-		return Fail.because(keyFailure)
-	case !extension.Written && inUse:
+	case survey.KeyFailure != nil:
+		return Fail.because(survey.KeyFailure)
+	case !extension.Written && len(gateway.Extensions) > 0:
 		return Skipped.saying("`abg setup` has not written it, and the browser that is connected has a copy of its own.")
 	case !extension.Written:
 		return Fail.saying("The extension has not been written to %s.", extension.Dir).withFix("Run `abg setup`, and load the folder that it names.")

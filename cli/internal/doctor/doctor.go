@@ -48,7 +48,7 @@ func Examine(home local.Home, patience time.Duration) Report {
 		checkBrowser(survey, gateway).named("browser"),
 	}
 	for _, browser := range survey.Browsers {
-		checks = append(checks, checkExtension(browser, survey.KeyFailure, gateway).named("extension:"+browser.Kind))
+		checks = append(checks, checkExtension(browser, survey, gateway).named("extension:"+browser.Kind))
 	}
 	checks = append(checks, checkConnection(gateway).named("connection"))
 	return Report{!slices.ContainsFunc(checks, func(check Check) bool { return check.Status == Fail }), checks}

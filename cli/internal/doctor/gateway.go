@@ -3,6 +3,7 @@ package doctor
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"abg/adapters/fault"
@@ -39,6 +40,10 @@ func askGateway(home local.Home, patience time.Duration) gateway {
 	}
 	_ = json.Unmarshal(reply.Result, &found) // Without a result, Running stays false.
 	return found
+}
+
+func (g gateway) isConnectedTo(browser Browser) bool {
+	return slices.ContainsFunc(g.Extensions, func(other connected) bool { return other.Browser == browser.Kind })
 }
 
 func (g gateway) checkSocket(home local.Home) Check {

@@ -27,6 +27,8 @@ type Browser struct {
 	Program   string       `json:"program"`
 	Failure   *fault.Error `json:"failure,omitempty"`
 	Extension Extension    `json:"extension"`
+	// Named is true if the user has said which program to use.
+	Named bool `json:"named"`
 }
 
 // Extension is the copy that `abg setup` writes.
