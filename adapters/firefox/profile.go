@@ -12,8 +12,8 @@ import (
 // Prefs are settings of about:config.
 type Prefs map[string]any
 
-// isolatedPrefs make a browser that greets no one and calls no one.
-func isolatedPrefs() Prefs {
+// IsolatedPrefs make a browser that greets no one and calls no one.
+func IsolatedPrefs() Prefs {
 	return Prefs{
 		"marionette.port": 0,
 		// What Firefox recommends for automation also switches off protections, such as the popup blocker.
@@ -60,6 +60,7 @@ func isolatedPrefs() Prefs {
 		"media.gmp-manager.updateEnabled":                                  false,
 		"network.captive-portal-service.enabled":                           false,
 		"network.connectivity-service.enabled":                             false,
+		"services.settings.loglevel":                                       "off",
 		"services.settings.server":                                         "data:,#remote-settings-dummy/v1",
 		"telemetry.fog.test.localhost_port":                                -1,
 		"toolkit.telemetry.server":                                         "data:,",
@@ -68,7 +69,7 @@ func isolatedPrefs() Prefs {
 
 // writePrefs writes user.js, which Firefox reads at every start.
 func writePrefs(profileDir string, extra Prefs) error {
-	prefs := isolatedPrefs()
+	prefs := IsolatedPrefs()
 	maps.Copy(prefs, extra)
 	var script []byte
 	for _, name := range slices.Sorted(maps.Keys(prefs)) {

@@ -17,6 +17,8 @@ type Running struct {
 	process *os.Process
 	logPath string
 	exited  chan struct{}
+	// finalWords are read on exit, since the profile may then be removed.
+	finalWords string
 }
 
 // Start finds the browser and has start run it. Its output goes to browser.log in the profile's folder.
@@ -38,9 +40,10 @@ func (p Places) Start(profileDir string, flags, env []string, start func(*exec.C
 	if err := start(cmd); err != nil {
 		return nil, p.Failure("%s did not start: %v.", path, err)
 	}
-	r := &Running{cmd.Process, log.Name(), make(chan struct{})}
+	r := &Running{process: cmd.Process, logPath: log.Name(), exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait()
+		r.finalWords = tail(r.logPath)
 		close(r.exited)
 	}()
 	return r, nil
@@ -72,7 +75,17 @@ func (r *Running) Kill() {
 
 // LastWords is the end of the browser's log, to explain a failure.
 func (r *Running) LastWords() string {
-	log, _ := os.ReadFile(r.logPath)
+	words := tail(r.logPath)
+	select {
+	case <-r.exited:
+		return r.finalWords
+	default:
+		return words
+	}
+}
+
+func tail(path string) string {
+	log, _ := os.ReadFile(path)
 	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
 	return strings.Join(lines[max(0, len(lines)-3):], " ")
 }

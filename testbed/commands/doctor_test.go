@@ -47,6 +47,8 @@ func diagnose(t *testing.T, g *Gateway, want string, flags ...string) map[string
 	return checks
 }
 
+const bothExtensions = "fail extension:chrome, fail extension:firefox"
+
 // setUp is an installation with nothing wrong, whose Gateway is down.
 func setUp(t *testing.T) *Gateway {
 	g := NewGateway(t)
@@ -58,7 +60,7 @@ func setUp(t *testing.T) *Gateway {
 func TestDoctorFollowsAnInstallationFromNothingToABrowser(t *testing.T) {
 	t.Parallel()
 	g := NewGateway(t)
-	Contains(t, diagnose(t, g, "fail extension:chrome")["extension:chrome"].At("fix"), "abg setup")
+	Contains(t, diagnose(t, g, bothExtensions)["extension:chrome"].At("fix"), "abg setup")
 	if _, err := os.Stat(g.Home); err == nil {
 		t.Error("the state folder was made")
 	}
@@ -71,10 +73,25 @@ func TestDoctorFollowsAnInstallationFromNothingToABrowser(t *testing.T) {
 	}
 	Equal(t, ReadFile(t, g.Home, "audit.jsonl"), before)
 	diagnose(t, g.With("ABG_BROWSER=/nowhere/chrome"), "warn browser")
+	diagnose(t, g.With("ABG_FIREFOX=/nowhere/firefox"), "warn browser")
 	g.OK("stop")
 	diagnose(t, g, "")
-	Contains(t, diagnose(t, g.With("ABG_BROWSER=", "PATH="+TempDir(t)), "fail browser")["browser"].At("fix"), "Install Chrome")
+	Contains(t, diagnose(t, g.With("ABG_BROWSER=", "ABG_FIREFOX=", "PATH="+TempDir(t)), "fail browser")["browser"].At("fix"), "Install Chrome", "Install Firefox")
 	Equal(t, g.OK("status").At("running"), false)
+}
+
+func TestDoctorAsksNothingOfABrowserThatTheUserLacks(t *testing.T) {
+	t.Parallel()
+	for has, other := range map[string]struct{ program, lacks string }{"chrome": {"chromium", "firefox"}, "firefox": {"firefox", "chrome"}} {
+		programs := TempDir(t)
+		placeScript(t, programs, other.program, "")
+		g := NewGateway(t).With("ABG_BROWSER=", "ABG_FIREFOX=", "PATH="+programs)
+		diagnose(t, g, "fail extension:"+has)
+		folders := g.OK("setup").At("extensions")
+		g.OK("stop")
+		Check(t, os.Remove(filepath.Join(folders.At(other.lacks).String(), "manifest.json")))
+		Equal(t, diagnose(t, g, "")["extension:"+other.lacks].At("status"), "skipped")
+	}
 }
 
 func TestDoctorSaysWhoHasThePort(t *testing.T) {
@@ -92,7 +109,7 @@ func TestDoctorSaysWhoHasThePort(t *testing.T) {
 	other.OK("stop")
 
 	moved := g.With("ABG_PORT=" + strconv.Itoa(FreePort(t)))
-	Contains(t, diagnose(t, moved, "fail extension:chrome")["extension:chrome"], "dials port "+strconv.Itoa(g.Port))
+	Contains(t, diagnose(t, moved, bothExtensions)["extension:chrome"], "dials port "+strconv.Itoa(g.Port))
 	g.OK("start")
 	diagnose(t, moved, "warn port, fail connection")
 }
@@ -120,19 +137,19 @@ func TestDoctorTellsALostAFrozenAndAStaleSocketApart(t *testing.T) {
 func TestDoctorFindsAnExtensionThatDoesNotFit(t *testing.T) {
 	t.Parallel()
 	g := setUp(t)
-	for _, damage := range []struct{ file, content, cause string }{
-		{"extensions/chrome/background.js", "// an older build", "out of date"},
-		{"extensions/chrome/config.json", "{", "out of date"},
-		{"link.json", `{"v":1,"key":"another"}`, "another link key"},
+	for _, damage := range []struct{ file, content, cause, want string }{
+		{"extensions/chrome/background.js", "// an older build", "out of date", "fail extension:chrome"},
+		{"extensions/firefox/config.json", "{", "out of date", "fail extension:firefox"},
+		{"link.json", `{"v":1,"key":"another"}`, "another link key", bothExtensions},
 	} {
 		Check(t, os.WriteFile(filepath.Join(g.Home, damage.file), []byte(damage.content), 0o600))
-		Contains(t, diagnose(t, g, "fail extension:chrome")["extension:chrome"], damage.cause, "abg setup")
+		Contains(t, diagnose(t, g, damage.want), damage.cause, "abg setup")
 		g.OK("setup")
 		g.OK("stop")
 		diagnose(t, g, "")
 	}
 	Check(t, os.WriteFile(filepath.Join(g.Home, "link.json"), []byte("not JSON"), 0o600))
-	Contains(t, diagnose(t, g, "fail extension:chrome")["extension:chrome"], "link.json", "Move that file away")
+	Contains(t, diagnose(t, g, bothExtensions)["extension:chrome"], "link.json", "Move that file away")
 }
 
 func TestDoctorsFixMakesTheStateOwnerOnly(t *testing.T) {
@@ -149,7 +166,7 @@ func TestDoctorsFixMakesTheStateOwnerOnly(t *testing.T) {
 	}
 	diagnose(t, g, "")
 	g.Home = WriteFile(t, "file", "")
-	Contains(t, diagnose(t, g, "fail permissions, fail extension:chrome")["permissions"], "not a folder")
+	Contains(t, diagnose(t, g, "fail permissions, "+bothExtensions)["permissions"], "not a folder")
 }
 
 func TestDoctorFindsOtherVersions(t *testing.T) {

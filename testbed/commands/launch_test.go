@@ -9,24 +9,43 @@ import (
 	. "abg/testbed/driver"
 )
 
-func TestLaunchGivesAUsableIsolatedBrowser(t *testing.T) {
+// launching is a kind of browser to launch.
+type launching struct{ kind, variable, profileFolder string }
+
+func (b launching) args(more ...string) []string {
+	return append([]string{"launch", "--browser", b.kind, "--headless", "--timeout", "30000"}, more...)
+}
+
+func withEachBrowser(t *testing.T, test func(*testing.T, launching)) {
 	t.Parallel()
+	for _, browser := range []launching{{"chrome", "ABG_BROWSER", "work"}, {"firefox", "ABG_FIREFOX", "work.firefox"}} {
+		t.Run(browser.kind, func(t *testing.T) {
+			t.Parallel()
+			test(t, browser)
+		})
+	}
+}
+
+func TestLaunchGivesAUsableIsolatedBrowser(t *testing.T) { withEachBrowser(t, launchIsUsable) }
+
+func launchIsUsable(t *testing.T, browser launching) {
 	g, site := NewGateway(t).With("ABG_AGENT=launcher"), NewSite(t)
 	page := site.Page(`<title>日本語 <&> $(x)</title><button onclick="this.textContent = 'Pressed'">Press</button>`)
-	launched := g.OK("launch", page, "--headless", "--timeout", "30000")
+	launched := g.OK(browser.args(page)...)
 	ref := launched.At("ref").String()
 	Equal(t, g.Run("get", "title", ref).Stdout, `{"value":"日本語 <&> $(x)"}`+"\n")
 	g.OK("click", ref, "--selector", "button")
 	Equal(t, g.Raw("get", "text", ref, "button"), "Pressed")
+	Equal(t, g.Screenshot(ref).Bounds().Dx(), 1280)
 	g.Fails("eval_disabled", "eval", ref, "--script", "return 1")
 	tabs := g.OK("tabs")
 	Equal(t, []any{len(tabs.List()), tabs.At(0, "accessMode").Value, tabs.At(0, "tabId").Value}, []any{1, "all_tabs", launched.At("tabId").Value})
 	Equal(t, g.OK("capabilities", ref).At("operations").Where("name", "eval").At(0), `{"class":"eval","name":"eval","supported":true}`)
-	Equal(t, g.OK("capabilities").At("browsers", 0), g.OK("capabilities", ref))
+	Equal(t, g.OK("capabilities").At("browsers").Where("browser", browser.kind).At(0), g.OK("capabilities", ref))
 	Contains(t, g.Run("__complete", "get", "text", "").Stdout, ref+"\t日本語 x\n")
 	Contains(t, g.Run("__complete", "get", "").Stdout, "editable-value\n")
 
-	blank := g.OK("launch", "--headless", "--allow-eval", "--timeout", "30000").At("ref").String()
+	blank := g.OK(browser.args("--allow-eval")...).At("ref").String()
 	g.OK("navigate", blank, page)
 	Equal(t, g.OK("eval", blank, "--script", "return document.body.innerText").At("value"), "Press")
 
@@ -37,10 +56,13 @@ func TestLaunchGivesAUsableIsolatedBrowser(t *testing.T) {
 }
 
 func TestANamedProfileKeepsItsStateAndItsSwitches(t *testing.T) {
-	t.Parallel()
+	withEachBrowser(t, namedProfileIsKept)
+}
+
+func namedProfileIsKept(t *testing.T, browser launching) {
 	g, site := NewGateway(t), NewSite(t)
 	page := site.Page(`<script>document.title = localStorage.visits = +(localStorage.visits ?? 0) + 1</script>`)
-	launch := []string{"launch", page, "--headless", "--profile", "Work", "--allow-eval", "--timeout", "30000"}
+	launch := browser.args(page, "--profile", "Work", "--allow-eval")
 	ref := g.Raw(launch...)
 	g.OK("eval", ref, "--script", "return 1")
 	Contains(t, g.Fails("launch_failed", launch...).At("nextCommand"), "--close")
@@ -48,25 +70,30 @@ func TestANamedProfileKeepsItsStateAndItsSwitches(t *testing.T) {
 	g.OK("stop")
 
 	// The user opens the same profile, and switches eval off in its popup.
-	dir := filepath.Join(g.Home, "profiles", "work")
+	dir := filepath.Join(g.Home, "profiles", browser.profileFolder)
 	g.OK("start")
-	u := NewUserOf(t, g, Options{Profile: filepath.Join(dir, "browser"), Extension: filepath.Join(dir, "extension")})
-	u.Flip(u.Visit("Settings"), "#allow-eval")
-	u.Browser.(*Chrome).Close()
+	u := NewUserOf(t, g, Options{Kind: browser.kind, Profile: filepath.Join(dir, "browser"), Extension: filepath.Join(dir, "extension")})
+	settings := u.Visit("Settings")
+	if u.Firefox() != nil {
+		u.Flip(settings, "#allow-eval") // Without its permission, it shows as off.
+	}
+	u.Flip(settings, "#allow-eval")
+	u.Browser.(interface{ Close() }).Close()
 
 	ref = g.Raw(launch...)
 	Equal(t, g.Raw("get", "title", ref), "2")
 	g.Fails("eval_disabled", "eval", ref, "--script", "return 1")
 }
 
-func TestLaunchFailuresAndADeadBrowser(t *testing.T) {
-	t.Parallel()
+func TestLaunchFailuresAndADeadBrowser(t *testing.T) { withEachBrowser(t, launchFailsPlainly) }
+
+func launchFailsPlainly(t *testing.T, browser launching) {
 	g := NewGateway(t)
-	g.Fails("navigation_failed", "launch", "http://127.0.0.1:"+strconv.Itoa(FreePort(t)), "--headless", "--timeout", "30000")
+	g.Fails("navigation_failed", browser.args("http://127.0.0.1:"+strconv.Itoa(FreePort(t)))...)
 	Equal(t, g.OK("status").At("extensionCount"), 0)
 
 	site := NewSite(t)
-	launched := g.OK("launch", site.Page("Hello"), "--headless", "--timeout", "30000")
+	launched := g.OK(browser.args(site.Page("Hello"))...)
 	ref := launched.At("ref").String()
 	waiting := g.Start("wait", ref, "--selector", "#never", "--timeout", "60000")
 	Kill(t, launched.At("pid").Int())
@@ -75,5 +102,23 @@ func TestLaunchFailuresAndADeadBrowser(t *testing.T) {
 	Equal(t, g.OK("tabs"), "[]")
 
 	g.OK("stop")
-	Contains(t, g.With("ABG_BROWSER=no-such-browser").Fails("launch_failed", "launch", "--headless").At("message"), "ABG_BROWSER")
+	Contains(t, g.With(browser.variable+"=no-such-browser").Fails("launch_failed", browser.args()...).At("message"), browser.variable)
+
+	g.OK("stop")
+	dir := TempDir(t)
+	placeScript(t, dir, "broken", "echo 'libxyz.so is missing' >&2; exit 1")
+	Contains(t, g.With(browser.variable+"="+filepath.Join(dir, "broken")).Fails("launch_failed", browser.args()...).At("message"), "libxyz.so")
+	left, _ := os.ReadDir(filepath.Join(g.Home, "temporary"))
+	Equal(t, len(left), 0)
+}
+
+func TestStopDoesNotWaitForAFirefoxThatNeverStarts(t *testing.T) {
+	t.Parallel()
+	dir := TempDir(t)
+	placeScript(t, dir, "stuck", `touch "$0.started"; exec sleep 600`)
+	g := NewGateway(t).With("ABG_FIREFOX=" + filepath.Join(dir, "stuck"))
+	launch := g.Start("launch", "--browser", "firefox", "--headless", "--timeout", "600000")
+	Eventually(t, "the program runs", func() bool { _, err := os.Stat(filepath.Join(dir, "stuck.started")); return err == nil })
+	g.OK("stop")
+	launch.Result().Fails("launch_failed")
 }

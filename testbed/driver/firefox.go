@@ -3,7 +3,6 @@ package driver
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"abg/adapters/firefox"
@@ -29,6 +28,9 @@ func NewFirefox(t testing.TB, g *Gateway, options Options) *Firefox {
 	kept := options.Profile != ""
 	if !kept {
 		options.Profile = TempDir(t)
+		template, err := firefoxTemplate()
+		Check(t, err)
+		Check(t, os.CopyFS(options.Profile, os.DirFS(template)))
 	}
 	f := &Firefox{Downloads: filepath.Join(options.Profile, "Downloads"), seen: map[int]bool{}}
 	handsDir := copyHands(t, options.Profile)
@@ -146,51 +148,4 @@ func (f *Firefox) next(t testing.TB, path string) (page *FirefoxPage) {
 func (f *Firefox) StopWorker(t testing.TB) {
 	t.Helper()
 	f.do(t, "suspend", firefox.Params{"id": firefox.ExtensionID})
-}
-
-// Prompting reports whether the browser is asking for a permission.
-func (f *Firefox) Prompting(t testing.TB) bool {
-	t.Helper()
-	return f.do(t, "prompt", firefox.Params{}).Value != nil
-}
-
-// AllowPrompt waits for the permission prompt, allows it, and returns what it said. That closes the popup.
-func (f *Firefox) AllowPrompt(t testing.TB) string {
-	t.Helper()
-	return f.answerPrompt(t, true)
-}
-
-// DenyPrompt is AllowPrompt with the other button.
-func (f *Firefox) DenyPrompt(t testing.TB) string {
-	t.Helper()
-	return f.answerPrompt(t, false)
-}
-
-func (f *Firefox) answerPrompt(t testing.TB, allow bool) string {
-	t.Helper()
-	Eventually(t, "the browser asks for a permission", func() bool { return f.Prompting(t) })
-	text := f.do(t, "prompt", firefox.Params{}).String()
-	Eventually(t, "the prompt is answered", func() bool { return f.do(t, "answerPrompt", firefox.Params{"allow": allow}).Bool() })
-	return text
-}
-
-// Granted lists the optional permissions and origins that the extension has.
-func (f *Firefox) Granted(t testing.TB) []string {
-	t.Helper()
-	all, granted := f.do(t, "granted", firefox.Params{"id": firefox.ExtensionID}), []string{}
-	for _, permission := range append(all.At("permissions").List(), all.At("origins").List()...) {
-		granted = append(granted, permission.String())
-	}
-	return granted
-}
-
-// Withdraw takes back a permission or an origin that Granted lists, as the user does in about:addons.
-func (f *Firefox) Withdraw(t testing.TB, granted string) {
-	t.Helper()
-	params := firefox.Params{"id": firefox.ExtensionID, "permissions": []string{granted}, "origins": []string{}}
-	if granted == "<all_urls>" || strings.Contains(granted, "://") {
-		params["permissions"], params["origins"] = params["origins"], params["permissions"]
-	}
-	Contains(t, f.Granted(t), Quote(granted))
-	f.do(t, "withdraw", params)
 }

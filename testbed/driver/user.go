@@ -45,24 +45,34 @@ func (u *User) Share(tab Page) (ref string) {
 	popup := openPopup(u.t, u, tab)
 	defer func() { popup.Close() }()
 	WaitUntil(u.t, popup, query("#link-state")+".dataset.state === 'connected'")
-	popup.Click("#share")
-	u.allowPromptsUntil("the tab is shared", tab, &popup, func() bool { return popup.Eval(query("#stop") + "?.checkVisibility()").Bool() })
 	id := popup.Eval("chrome.tabs.query({active: true, currentWindow: true}).then(([tab]) => tab.id)").String()
-	row := query(`#shares li[data-tab-id="` + id + `"]`)
-	WaitUntil(u.t, popup, `/\bt\d+\b/.test(`+row+`.innerText)`)
-	return popup.Eval(`/\bt\d+\b/.exec(` + row + `.innerText)[0]`).String()
+	shownRef := query("#stop") + `.checkVisibility() && /\bt\d+\b/.exec(` + query(`#shares li[data-tab-id="`+id+`"]`) + `?.innerText)?.[0] || ""`
+	if u.clickRaisesPrompt(popup, "#share") {
+		ref = popup.Eval(shownRef).String() // If it is there already, that saves opening the popup again.
+		if u.Firefox().AllowPrompt(u.t); ref != "" {
+			return ref
+		}
+		popup = openPopup(u.t, u, tab)
+	}
+	WaitUntil(u.t, popup, shownRef)
+	return popup.Eval(shownRef).String()
 }
 
-// allowPromptsUntil waits for the effect of a press in the popup. Answering a prompt closes the popup, so it is opened again.
-func (u *User) allowPromptsUntil(what string, tab Page, popup *Page, done func() bool) {
+// Firefox is the user's browser, for what only it has. It is nil in another.
+func (u *User) Firefox() *Firefox {
+	firefox, _ := u.Browser.(*Firefox)
+	return firefox
+}
+
+func (u *User) clickRaisesPrompt(popup Page, selector string) bool {
 	u.t.Helper()
-	Eventually(u.t, what, func() bool {
-		if firefox, ok := u.Browser.(*Firefox); ok && firefox.Prompting(u.t) {
-			firefox.AllowPrompt(u.t)
-			*popup = openPopup(u.t, u, tab)
-		}
-		return done()
-	})
+	if u.Firefox() == nil {
+		popup.Click(selector)
+		return false
+	}
+	popup.Eval(watchRequests)
+	popup.Click(selector)
+	return u.Firefox().awaitPrompt(u.t, popup)
 }
 
 // Shared visits HTML and shares it.
@@ -93,8 +103,14 @@ func (u *User) Flip(tab Page, switches ...string) {
 			showingSettings = popup
 		}
 		before := popup.Eval(stored).String()
-		popup.Click(selector)
-		u.allowPromptsUntil(selector+" is saved", tab, &popup, func() bool { return popup.Eval(stored).String() != before })
+		if u.clickRaisesPrompt(popup, selector) {
+			u.Firefox().AllowPrompt(u.t)
+			popup = openPopup(u.t, u, tab)
+			// It may have been stored as on all along, and only lacked the permission.
+			WaitUntil(u.t, popup, query(selector)+".checked")
+		} else {
+			Eventually(u.t, selector+" is saved", func() bool { return popup.Eval(stored).String() != before })
+		}
 	}
 }
 
