@@ -39,19 +39,40 @@ func (u *User) Visit(html string) Page {
 	return u.Open(u.t, u.Site.Page(html))
 }
 
-// Share presses "Share this tab", and returns the tab's ref once the popup shows it.
+// Share presses "Share this tab", allows what the browser asks, and returns the tab's ref once the popup shows it.
 func (u *User) Share(tab Page) (ref string) {
 	u.t.Helper()
-	u.InPopup(tab, func(popup Page) {
-		WaitUntil(u.t, popup, query("#link-state")+".dataset.state === 'connected'")
-		popup.Click("#share")
-		WaitFor(u.t, popup, "#stop")
-		id := popup.Eval("chrome.tabs.query({active: true, currentWindow: true}).then(([tab]) => tab.id)").String()
-		row := query(`#shares li[data-tab-id="` + id + `"]`)
-		WaitUntil(u.t, popup, `/\bt\d+\b/.test(`+row+`.innerText)`)
-		ref = popup.Eval(`/\bt\d+\b/.exec(` + row + `.innerText)[0]`).String()
-	})
-	return ref
+	popup := openPopup(u.t, u, tab)
+	defer func() { popup.Close() }()
+	WaitUntil(u.t, popup, query("#link-state")+".dataset.state === 'connected'")
+	id := popup.Eval("chrome.tabs.query({active: true, currentWindow: true}).then(([tab]) => tab.id)").String()
+	shownRef := query("#stop") + `.checkVisibility() && /\bt\d+\b/.exec(` + query(`#shares li[data-tab-id="`+id+`"]`) + `?.innerText)?.[0] || ""`
+	if u.clickRaisesPrompt(popup, "#share") {
+		ref = popup.Eval(shownRef).String() // If it is there already, that saves opening the popup again.
+		if u.Firefox().AllowPrompt(u.t); ref != "" {
+			return ref
+		}
+		popup = openPopup(u.t, u, tab)
+	}
+	WaitUntil(u.t, popup, shownRef)
+	return popup.Eval(shownRef).String()
+}
+
+// Firefox is the user's browser, for what only it has. It is nil in another.
+func (u *User) Firefox() *Firefox {
+	firefox, _ := u.Browser.(*Firefox)
+	return firefox
+}
+
+func (u *User) clickRaisesPrompt(popup Page, selector string) bool {
+	u.t.Helper()
+	if u.Firefox() == nil {
+		popup.Click(selector)
+		return false
+	}
+	popup.Eval(watchRequests)
+	popup.Click(selector)
+	return u.Firefox().awaitPrompt(u.t, popup)
 }
 
 // Shared visits HTML and shares it.
@@ -64,24 +85,33 @@ func (u *User) Shared(html string) (tab Page, ref string) {
 // InPopup opens the popup on a tab for the time of use.
 func (u *User) InPopup(tab Page, use func(popup Page)) {
 	u.t.Helper()
-	popup := u.Popup(u.t, tab)
+	popup := openPopup(u.t, u, tab)
 	defer popup.Close()
-	WaitUntil(u.t, popup, query("#link-state")+".dataset.state")
 	use(popup)
 }
 
-// Flip presses switches in the popup's settings.
+// Flip presses switches in the popup's settings, and allows what the browser asks.
 func (u *User) Flip(tab Page, switches ...string) {
 	u.t.Helper()
-	u.InPopup(tab, func(popup Page) {
-		popup.Click("#settings-toggle")
-		for _, selector := range switches {
-			const stored = "chrome.storage.local.get('profile').then(JSON.stringify)"
-			before := popup.Eval(stored).String()
-			popup.Click(selector)
+	const stored = "chrome.storage.local.get('profile').then(JSON.stringify)"
+	popup := openPopup(u.t, u, tab)
+	defer func() { popup.Close() }()
+	var showingSettings Page
+	for _, selector := range switches {
+		if showingSettings != popup {
+			popup.Click("#settings-toggle")
+			showingSettings = popup
+		}
+		before := popup.Eval(stored).String()
+		if u.clickRaisesPrompt(popup, selector) {
+			u.Firefox().AllowPrompt(u.t)
+			popup = openPopup(u.t, u, tab)
+			// It may have been stored as on all along, and only lacked the permission.
+			WaitUntil(u.t, popup, query(selector)+".checked")
+		} else {
 			Eventually(u.t, selector+" is saved", func() bool { return popup.Eval(stored).String() != before })
 		}
-	})
+	}
 }
 
 // Answer presses a button of the next approval window, and returns what the window said.
