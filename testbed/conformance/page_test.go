@@ -54,9 +54,19 @@ func TestHistoryDialogsAndBatches(t *testing.T) {
 			<button id="twice" onclick="alert('One'); alert('Two'); answers.push('both')">C</button><script>answers = []</script>`,
 			func(t *testing.T, p tab) {
 				Equal(t, p.ok("dialog"), `{"pending":false}`)
-				p.fails("no_dialog_pending", "dialog", "--accept")
-				p.ok("click", "--selector", "#sure")
+				cannotAnswer := p.lacks("dialog", "--accept")
+				if !cannotAnswer {
+					p.fails("no_dialog_pending", "dialog", "--accept")
+				}
+				Equal(t, p.ok("click", "--selector", "#sure").At("dialog", "type"), "confirm")
 				Equal(t, p.ok("dialog"), `{"message":"Sure?","pending":true,"type":"confirm"}`)
+				if cannotAnswer {
+					p.fails("dialog_pending", "read")
+					p.Firefox().AcceptDialog(t)
+					Eventually(t, "the user's answer is known", func() bool { return !p.ok("dialog").At("pending").Bool() })
+					p.says("answers", "[true]")
+					return
+				}
 				p.fails("invalid_argument", "dialog", "--prompt-value", "x")
 				p.ok("dialog", "--dismiss")
 				for _, step := range [][]string{{"#sure", "--accept"}, {"#who", "--prompt-value", "名前"}, {"#who", "--accept"}, {"#who", "--prompt-value", ""}, {"#who", "--dismiss"}} {
@@ -70,6 +80,12 @@ func TestHistoryDialogsAndBatches(t *testing.T) {
 			}},
 
 		"beforeunload": {`<a href="?left">Leave</a><script>onbeforeunload = event => event.preventDefault()</script>`, func(t *testing.T, p tab) {
+			if p.lacks("dialog", "--dismiss") {
+				// A page that no person has touched may not ask.
+				Equal(t, p.ok("click", "--selector", "a").At("navigated"), true)
+				p.says("location.search", "?left")
+				return
+			}
 			Equal(t, p.ok("click", "--selector", "a").At("dialog", "type"), "beforeunload")
 			Equal(t, p.ok("dialog", "--dismiss").At("navigated"), nil)
 			p.says("location.search", "")
@@ -80,6 +96,9 @@ func TestHistoryDialogsAndBatches(t *testing.T) {
 
 		"pdf": {`<h1>Invoice 42</h1><input id="secret" type="password" value="Tr0ub4dor">`, func(t *testing.T, p tab) {
 			path := filepath.Join(TempDir(t), "page.pdf")
+			if p.lacks("pdf", "--out", path) {
+				return
+			}
 			Equal(t, p.ok("pdf", "--out", path).At("bytes"), len(ReadFile(t, path)))
 			text, err := exec.Command("pdftotext", path, "-").Output()
 			Check(t, err)

@@ -60,21 +60,27 @@ func oneTab(suite *testing.T, options Options) func(t *testing.T, html string) t
 	}
 }
 
-// withBothInputs runs the scenarios with trusted input, and again with input from script.
+// withBothInputs runs the scenarios with trusted input, if the browser has it, and with input from script.
 func withBothInputs(t *testing.T, scenarios map[string]scenario) {
 	t.Parallel()
-	t.Run("trusted", func(t *testing.T) { inOneTab(t, scenarios) })
+	if HasTrustedInput() {
+		t.Run("trusted", func(t *testing.T) { inOneTab(t, scenarios) })
+	}
 	t.Run("script", func(t *testing.T) { inOneTab(t, scenarios, Options{ScriptInput: true}) })
 }
 
 // newBrowser starts a browser, and returns a function that shares a page in it.
 func newBrowser(t *testing.T, options Options) func(t *testing.T, html string) tab {
 	user := NewUser(t, options)
-	user.Flip(user.Visit("Settings"), "#ask-before-write", "#allow-eval", "#auto-mode")
+	switches := []string{"#ask-before-write", "#auto-mode", "#allow-eval"}
+	if user.Firefox() != nil {
+		switches = append(switches, "#screenshots")
+	}
+	user.Flip(user.Visit("Settings"), switches...)
 	return func(t *testing.T, html string) tab {
 		u := user.For(t)
 		page, ref := u.Shared(html)
-		return tab{u, page, t, ref, !options.ScriptInput}
+		return tab{u, page, t, ref, !options.ScriptInput && user.Firefox() == nil}
 	}
 }
 
@@ -101,6 +107,20 @@ func (p tab) raw(command string, rest ...string) string {
 func (p tab) fails(code, command string, rest ...string) JSON {
 	p.t.Helper()
 	return p.Abg.Fails(code, p.args(command, append([]string{"--timeout", "1200"}, rest...))...)
+}
+
+// lacks reports whether the browser declares that it lacks the command or a part of it, and then checks that these
+// arguments get the declared error. A scenario goes on only if it is false.
+func (p tab) lacks(command string, rest ...string) bool {
+	p.t.Helper()
+	declared := p.ok("capabilities").At("operations").Where("name", command).At(0)
+	if declared.At("supported").Bool() && declared.At("except").Value == nil {
+		return false
+	}
+	failure := p.fails("unsupported_on_"+Kind(), command, rest...)
+	Contains(p.t, failure.At("message"), declared.At("reason").String())
+	Equal(p.t, failure.At("nextCommand"), strings.ReplaceAll(declared.At("instead").String(), "TAB", p.ref))
+	return true
 }
 
 // says checks what the page itself knows.

@@ -10,7 +10,10 @@ import (
 
 const counter = `<title>Counter</title><button id="add" onclick="clicks++">Add one</button><input id="name" aria-label="Name"><script>clicks = 0</script>`
 
-func chromeOf(u *User) *Chrome { return u.Browser.(*Chrome) }
+// ownPage is one of the browser's own.
+func ownPage() string {
+	return map[string]string{"chrome": "chrome://version/", "firefox": "about:license"}[Kind()]
+}
 
 // tabID asks the browser, since abg must not know the id of a tab that is not shared.
 func tabID(u *User, tab Page) (id string) {
@@ -122,15 +125,15 @@ func TestWhatDoesNotEndAShare(t *testing.T) {
 		{"a page of the same origin", func() { tab.Navigate(u.Site.Page(counter)) }},
 		{"a stop of the Gateway", func() { u.Abg.OK("stop") }},
 		{"a crash of the Gateway", u.Abg.Kill},
-		{"a stopped worker", func() { chromeOf(u).StopWorker(t) }},
-		{"both at once", func() { u.Abg.Kill(); chromeOf(u).StopWorker(t) }},
+		{"a stopped worker", func() { u.StopWorker(t) }},
+		{"both at once", func() { u.Abg.Kill(); u.StopWorker(t) }},
 	} {
 		t.Log(event.name)
 		event.happen()
 		Equal(t, u.Abg.OK("get", "title", ref).At("value"), "Counter")
 		Equal(t, len(u.Abg.OK("tabs").Where("ref", ref).List()), 1)
 		before := tab.Eval("clicks").Int()
-		Equal(t, u.Abg.OK("click", ref, "--selector", "#add").At("trusted"), true)
+		Equal(t, u.Abg.OK("click", ref, "--selector", "#add").At("trusted"), HasTrustedInput())
 		Equal(t, tab.Eval("clicks"), before+1)
 	}
 	u.Abg.OK("audit", "verify")
@@ -211,7 +214,7 @@ func TestAReadOnlyShareRefusesWrites(t *testing.T) {
 func TestTheBrowsersOwnPagesCannotBeShared(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)
-	for _, url := range []string{"chrome://version/", "data:text/html,hello", "file://" + WriteFile(t, "page.html", counter)} {
+	for _, url := range []string{ownPage(), "data:text/html,hello", "file://" + WriteFile(t, "page.html", counter)} {
 		u.InPopup(u.Open(t, url), func(popup Page) {
 			Equal(t, popup.Eval(`document.querySelector("#share").checkVisibility() && !document.querySelector("#share").disabled`), false)
 		})
@@ -235,7 +238,7 @@ func TestTwoProfilesKeepTheirOwnTabs(t *testing.T) {
 	}
 	Equal(t, work.Abg.OK("status").At("extensionCount"), 2)
 
-	Kill(t, chromeOf(home).PID())
+	Kill(t, home.PID())
 	work.Abg.Fails("browser_disconnected", "get", "title", "t2")
 	Equal(t, work.Abg.Raw("get", "title", "t1"), "Profile 0")
 	Equal(t, len(work.Abg.OK("tabs").List()), 1)
@@ -248,7 +251,7 @@ func TestAPageCannotKeepItsShareByFillingTheExtensionsStorage(t *testing.T) {
 	tab.Eval(`secret.value = "a".repeat(11e6); secret.dispatchEvent(new Event("input", {bubbles: true}))`)
 	Equal(t, u.Abg.Raw("get", "count", ref, "input"), "1")
 	u.Abg.OK("revoke", ref)
-	chromeOf(u).StopWorker(t)
+	u.StopWorker(t)
 	u.InPopup(tab, func(popup Page) { WaitFor(t, popup, "#share") })
 	u.Abg.Fails("tab_not_shared", "read", ref)
 }

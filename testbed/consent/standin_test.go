@@ -264,5 +264,5 @@ func TestAWebPageCannotConnectToTheGateway(t *testing.T) {
 	}
 	Equal(t, []bool{opens(tab, "ws://"+gateway+"/link"), opens(tab, "ws://"+gateway+"/cli")}, []bool{false, false})
 	u.InPopup(tab, func(popup Page) { Equal(t, opens(popup, "ws://"+gateway+"/link"), true) })
-	Equal(t, tab.Eval(`fetch("`+chromeOf(u).ExtensionOrigin+`/config.json").then(() => "read", () => "refused")`), "refused")
+	Equal(t, tab.Eval(`fetch("`+u.Browser.(*Chrome).ExtensionOrigin+`/config.json").then(() => "read", () => "refused")`), "refused")
 }

@@ -47,6 +47,9 @@ type Page interface {
 // Kind is the browser that ABG_TEST_BROWSER names, by default chrome.
 func Kind() string { return cmp.Or(os.Getenv("ABG_TEST_BROWSER"), "chrome") }
 
+// HasTrustedInput reports whether that browser lets an extension give input that a page trusts.
+func HasTrustedInput() bool { return Kind() == "chrome" }
+
 // Under starts the browser under test, with the extension that `abg setup` writes.
 func Under(t testing.TB, g *Gateway, options Options) Browser {
 	t.Helper()

@@ -149,3 +149,10 @@ func (f *Firefox) StopWorker(t testing.TB) {
 	t.Helper()
 	f.do(t, "suspend", firefox.Params{"id": firefox.ExtensionID})
 }
+
+// AcceptDialog presses OK in the dialog of the page in front.
+func (f *Firefox) AcceptDialog(t testing.TB) {
+	t.Helper()
+	Eventually(t, "a dialog is open", func() bool { return f.do(t, "acceptDialog", firefox.Params{}).Bool() })
+	Eventually(t, "the dialog has closed", func() bool { return !f.do(t, "acceptDialog", firefox.Params{}).Bool() })
+}

@@ -21,6 +21,7 @@ func reference() string {
 			describe(&out, op)
 		}
 	}
+	out.WriteString(capabilityTable())
 	out.WriteString("\n## Error codes\n\n| Code | What to do next |\n|---|---|\n")
 	for _, code := range fault.Code("").Enum() {
 		fmt.Fprintf(&out, "| `%s` | %s |\n", code, cell(code.Hint()))

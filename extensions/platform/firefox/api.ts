@@ -35,7 +35,7 @@ export interface RequestDetails {
 }
 
 interface RequestEvent {
-  addListener(listener: (details: RequestDetails) => void, filter: object, extra?: string[]): void;
+  addListener(listener: (details: RequestDetails) => void, filter: object, ...extra: string[][]): void;
   removeListener(listener: (details: RequestDetails) => void): void;
 }
 

@@ -60,7 +60,9 @@ export class Requests {
       extra?: string[],
       only?: string[],
     ): void => {
-      firefox.webRequest[stage].addListener(hear, { urls: ["<all_urls>"], tabId: share.tabId, types: only }, extra);
+      // An event that has no extras refuses even an undefined one.
+      const filter = { urls: ["<all_urls>"], tabId: share.tabId, types: only };
+      firefox.webRequest[stage].addListener(hear, filter, ...(extra ? [extra] : []));
       until.addEventListener("abort", () => firefox.webRequest[stage].removeListener(hear));
     };
     const known =

@@ -30,7 +30,9 @@ function click(element) {
 }
 
 function popups() {
-  return [...mainWindow.document.querySelectorAll("panel .webextension-popup-browser:not(.webextension-preload-browser)")];
+  return [
+    ...mainWindow.document.querySelectorAll("panel .webextension-popup-browser:not(.webextension-preload-browser)"),
+  ];
 }
 
 function shownPrompt() {
@@ -87,7 +89,9 @@ const commands = {
   },
 
   pages({ prefix }) {
-    const tabs = [...Services.wm.getEnumerator("navigator:browser")].flatMap((window) => window.gBrowser?.browsers ?? []);
+    const tabs = [...Services.wm.getEnumerator("navigator:browser")].flatMap(
+      (window) => window.gBrowser?.browsers ?? [],
+    );
     return [...tabs, ...popups().filter((popup) => popup.closest("panel").state === "open")]
       .filter((browser) => browser.browsingContext?.currentWindowGlobal?.documentURI.spec.startsWith(prefix))
       .map((browser) => browser.browsingContext.browserId);
@@ -108,10 +112,20 @@ const commands = {
     return !shownPrompt();
   },
 
+  // Returns whether there was a dialog of the page in front.
+  acceptDialog() {
+    const tabs = mainWindow.gBrowser;
+    const dialog = tabs.getTabDialogBox(tabs.selectedBrowser).getContentDialogManager().dialogs.at(-1);
+    const button = dialog?._frame.contentDocument.querySelector("dialog")?.getButton?.("accept");
+    button?.click();
+    return Boolean(button);
+  },
+
   granted: ({ id }) => lazy.ExtensionPermissions.get(id),
 
   // The same call as the switches of about:addons make.
-  withdraw: ({ id, permissions, origins }) => lazy.ExtensionPermissions.remove(id, { permissions, origins }, extensionOf(id)),
+  withdraw: ({ id, permissions, origins }) =>
+    lazy.ExtensionPermissions.remove(id, { permissions, origins }, extensionOf(id)),
 
   async suspend({ id }) {
     const extension = extensionOf(id);
@@ -129,7 +143,11 @@ export async function listen() {
   const server = new lazy.TCPListener(0);
   server.driverFactory = () => {
     server.setAcceptConnections(false);
-    return { currentSession: { id: "hands" }, deleteSession() {}, getCommandHandler: (name) => (call) => commands[name](call.parameters) };
+    return {
+      currentSession: { id: "hands" },
+      deleteSession() {},
+      getCommandHandler: (name) => (call) => commands[name](call.parameters),
+    };
   };
   await server.setAcceptConnections(true);
   return server.port;

@@ -30,7 +30,11 @@ export class HandsChild extends JSWindowActorChild {
   }
 
   mouse({ type, x, y, buttons }) {
-    this.contentWindow.synthesizeMouseEvent(type, x, y, { button: 0, buttons, clickCount: type === "mousemove" ? 0 : 1 });
+    this.contentWindow.synthesizeMouseEvent(type, x, y, {
+      button: 0,
+      buttons,
+      clickCount: type === "mousemove" ? 0 : 1,
+    });
   }
 
   key({ key, shift }) {
