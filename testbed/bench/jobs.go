@@ -55,7 +55,7 @@ func jobs() []job {
 		{name: "Fill", action: fill, page: formPage, rounds: 9, want: "typed Ada" + placeholder, provenBy: pageTitle},
 		{name: "Outline of a small form", action: outline, page: formPage, rounds: 15, want: "Add to basket"},
 		{name: "Screenshot", action: screenshot, page: formPage, rounds: 9, want: "PNG", provenBy: takePicture},
-		{name: stdtypesOutline, action: outline, page: stdtypesPage, rounds: 9, want: lastWords},
+		{name: stdtypesOutline, action: outline, page: stdtypesPage, rounds: 15, want: lastWords},
 		{name: "Markdown of stdtypes.html", action: markdown, page: stdtypesPage, rounds: 5, want: lastWords},
 		rows(fewestRows), rows(15_000), rows(50_000),
 	}

@@ -5,6 +5,7 @@ import { hostOf, isElement, isText, shadowOf } from "./dom/tree";
 
 const rowTags = new Set(["tr", "li", "article"]);
 const rowRoles = new Set(["row", "listitem", "option", "treeitem", "article"]);
+const changing = new Set(["button", "textarea", "select", "style", "script", "time"]);
 const mostLevels = 7;
 const mostCharacters = 400;
 const mostNodes = 150;
@@ -69,12 +70,10 @@ function textOf(root: Element, without?: Element): string {
     const node = pending.pop();
     if (!node) continue;
     pending.push(node.nextSibling);
-    if (isText(node)) text += ` ${node.data.trim()}`.trimEnd();
-    else if (
-      isElement(node) &&
-      node !== without &&
-      !/^(button|textarea|select|style|script|time)$/.test(node.localName)
-    ) {
+    if (isText(node)) {
+      const words = node.data.trim();
+      if (words) text += ` ${words}`;
+    } else if (isElement(node) && node !== without && !changing.has(node.localName)) {
       if (!node.hasAttribute("contenteditable") || !isEditable(node)) pending.push(node.firstChild);
     }
   }

@@ -1,7 +1,7 @@
 import { Refusal } from "../shared/refusal";
 import { Scrubber } from "../shared/scrubber";
 import { Labels, type TextControl } from "./dom/fields";
-import { focusedIn, is, isElement, isFrame, isLive, type Scope, scopesBelow } from "./dom/tree";
+import { allScopes, focusedIn, is, isElement, isFrame, isLive, type Scope, scopesBelow } from "./dom/tree";
 import { declaredKind, type SecretKind, secretAutocomplete } from "./secret-kinds";
 
 /** A shorter value in another field is more likely chance than a copy. */
@@ -37,7 +37,7 @@ export class Secrets {
   /** Looks at every field, and returns every scope. Whatever reads the DOM does this first. */
   scan(): Scope[] {
     this.#changed(this.#observer.takeRecords());
-    const scopes = [document, ...scopesBelow(document, true)];
+    const scopes = allScopes();
     const fields = scopes.flatMap((scope) => this.#watch(scope));
     this.#inspect(fields);
     for (const field of fields) {

@@ -39,6 +39,9 @@ const byInputType = pairs(
 
 const focusable = "a[href], button, input, select, textarea, summary, [tabindex], [aria-label], [aria-labelledby]";
 
+/** An element that has none of these has the role of its tag, and is a control only if that role is. */
+export const marks = "[role], [contenteditable], [tabindex], [onclick], [draggable]";
+
 export function roleOf(element: Element): string {
   if (!element.hasAttributes()) return implicitRole(element);
   const tokens = element.getAttribute("role")?.toLowerCase().split(/\s+/);

@@ -23,10 +23,11 @@ export interface Look {
   folded: boolean;
   /** Where its content can be seen or scrolled to. */
   area: Area;
-  /** The same, for a descendant that is positioned absolutely. */
-  positionedArea: Area;
+  /** The same, for a descendant that is positioned absolutely. Worked out only if there is one. */
+  positionedArea?: Area;
   parent: Look | undefined;
   element: Element;
+  tag: string;
   /** Worked out only for elements with text. */
   background?: Colour;
   onPicture?: boolean;
@@ -63,6 +64,11 @@ export class Sight {
     return look as Look;
   }
 
+  /** As `look`, for a walk that has the parent's at hand. */
+  lookInside(parent: Look, element: Element, tag: string): Look {
+    return this.#looks.get(element) ?? this.#judge(element, parent, tag);
+  }
+
   /** Whether the element's own box shows. With `transparentToo`, being transparent does not count against it. */
   seesBox(look: Look, transparentToo = false): boolean {
     if (look.absent || look.concealed || look.style.visibility !== "visible") return false;
@@ -78,16 +84,22 @@ export class Sight {
     return true;
   }
 
+  /** The half of `seesText` that needs neither the text's place nor its colour. */
+  maySeeText(node: Text, look: Look): boolean {
+    return mayShow(node, look) && (look.ink ? look.ink !== "none" : look.style.visibility === "visible");
+  }
+
   #shows(node: Text, look: Look): boolean {
-    if (look.absent || look.concealed || look.opacity < faintest || foldedAway(node, look)) return false;
+    if (!mayShow(node, look)) return false;
     look.ink ??= inkOf(look);
     if (look.ink === "none") return false;
     this.#range.selectNodeContents(node);
     // Quicker than their bounding box, since the first line nearly always settles it.
     const lines = this.#range.getClientRects();
     for (let i = 0, line = lines.item(0); line; line = lines.item(++i)) {
-      const { height } = line;
-      if (height < smallestTextPx || !overlaps(line, look.area, 0)) continue;
+      const { left, right, top, bottom } = line;
+      const height = bottom - top;
+      if (height < smallestTextPx || !overlaps({ left, top, right, bottom }, look.area, 0)) continue;
       // The line says enough of all but the smallest fonts.
       if (height < 2 * smallestTextPx && Number.parseFloat(look.style.fontSize) < smallestTextPx) return false;
       return look.ink === "legible" || this.#hasBackdrop(look, line);
@@ -95,10 +107,9 @@ export class Sight {
     return false;
   }
 
-  #judge(element: Element, parent: Look | undefined): Look {
+  #judge(element: Element, parent: Look | undefined, tag = element.localName): Look {
     const style = styleOf(element);
     const { display } = style;
-    const tag = element.localName;
     const isRoot = (!parent || parent.framing) && element === element.ownerDocument.documentElement;
     const area = isRoot || !parent ? scrollableArea(element.ownerDocument) : parent.area;
     const look: Look = {
@@ -107,7 +118,8 @@ export class Sight {
       element,
       parent,
       area,
-      positionedArea: isRoot || !parent ? area : parent.positionedArea,
+      positionedArea: isRoot || !parent ? area : undefined,
+      tag,
       absent: display === "none" || (parent !== undefined && (parent.absent || foldedAway(element, parent))),
       concealed: parent !== undefined && (parent.concealed || (isRoot && !this.seesBox(parent))),
       opacity: parent?.opacity ?? 1,
@@ -125,17 +137,18 @@ export class Sight {
     const { opacity } = style;
     look.opacity *= (opacity === "1" ? 1 : Number(opacity)) * filterOpacity(style.filter);
     look.concealed ||= clippedToNothing(style.clipPath);
+    // What is positioned absolutely is never inline.
+    if (display === "inline") return look;
     const { position } = style;
     if (position === "absolute" || position === "fixed") {
       look.area = placeOf(look);
       look.concealed ||= clipsToNothing(style.clip) || exiled(element, parent);
     }
-    if (display !== "inline" && !isRoot) {
+    if (!isRoot) {
       look.absent = style.contentVisibility === "hidden";
       // The body's overflow belongs to the viewport, and is often "hidden" only while a dialog is open.
       if (style.overflow !== "visible" && !is(element, "body")) look.area = contentArea(look);
     }
-    if (position !== "static") look.positionedArea = look.area;
     return look;
   }
 
@@ -178,6 +191,10 @@ function styleOf(element: Element): CSSStyleDeclaration {
     styles.set(element, style);
   }
   return style;
+}
+
+function mayShow(node: Text, look: Look): boolean {
+  return !look.absent && !look.concealed && look.opacity >= faintest && !foldedAway(node, look);
 }
 
 function foldedAway(node: Node, parent: Look): boolean {
@@ -240,7 +257,19 @@ function placeOf({ element, style, parent }: Look): Area {
   const view = windowOf(element);
   if (!parent || element === element.ownerDocument.documentElement) return scrollableArea(element.ownerDocument);
   if (style.position === "fixed") return { left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight };
-  return style.position === "absolute" ? parent.positionedArea : parent.area;
+  return style.position === "absolute" ? positionedAreaOf(parent) : parent.area;
+}
+
+function positionedAreaOf(look: Look): Area {
+  let holder = look;
+  while (
+    !holder.positionedArea &&
+    holder.parent &&
+    (holder.display === "contents" || holder.style.position === "static")
+  )
+    holder = holder.parent;
+  look.positionedArea = holder.positionedArea ?? holder.area;
+  return look.positionedArea;
 }
 
 function scrollableArea(root: Document): Area {

@@ -43,29 +43,37 @@ export function isForeignFrame(element: Element): boolean {
   return element.matches("iframe, frame, object, embed") && !(element as HTMLIFrameElement).contentDocument;
 }
 
-let knownShadows: Map<Element, ShadowRoot | null> | undefined;
+/** What is known of a page that stands still: all its scopes, and the shadow root of each host in them. */
+let still: { scopes?: Scope[]; shadows?: Map<Element, ShadowRoot> } | undefined;
 
-/** Runs a pass during which the page cannot change. Looking for a closed root is slow, so each is looked for once. */
+/** Runs a pass during which the page cannot change. Looking for shadow roots is slow, so it is done once. */
 export function standingStill<T>(pass: () => T): T {
-  knownShadows = new Map();
+  still = {};
   try {
     return pass();
   } finally {
-    knownShadows = undefined;
+    still = undefined;
   }
 }
 
+/** The document, and every shadow root and same-origin frame in it. */
+export function allScopes(): Scope[] {
+  const scopes = still?.scopes ?? [document, ...scopesBelow(document, true)];
+  if (still && !still.scopes) {
+    const roots = scopes.filter((scope): scope is ShadowRoot => hostOf(scope) !== null);
+    still = { scopes, shadows: new Map(roots.map((root) => [root.host, root])) };
+  }
+  return scopes;
+}
+
 /** The element's shadow root, a closed one too. */
-export function shadowOf(element: Element): ShadowRoot | null {
-  const name = element.localName;
+export function shadowOf(element: Element, name?: string): ShadowRoot | null {
+  if (still?.shadows) return still.shadows.size === 0 ? null : (still.shadows.get(element) ?? null);
+  name ??= element.localName;
   if (!builtInHosts.has(name) && !name.includes("-")) return null;
   // Most elements of a long page are spans around words, and no component hides a closed root behind one.
   if (name === "span" && element.childElementCount === 0 && element.hasChildNodes()) return element.shadowRoot;
-  let shadow = knownShadows?.get(element);
-  if (shadow !== undefined) return shadow;
-  shadow = findShadow(element);
-  knownShadows?.set(element, shadow);
-  return shadow;
+  return findShadow(element);
 }
 
 function findShadow(element: Element): ShadowRoot | null {
@@ -135,7 +143,11 @@ export function innermostFocus(root: Document): Element {
 export function scopesBelow(start: Scope | Element, frames: boolean): Scope[] {
   const found: Scope[] = [];
   const look = (element: Element): void => {
-    const inner = isFrame(element) ? frames && element.contentDocument : shadowOf(element);
+    const tag = element.localName;
+    const inner =
+      tag === "iframe" || tag === "frame"
+        ? frames && (element as HTMLIFrameElement).contentDocument
+        : shadowOf(element, tag);
     if (inner) found.push(inner);
   };
   const lookInside = (parent: ParentNode): void => {

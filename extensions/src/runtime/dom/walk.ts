@@ -2,7 +2,7 @@ import { elementNode, overlayHosts, shadowOf, textNode } from "./tree";
 
 export interface Visitor {
   /** Returns false to skip the element's content; `leave` is then not called. */
-  enter(element: Element, parent: Element | null): boolean;
+  enter(element: Element, parent: Element | null, tag: string): boolean;
   leave?(element: Element): void;
   text(node: Text, parent: Element): void;
   /** Ends the walk early. */
@@ -12,28 +12,39 @@ export interface Visitor {
 const neverDrawn = new Set(["script", "style", "template", "noscript", "head", "link", "meta", "title", "datalist"]);
 /** Their children are fallback content, or the field's value. */
 const drawnWhole = new Set(["textarea", "select", "canvas", "video", "audio", "object", "progress", "meter"]);
+const special = new Set([...neverDrawn, ...drawnWhole, "iframe", "frame", "slot"]);
+
+interface Level {
+  element: Element;
+  next: Node | null;
+  listed: Node[] | undefined;
+  outer: Level | undefined;
+}
 
 /** Visits the tree in the order it is drawn. It keeps its own stack, so no depth of nesting can overflow the real one. */
 export function walk(root: Element, visitor: Visitor): void {
-  const stack: { element: Element; next: Node | null; listed?: Node[] }[] = [];
+  let top: Level | undefined;
   const open = (element: Element, parent: Element | null): void => {
     const tag = element.localName;
-    if (neverDrawn.has(tag) || overlayHosts.has(element) || !visitor.enter(element, parent)) return;
-    const listed = listedChildren(element, tag);
-    stack.push({ element, listed: listed?.reverse(), next: listed ? null : (shadowOf(element) ?? element).firstChild });
+    const ordinary = !special.has(tag);
+    if ((!ordinary && neverDrawn.has(tag)) || overlayHosts.has(element)) return;
+    if (!visitor.enter(element, parent, tag)) return;
+    const listed = ordinary ? undefined : listedChildren(element, tag)?.reverse();
+    top = { element, listed, next: listed ? null : (shadowOf(element, tag) ?? element).firstChild, outer: top };
   };
   open(root, null);
-  for (let top = stack.at(-1); top && !visitor.done?.(); top = stack.at(-1)) {
-    const node = top.listed ? top.listed.pop() : top.next;
+  while (top && !visitor.done?.()) {
+    const level: Level = top;
+    const node = level.listed ? level.listed.pop() : level.next;
     if (!node) {
-      stack.pop();
-      visitor.leave?.(top.element);
+      top = level.outer;
+      visitor.leave?.(level.element);
       continue;
     }
-    top.next = top.listed ? null : node.nextSibling;
+    if (!level.listed) level.next = node.nextSibling;
     const { nodeType } = node;
-    if (nodeType === textNode) visitor.text(node as Text, top.element);
-    else if (nodeType === elementNode) open(node as Element, top.element);
+    if (nodeType === textNode) visitor.text(node as Text, level.element);
+    else if (nodeType === elementNode) open(node as Element, level.element);
   }
 }
 

@@ -1,7 +1,7 @@
 import { boxOf } from "../dom/geometry";
-import { isControl, namedByContent, roleOf } from "../dom/roles";
+import { isControl, marks, namedByContent, roleOf } from "../dom/roles";
 import type { Look } from "../dom/sight";
-import { is } from "../dom/tree";
+import { allScopes, is } from "../dom/tree";
 import { collapse, type Names } from "../names";
 import type { Page } from "../page";
 import { type State, stateInWords, stateOf } from "./controls";
@@ -30,6 +30,7 @@ const onlyWhenNamed = new Set(["region", "group", "img", "figure", "sectionheade
 /** These are worth a line even when empty: a cell keeps its column's place. */
 const keptWhenEmpty = new Set(["cell", "gridcell", "columnheader", "iframe", "canvas", "progressbar", "meter"]);
 const withState = new Set(["heading", "progressbar", "meter"]);
+const wordTags = new Set(["span", "code", "em", "strong", "b", "i"]);
 const deepestIndent = 20;
 const longestRun = 5000;
 
@@ -43,11 +44,13 @@ interface Open {
 
 /** Lists a page's controls, structure and text in reading order. */
 export class OutlineReader implements Reader {
+  readonly marksFollowWords = true;
   readonly #nodes: OutlineNode[] = [];
   readonly #open: Open[] = [];
   readonly #page: Page;
   readonly #names: Names;
   readonly #interactiveOnly: boolean;
+  readonly #marked = new Set(allScopes().flatMap((scope) => [...scope.querySelectorAll(marks)]));
   #depth = 0;
   #run = "";
 
@@ -64,8 +67,18 @@ export class OutlineReader implements Reader {
 
   enter(element: Element, look: Look): boolean {
     const outer = this.#open.at(-1);
-    const role = roleOf(element);
     const pointer = look.style.cursor === "pointer";
+    // Most elements of a long page only style some words.
+    if (
+      outer?.pointer === pointer &&
+      look.display === "inline" &&
+      wordTags.has(look.tag) &&
+      !this.#marked.has(element)
+    ) {
+      this.#open.push(outer.node ? { index: 0, quiet: outer.quiet, pointer } : outer);
+      return true;
+    }
+    const role = roleOf(element);
     // The cursor is inherited, so only the outermost element that has it is the thing to click.
     const operable = isControl(element, role) || (pointer && !outer?.pointer && !this.#labelsSeenControl(element));
     const open: Open = { index: this.#nodes.length, quiet: outer?.quiet ?? false, pointer };

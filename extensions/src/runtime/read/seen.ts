@@ -4,6 +4,8 @@ import type { Page } from "../page";
 import type { Secrets } from "../secrets";
 
 export interface Reader {
+  /** A few punctuation marks, which can tell an agent nothing, count as placed and coloured like the words before them. */
+  readonly marksFollowWords?: boolean;
   /** Returns false to skip the element's content. */
   enter(element: Element, look: Look): boolean;
   leave(element: Element, look: Look): void;
@@ -25,18 +27,30 @@ export function viewOf({ secrets }: Page, includeHidden = false): View {
 export function readSeen(root: Element, { sight, secrets, includeHidden }: View, reader: Reader): number {
   let omitted = 0;
   const open: Look[] = [];
+  let afterSeenWords = false;
+  const sees = (node: Text, data: string, look: Look): boolean => {
+    if (afterSeenWords && reader.marksFollowWords && onlyMarks.test(data)) return sight.maySeeText(node, look);
+    afterSeenWords = sight.seesText(node, look);
+    return afterSeenWords;
+  };
   walk(root, {
-    enter(element, parent) {
-      const look = sight.look(element, parent);
+    enter(element, parent, tag) {
+      const outer = open[open.length - 1];
+      const look = outer ? sight.lookInside(outer, element, tag) : sight.look(element, parent);
+      afterSeenWords &&= look.display === "inline";
       if (includeHidden || !look.absent) return reader.enter(element, look) && open.push(look) > 0;
       if (/\S/.test(element.textContent)) omitted++;
       return false;
     },
-    leave: (element) => reader.leave(element, open.pop() as Look),
+    leave(element) {
+      const look = open.pop() as Look;
+      afterSeenWords &&= look.display === "inline";
+      reader.leave(element, look);
+    },
     text(node) {
       const look = open.at(-1) as Look;
       const { data } = node;
-      if (includeHidden || !/\S/.test(data) || sight.seesText(node, look)) {
+      if (includeHidden || !/\S/.test(data) || sees(node, data, look)) {
         const text = secrets.scrubber.text(data);
         reader.text(text.includes(tagSurrogate) ? text.replace(smuggled, "") : text, look);
       } else {
@@ -49,6 +63,8 @@ export function readSeen(root: Element, { sight, secrets, includeHidden }: View,
 
 /** Unicode tag characters spell out ASCII that no font draws. Flags use them too, after a black flag. */
 export const smuggled = /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0000}-\u{E007F}]+/gu;
+
+const onlyMarks = /^\s*[!-/:-@[-`{-~]{1,4}\s*$/;
 
 const tagSurrogate = "\udb40";
 
