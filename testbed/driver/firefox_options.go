@@ -30,7 +30,8 @@ func testPrefs() firefox.Prefs {
 		"browser.download.folderList": 2, "browser.download.alwaysOpenPanel": false, "browser.download.panel.shown": true,
 		// No name but localhost resolves.
 		"network.proxy.type": 0, "network.dns.disabled": true,
-		// The prompts ignore clicks at first, against clickjacking.
+		// Prompts and new pages ignore clicks at first, against clickjacking.
+		"dom.input_events.security.minNumTicks": 0, "dom.input_events.security.minTimeElapsedInMS": 0,
 		"security.notification_enable_delay": 0, "security.dialog_enable_delay": 0,
 
 		// The rest saves processor time. A site's next tab gets the process of its last.
