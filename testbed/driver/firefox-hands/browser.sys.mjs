@@ -35,6 +35,10 @@ function popups() {
   ];
 }
 
+function closePopups() {
+  for (const popup of popups()) popup.closest("panel").hidePopup();
+}
+
 function shownPrompt() {
   const prompt = mainWindow.document.getElementById("addon-webext-permissions-notification");
   return prompt?.notification && prompt.closest("panel")?.state === "open" ? prompt : null;
@@ -83,6 +87,8 @@ const commands = {
 
   pressToolbarButton({ id }) {
     const button = mainWindow.document.querySelector(`#nav-bar .webextension-browser-action[data-extensionid="${id}"]`);
+    // A popup that a failed test left open would fail all the tests after it.
+    closePopups();
     if (!button || button.open || Services.focus.activeWindow !== mainWindow) return false;
     click(button);
     return true;
@@ -104,7 +110,7 @@ const commands = {
     const prompt = shownPrompt();
     if (!prompt) return true;
     // A real click beside the popup closes it first, and the extension has to cope with that.
-    for (const popup of popups()) popup.closest("panel").hidePopup();
+    closePopups();
     if (popups().length > 0) return false;
     // The prompt for userScripts has a box to tick first.
     if (allow && prompt.button.disabled) click(prompt.querySelector("checkbox, moz-checkbox"));
