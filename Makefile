@@ -45,7 +45,7 @@ demo: build
 	go run ./testbed/demo
 
 test: build components
-	sh testbed/need.sh browser Xvfb xdotool pdftotext ffprobe $(if $(RACE),gcc)
+	sh testbed/need.sh browser firefox Xvfb xdotool pdftotext ffprobe $(if $(RACE),gcc)
 	sh testbed/need.sh japanese
 ifdef RACE
 	go build -race -o .cache/race/ ./cli/abg ./cli/abgd
@@ -54,7 +54,7 @@ endif
 		go test $(if $(RACE),-race) -count=1 -p=1 -parallel=2 -timeout=30m -run='$(RUN)' $(TEST_PACKAGES)
 
 bench: build testbed/bench/node_modules/.package-lock.json
-	sh testbed/need.sh browser python3-doc
+	sh testbed/need.sh browser firefox python3-doc
 	go run ./testbed/bench -only '$(ONLY)'
 
 testbed/bench/node_modules/.package-lock.json: testbed/bench/package-lock.json

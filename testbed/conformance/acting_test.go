@@ -14,7 +14,7 @@ func TestClicking(t *testing.T) {
 	inOneTab(t, map[string]scenario{
 		"buttons and modifiers": {`<button id="b">Go</button><script>log = [];
 			for (const type of ["mousedown", "click", "auxclick"]) b.addEventListener(type, e => log.push([type, e.button, e.shiftKey, e.altKey].join()));
-			b.oncontextmenu = () => false; b.onpointerdown = e => window.trusted = e.isTrusted</script>`,
+			b.oncontextmenu = () => false; b.onpointerdown = e => { window.trusted = e.isTrusted }</script>`,
 			func(t *testing.T, p tab) {
 				result := p.ok("click", "--selector", "#b", "--modifiers", "shift,alt")
 				Equal(t, result.At("element"), `{"name":"Go","ref":"`+p.refOf("Go")+`","role":"button"}`)

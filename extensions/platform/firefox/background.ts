@@ -9,12 +9,14 @@ import { permissionFor } from "../../src/shared/traits";
 import { capture } from "./capture";
 import { evaluate } from "./evaluate";
 import { historyEntry } from "./history";
+import { translateNavigations } from "./navigations";
 import { hooksPort } from "./hooks-protocol";
 import { FirefoxInspector } from "./inspector";
 
 const ready = start(
   "firefox",
   (core) => {
+    translateNavigations(core.events);
     const inspector = new FirefoxInspector(core);
     const methods: Handlers<FirefoxMethods> = {
       capture: (job, shot) => capture(job, shot, core),

@@ -16,6 +16,13 @@ export type TabEvent = { tabId: number } & (
 );
 
 export class TabEvents extends Emitter<TabEvent> {
+  /** Where a browser tells of navigations otherwise, its platform sets this to even that out. */
+  translate = (event: TabEvent, emit: (event: TabEvent) => void): void => emit(event);
+
+  override emit(event: TabEvent): void {
+    this.translate(event, (translated) => super.emit(translated));
+  }
+
   /** Collects one tab's events from now on, so that none is lost between starting something and waiting for it. */
   record(tabId: number): Recording {
     return new Recording(this, tabId);
@@ -59,7 +66,7 @@ export class Recording {
   }
 }
 
-/** A navigation that was given up, as for a download, leaves the document as it was. Firefox has only a number for it. */
+/** A navigation that was given up, as for a download, leaves the document as it was. */
 export function wasAborted(error: string): boolean {
-  return /ABORTED|2152398850/.test(error);
+  return error.includes("ABORTED");
 }

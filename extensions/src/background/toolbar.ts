@@ -22,7 +22,7 @@ export function showSharesOnToolbar({ shares, events, recorder }: Core): void {
       chrome.action.setIcon({ tabId, path: { 16: `/icons/${icon}-16.png`, 32: `/icons/${icon}-32.png` } }),
       chrome.action.setTitle({ tabId, title: chrome.i18n.getMessage(title) }),
       // With no text of its own, a tab shows the badge that all tabs have.
-      chrome.action.setBadgeText({ tabId, text: text || undefined }),
+      chrome.action.setBadgeText({ tabId, text: text || (null as never) }),
       chrome.action.setBadgeBackgroundColor({ tabId, color: recording || !share ? recordingRed : "#14684a" }),
     ]);
   };
