@@ -50,13 +50,16 @@ func (p *FirefoxPage) Eval(expression string) (value JSON) {
 	return value
 }
 
-// input may close the window or leave the page, which then never acknowledges it.
-func (p *FirefoxPage) input(name string, data firefox.Params) {
+// input reports whether it was given. It may close the window or leave the page, which then never acknowledges it.
+func (p *FirefoxPage) input(name string, data firefox.Params) bool {
 	p.t.Helper()
 	p.do("focus")
-	if _, err := p.inPage(name, data); !documentWent(err) {
-		Check(p.t, err)
+	given, err := p.inPage(name, data)
+	if documentWent(err) {
+		return true
 	}
+	Check(p.t, err)
+	return given.Value != false
 }
 
 func (p *FirefoxPage) mouse(kind string, point image.Point, buttons int) {
@@ -67,9 +70,10 @@ func (p *FirefoxPage) mouse(kind string, point image.Point, buttons int) {
 // Click implements Page.
 func (p *FirefoxPage) Click(selector string) {
 	p.t.Helper()
-	point := pointOn(p.t, p, selector)
-	p.mouse("mousedown", point, 1)
-	p.mouse("mouseup", point, 0)
+	Eventually(p.t, selector+" is clicked", func() bool {
+		pointOn(p.t, p, selector)
+		return p.input("click", firefox.Params{"selector": selector})
+	})
 }
 
 // Drag implements Page.

@@ -37,6 +37,18 @@ export class HandsChild extends JSWindowActorChild {
     });
   }
 
+  // Aims and clicks in one task, since Firefox resizes a popup, and so scrolls it, a while after its content changes.
+  click({ selector }) {
+    const element = this.document.querySelector(selector);
+    if (!element) return false;
+    const box = element.getBoundingClientRect();
+    const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    if (!element.contains(this.document.elementFromPoint(point.x, point.y))) return false;
+    this.mouse({ type: "mousedown", ...point, buttons: 1 });
+    if (this.contentWindow) this.mouse({ type: "mouseup", ...point, buttons: 0 });
+    return true;
+  }
+
   key({ key, shift }) {
     const window = this.contentWindow;
     const keyboard = Cc["@mozilla.org/text-input-processor;1"].createInstance(Ci.nsITextInputProcessor);
