@@ -166,7 +166,10 @@ func (g *Gateway) Raw(args ...string) string {
 func (g *Gateway) Kill() {
 	g.t.Helper()
 	Kill(g.t, g.OK("status").At("pid").Int())
-	Eventually(g.t, "the Gateway is gone", func() bool { return !g.OK("status").At("running").Bool() })
+	Eventually(g.t, "the Gateway is gone", func() bool {
+		status := g.Run("status") // It fails if it reaches the Gateway as that dies.
+		return status.Exit == 0 && !status.OK().At("running").Bool()
+	})
 }
 
 // Kill ends a process that a test has started.
