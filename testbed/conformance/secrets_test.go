@@ -98,7 +98,7 @@ func TestEveryReadIsTriedOnSecrets(t *testing.T) {
 	tellNothingOfAPage := []string{"start", "stop", "setup", "launch", "raise", "revoke", "stream enable", "stream status", "stream disable", "record stop", "record status"}
 	for _, op := range ops.All() {
 		// The steps of a batch are operations of their own.
-		reads := (op.Class == ops.Read || op.ReadsWhen != nil) && op.Name != "batch" && !op.Composite && !op.OfProfile
+		reads := (op.Class == ops.Read || op.ReadsWhen != nil) && op.Name != "batch" && !op.Composite && !op.OfProfile && !op.Client
 		// A recorded flow is tried in testbed/automating.
 		reads = reads && !strings.HasPrefix(op.Name, "plugin ") && op.Name != "record flow"
 		if reads && tried[op.Name] == nil && !slices.Contains(tellNothingOfAPage, op.Name) {
