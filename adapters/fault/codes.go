@@ -68,7 +68,7 @@ var hints = map[Code]string{
 	GatewayNotRunning:    "Run `abg start`.",
 	BrowserDisconnected:  "Check that the browser is open and that the extension's popup says it is connected.",
 	ProtocolMismatch:     "Run `abg stop`, so that the next command starts the Gateway of this version.",
-	LaunchFailed:         "Install Chrome or Chromium, or set ABG_BROWSER to its program and run `abg stop`.",
+	LaunchFailed:         "Install the browser, or set ABG_BROWSER or ABG_FIREFOX to its program and run `abg stop`.",
 	ServiceFailed:        "Run `abg setup` without --service. Every command starts the Gateway when it needs it.",
 	ChecksFailed:         "Apply the `fix` of each check that failed, and run `abg doctor` again.",
 	TabNotShared:         "Ask the user to open the tab and press \"Share this tab\" in the extension's popup.",

@@ -5,6 +5,7 @@ package firefox
 import (
 	"context"
 	"encoding/json"
+	"math"
 
 	"abg/adapters"
 	"abg/adapters/link"
@@ -43,7 +44,8 @@ func Methods() []adapters.Signature {
 
 func (t tab) Capture(ctx context.Context, options adapters.CaptureOptions) (picture []byte, err error) {
 	view, region := options.Viewport, options.Region
-	region.X, region.Y = view.X+region.X, view.Y+region.Y
+	// Firefox would add a pixel to an edge that begins between two.
+	region.X, region.Y = math.Round(view.X+region.X), math.Round(view.Y+region.Y)
 	err = t.Ask(ctx, "capture", Shot{options.Format, region, options.Scale / view.Zoom}, &picture)
 	return picture, err
 }

@@ -213,9 +213,10 @@ func TestNavigatingWaitingAndEval(t *testing.T) {
 			Equal(t, p.ok("eval", "--script-file", WriteFile(t, "a.js", "\ufeffown++ // no result\r\n")), `{"ok":true,"value":null}`)
 			p.says("own", 43)
 			Contains(t, p.fails("eval_failed", "eval", "--script", "throw new Error('broken')").At("message"), "broken")
-			Contains(t, p.fails("eval_failed", "eval", "--script", "return (").At("message"), "SyntaxError")
+			Contains(t, p.fails("eval_failed", "eval", "--script", "return (").At("message"), map[string]string{"chrome": "SyntaxError", "firefox": "expected expression"}[Kind()])
 			p.fails("eval_failed", "eval", "--script", "const loop = {}; return loop.loop = loop")
-			p.fails("timeout", "eval", "--script", "for (;;);")
+			// Firefox lets only its user stop a script that never pauses.
+			p.fails("timeout", "eval", "--script", map[string]string{"chrome": "for (;;);", "firefox": "await new Promise(() => {})"}[Kind()])
 			Equal(t, p.raw("eval", "--script", "return own"), "43")
 		}},
 
@@ -224,8 +225,13 @@ func TestNavigatingWaitingAndEval(t *testing.T) {
 			gate := elsewhere.Gate("")
 			stuck := p.Open(t, elsewhere.Page(`<button onclick="window.clicked = true">Go</button>`))
 			ref := p.Share(stuck)
-			stuck.Eval(`setTimeout(() => { const r = new XMLHttpRequest(); r.open("GET", "` + gate.URL + `", false); r.send() })`)
-			<-gate.Requested
+			// Firefox goes on serving extensions during a synchronous request, so there only a loop holds the page up.
+			spin := map[string]string{"firefox": "for (const end = Date.now() + 6000; Date.now() < end;);"}[Kind()]
+			stuck.Eval(`setTimeout(() => { const r = new XMLHttpRequest(); r.open("GET", "` + gate.URL + `", false); r.send(); ` + spin + ` })`)
+			if <-gate.Requested; spin != "" {
+				gate.Open()
+				Eventually(t, "it spins", func() bool { return p.Abg.Run("get", "title", ref, "--timeout", "100").Exit != 0 })
+			}
 			read, click := p.Abg.Start("read", ref, "--timeout", "1500"), p.Abg.Start("click", ref, "--selector", "button", "--timeout", "1500")
 			Equal(t, len(p.Abg.OK("tabs").List()), 2)
 			Equal(t, p.raw("get title"), "Fine")

@@ -56,7 +56,6 @@ func TestChanges(t *testing.T) {
 				Contains(t, p.ok("find text", "Add", "click", "--observe").At("changes"), `- button \"Old\" @e2`)
 				Equal(t, p.ok("click", "--selector", "h1").At("changes").Value, nil)
 				Equal(t, p.ok("click", "--selector", "#ask", "--observe").At("dialog", "message"), "Sure?")
-				p.ok("dialog", "--dismiss")
 			}},
 
 		"--observe waits for what the action asked for": {basket, func(t *testing.T, p tab) {

@@ -87,10 +87,12 @@ func TestConsole(t *testing.T) {
 			all := p.heard("console", "messages", "text", "line 100000")
 			Equal(t, len(all.At("messages").List()), 1000)
 			Equal(t, all.At("messages", 0, "text"), "line 99001")
-			if dropped := all.At("dropped").Int(); dropped == 0 || dropped >= 99_000 {
+			// Firefox's hooks count what they drop. Chrome is told to send no more, and so only says that it broke off.
+			if dropped := all.At("dropped").Int(); p.Firefox() != nil {
+				Equal(t, dropped, 99_000)
+			} else if Contains(t, p.ok("network"), "interruptedAt"); dropped == 0 || dropped >= 99_000 {
 				t.Errorf("%d lines reached the extension only to be dropped", dropped)
 			}
-			Contains(t, p.ok("network"), "interruptedAt")
 			p.Eval(`console.log("x".repeat(5e6)); console.log("end")`)
 			if size := len(p.heard("console", "messages", "text", "end").At("messages", -2, "text").String()); size > 20_000 {
 				t.Errorf("a line of %d bytes was kept", size)

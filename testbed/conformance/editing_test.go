@@ -62,16 +62,13 @@ func TestEditing(t *testing.T) {
 		}},
 
 		"pastes": {`<textarea id="area">Old </textarea><div id="rich" contenteditable></div><input id="fixed" readonly>
-			<div id="app" tabindex="0" onpaste="shapes = event.clipboardData.getData('application/x-shapes'); return false">App</div><script>pastes = 0; document.onpaste = () => pastes++</script>`,
+			<script>pastes = 0; document.onpaste = () => pastes++</script>`,
 			func(t *testing.T, p tab) {
 				p.ok("paste", "--selector", "#area", "--value", "new\nline")
 				p.says("[area.value, pastes]", `["Old new\nline",1]`)
 				p.fails("element_not_editable", "paste", "--selector", "#fixed", "--value", "x")
 				p.ok("paste-rich", "--selector", "#rich", "--mime", "text/html", "--file", WriteFile(t, "a.html", "<b>Bold</b> move"))
 				p.says("[rich.querySelector('b').textContent, pastes]", `["Bold",2]`)
-				p.Abg.OK("clipboard-write", "--mime", "application/x-shapes", "--value", `{"circle":1}`)
-				p.ok("paste-rich", "--selector", "#app")
-				p.says("shapes", `{"circle":1}`)
 			}},
 
 		"replace": {`<h1 id="title">Old</h1><table><tr id="row"><td>Old</table>`, func(t *testing.T, p tab) {
@@ -110,4 +107,16 @@ func TestEditing(t *testing.T) {
 				p.says("Promise.all(got)", []string{pdf, described("a.PNG,image/png", large), pdf})
 			}},
 	})
+}
+
+func TestPastingAnAppsOwnType(t *testing.T) {
+	t.Parallel()
+	var options Options
+	if Kind() == "firefox" {
+		options.Desktop = NewDesktop(t) // Its headless clipboard holds only text and HTML.
+	}
+	p := newBrowser(t, options)(t, `<div id="app" tabindex="0" onpaste="shapes = event.clipboardData.getData('application/x-shapes'); return false">App</div>`)
+	p.Abg.OK("clipboard-write", "--mime", "application/x-shapes", "--value", `{"circle":1}`)
+	p.ok("paste-rich", "--selector", "#app")
+	p.says("shapes", `{"circle":1}`)
 }

@@ -146,7 +146,7 @@ func TestAnActionOfFindIsAWriteOfItsOwn(t *testing.T) {
 	denied := user.Abg.Start("find", "text", ref, "Save draft", "click")
 	Contains(t, user.Answer("#deny"), "Save draft")
 	denied.Result().Fails("approval_denied")
-	Equal(t, page.Eval("log"), "[]")
+	Lacks(t, page.Eval("log"), "draft", "click") // The browser's own pointer may rest on the page.
 	user.Allowed("find", "label", ref, "Email", "fill", "--value", "private words").OK()
 	Equal(t, page.Eval("email.value"), "private words")
 	rows := user.Abg.OK("audit")

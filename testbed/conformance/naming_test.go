@@ -71,13 +71,13 @@ var namedElements = []string{
 	`<div it role="button"><template shadowrootmode="open">Shadow <slot></slot></template>and light</div>`,
 }
 
-// Chromium's accessibility tree is the reference, so this test is of that browser only.
+// Chromium's accessibility tree is the reference, for every browser.
 func TestRolesAndNames(t *testing.T) {
 	inOneBrowser(t, map[string]scenario{
 		"are those of the accessibility tree": {"<div class=case>" + strings.Join(namedElements, "</div><div class=case>") + "</div>", func(t *testing.T, p tab) {
 			page, isChrome := p.Page.(*ChromePage)
 			if !isChrome {
-				t.Skip("there is no accessibility tree to ask")
+				page = NewChrome(t, NewGateway(t), Options{}).Open(t, p.Eval("location.href").String()).(*ChromePage)
 			}
 			for i, html := range namedElements {
 				selector := ".case:nth-child(" + strconv.Itoa(i+1) + ") [it]"

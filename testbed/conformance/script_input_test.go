@@ -131,9 +131,10 @@ var comparisons = map[string]comparison{
 		`drag --from-selector #handle --to-x 400 --to-y 200`},
 }
 
+// Trusted input is always Chrome's, since no other browser gives it to an extension.
 func TestScriptInputDoesWhatTrustedInputDoes(t *testing.T) {
 	t.Parallel()
-	openTrusted, openScript := oneTab(t, Options{}), newBrowser(t, Options{ScriptInput: true})
+	openTrusted, openScript := oneTab(t, Options{Kind: "chrome"}), newBrowser(t, Options{ScriptInput: true})
 	for _, name := range slices.Sorted(maps.Keys(comparisons)) {
 		t.Run(name, func(t *testing.T) {
 			html, commands := recorder+comparisons[name].html, comparisons[name].commands

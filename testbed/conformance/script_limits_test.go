@@ -9,30 +9,6 @@ import (
 
 func TestWithoutTrustedInput(t *testing.T) {
 	inOneTab(t, map[string]scenario{
-		"reads and input work, and what needs the debugger names the cause": {`<h1>Shop</h1><input id="field"><button onclick="window.trusted = event.isTrusted">Go</button>`,
-			func(t *testing.T, p tab) {
-				Contains(t, p.raw("read"), "# Shop")
-				Equal(t, p.ok("click", "--ref", p.refOf("Go")).At("trusted"), false)
-				Equal(t, p.ok("fill", "--selector", "#field", "--value", "tea").At("trusted"), false)
-				for _, command := range [][]string{{"screenshot"}, {"pdf", "--out", filepath.Join(TempDir(t), "a.pdf")}, {"eval", "--script", "field.value = ''"}} {
-					Contains(t, p.fails("debugger_unavailable", command[0], command[1:]...).At("message"), "another extension")
-				}
-				p.says("[trusted, field.value]", `[false,"tea"]`)
-			}},
-
-		"trusted input is back once the frame has gone": {`<button onclick="window.trusted = event.isTrusted">Go</button>`, func(t *testing.T, p tab) {
-			const holder = "(window.holder ??= document.querySelector('other-extension'))"
-			for _, step := range []struct {
-				change  string
-				trusted bool
-			}{{holder + ".remove()", true}, {"document.body.append(holder)", false}} {
-				p.Eval(step.change)
-				Eventually(t, "the debugger has followed", func() bool { return (p.start("eval", "--script", "").Result().Exit == 0) == step.trusted })
-				Equal(t, p.ok("click", "--selector", "button").At("trusted"), step.trusted)
-				p.says("trusted", step.trusted)
-			}
-		}},
-
 		"what script cannot do is said": {`<style>p:hover { color: red }</style><p id="words">Words</p><select><option>a</select>
 			<label><input type="file" hidden>Attach</label><input id="day" type="date"><a href="/other" target="_blank">Other</a>
 			<div id="knob" style="width: 20px; height: 20px" onpointerdown="this.setPointerCapture(event.pointerId); this.title = 'held'"></div><button>Last</button>`,
@@ -79,4 +55,33 @@ func TestWithoutTrustedInput(t *testing.T) {
 					"focusin b,change b,focusout b,focusin go,click go,focusout go,drop bin")
 			}},
 	}, Options{ScriptInput: true})
+}
+
+// Only Chrome has a debugger to lose.
+func TestWithoutTheDebugger(t *testing.T) {
+	inOneTab(t, map[string]scenario{
+		"reads and input work, and what needs the debugger names the cause": {`<h1>Shop</h1><input id="field"><button onclick="window.trusted = event.isTrusted">Go</button>`,
+			func(t *testing.T, p tab) {
+				Contains(t, p.raw("read"), "# Shop")
+				Equal(t, p.ok("click", "--ref", p.refOf("Go")).At("trusted"), false)
+				Equal(t, p.ok("fill", "--selector", "#field", "--value", "tea").At("trusted"), false)
+				for _, command := range [][]string{{"screenshot"}, {"pdf", "--out", filepath.Join(TempDir(t), "a.pdf")}, {"eval", "--script", "field.value = ''"}} {
+					Contains(t, p.fails("debugger_unavailable", command[0], command[1:]...).At("message"), "another extension")
+				}
+				p.says("[trusted, field.value]", `[false,"tea"]`)
+			}},
+
+		"trusted input is back once the frame has gone": {`<button onclick="window.trusted = event.isTrusted">Go</button>`, func(t *testing.T, p tab) {
+			const holder = "(window.holder ??= document.querySelector('other-extension'))"
+			for _, step := range []struct {
+				change  string
+				trusted bool
+			}{{holder + ".remove()", true}, {"document.body.append(holder)", false}} {
+				p.Eval(step.change)
+				Eventually(t, "the debugger has followed", func() bool { return (p.start("eval", "--script", "").Result().Exit == 0) == step.trusted })
+				Equal(t, p.ok("click", "--selector", "button").At("trusted"), step.trusted)
+				p.says("trusted", step.trusted)
+			}
+		}},
+	}, Options{Kind: "chrome", ScriptInput: true})
 }

@@ -39,14 +39,17 @@ func inOneTab(t *testing.T, scenarios map[string]scenario, options ...Options) {
 	runEach(t, scenarios, oneTab(t, append(options, Options{})[0]))
 }
 
-func runEach(t *testing.T, scenarios map[string]scenario, open func(t *testing.T, html string) tab) {
+// An opener gives a scenario its shared page.
+type opener func(t *testing.T, html string) tab
+
+func runEach(t *testing.T, scenarios map[string]scenario, open opener) {
 	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
 		t.Run(name, func(t *testing.T) { scenarios[name].run(t, open(t, scenarios[name].html)) })
 	}
 }
 
 // oneTab starts a browser, and returns a function that shows a page in its shared tab.
-func oneTab(suite *testing.T, options Options) func(t *testing.T, html string) tab {
+func oneTab(suite *testing.T, options Options) opener {
 	open := newBrowser(suite, options)
 	shared := open(suite, "Before the first scenario")
 	return func(t *testing.T, html string) tab {
@@ -70,7 +73,7 @@ func withBothInputs(t *testing.T, scenarios map[string]scenario) {
 }
 
 // newBrowser starts a browser, and returns a function that shares a page in it.
-func newBrowser(t *testing.T, options Options) func(t *testing.T, html string) tab {
+func newBrowser(t *testing.T, options Options) opener {
 	user := NewUser(t, options)
 	switches := []string{"#ask-before-write", "#auto-mode", "#allow-eval"}
 	if user.Firefox() != nil {

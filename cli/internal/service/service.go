@@ -72,9 +72,11 @@ func gatewayOf(home local.Home) (gateway, error) {
 	program, err := os.Executable()
 	env := []variable{{"ABG_HOME", home.Dir}, {"ABG_PORT", strconv.Itoa(home.Port)}}
 	// A service has another PATH and another working folder.
-	if browser, err := exec.LookPath(os.Getenv("ABG_BROWSER")); err == nil {
-		if browser, err = filepath.Abs(browser); err == nil {
-			env = append(env, variable{"ABG_BROWSER", browser})
+	for _, name := range []string{"ABG_BROWSER", "ABG_FIREFOX"} {
+		if browser, err := exec.LookPath(os.Getenv(name)); err == nil {
+			if browser, err = filepath.Abs(browser); err == nil {
+				env = append(env, variable{name, browser})
+			}
 		}
 	}
 	// With no locale, a launched browser cannot load its extension from a path that is not ASCII.

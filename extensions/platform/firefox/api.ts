@@ -28,6 +28,7 @@ export interface RequestDetails {
   frameAncestors?: { url: string }[];
   statusCode?: number;
   statusLine?: string;
+  requestHeaders?: { name: string; value?: string }[];
   responseHeaders?: { name: string; value?: string }[];
   fromCache?: boolean;
   responseSize?: number;

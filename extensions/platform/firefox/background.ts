@@ -9,9 +9,9 @@ import { permissionFor } from "../../src/shared/traits";
 import { capture } from "./capture";
 import { evaluate } from "./evaluate";
 import { historyEntry } from "./history";
-import { translateNavigations } from "./navigations";
 import { hooksPort } from "./hooks-protocol";
 import { FirefoxInspector } from "./inspector";
+import { translateNavigations } from "./navigations";
 
 const ready = start(
   "firefox",

@@ -33,7 +33,7 @@ interface Flight {
   answered?: number;
 }
 
-/** Follows one shared tab's requests into its journal. It takes no request header, cookie or body. */
+/** Follows one shared tab's requests into its journal. It keeps no request header, cookie or body. */
 export class Requests {
   readonly #share: Share;
   readonly #journal: Journal;
@@ -75,7 +75,8 @@ export class Requests {
     listen("onBeforeRequest", (details) => this.#begin(details));
     listen(
       "onSendHeaders",
-      known((flight, { timeStamp }) => Object.assign(flight, { sent: timeStamp })),
+      known((flight, details) => this.#send(flight, details)),
+      ["requestHeaders"],
     );
     listen(
       "onHeadersReceived",
@@ -119,7 +120,7 @@ export class Requests {
     if (types[type] === "document") this.#sawDocument(url);
     const exchange: Exchange = {
       id: `r${++this.#count}`,
-      url: cut(url, longestUrl),
+      url: cut(url.replace(/#.*/s, ""), longestUrl),
       method: cut(method, 32),
       type: types[type] ?? "other",
       status: 0,
@@ -147,6 +148,14 @@ export class Requests {
       each === share.origin || (share.frameOrigins?.includes(each ?? "") ?? false);
     if (!isOpen(origin) || !frameAncestors.every((ancestor) => isOpen(webOrigin(ancestor.url)))) return undefined;
     return origin === share.origin ? {} : { frameOrigin: origin };
+  }
+
+  /** An event stream never ends, and Firefox tells of its response only with the first event. */
+  #send(flight: Flight, { requestId, timeStamp, requestHeaders = [] }: RequestDetails): void {
+    flight.sent = timeStamp;
+    if (!requestHeaders.some(({ name, value }) => name === "Accept" && value === "text/event-stream")) return;
+    flight.exchange.type = "eventsource";
+    this.#traffic.end(this.#share, requestId);
   }
 
   #respond(

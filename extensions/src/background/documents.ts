@@ -2,7 +2,7 @@ import { messageOf, Refusal } from "../shared/refusal";
 import { DocumentGone, PageDocument, type Wait } from "./document";
 import { Emitter, unless } from "./emitter";
 import { type Share, type Shares, wholeProfile } from "./shares";
-import type { TabEvents } from "./tab-events";
+import { isTelling, type TabEvents } from "./tab-events";
 
 /** Between two documents the browser reports neither for a moment, and no event says when that is over. */
 const betweenDocumentsMs = 25;
@@ -71,6 +71,7 @@ export class Documents {
   async currentId(share: Share): Promise<string | undefined> {
     if (share === wholeProfile) return undefined;
     const frame = await chrome.webNavigation.getFrame({ tabId: share.tabId, frameId: 0 }).catch(() => null);
+    if (frame && !isTelling(frame.url)) return undefined;
     // The answer can overtake the event that tells of a new origin.
     if (frame?.url) this.#shares.moved(share, frame.url);
     this.#shares.ending(share).throwIfAborted();

@@ -1,4 +1,5 @@
 import type { Dialog } from "../generated/protocol";
+import { traits } from "../shared/traits";
 import { Emitter } from "./emitter";
 
 /** What happens in a shared tab's top document. Each is emitted after the share has been brought up to date. */
@@ -69,4 +70,9 @@ export class Recording {
 /** A navigation that was given up, as for a download, leaves the document as it was. */
 export function wasAborted(error: string): boolean {
   return error.includes("ABORTED");
+}
+
+/** Whether an address that was asked for, and not told by a navigation event, says where the tab is. */
+export function isTelling(url: string | undefined): boolean {
+  return !traits.blankBetweenDocuments || (url !== undefined && url !== "about:blank");
 }

@@ -1,8 +1,7 @@
-import { traits } from "../shared/traits";
 import type { AutoSharing } from "./auto-sharing";
 import { Emitter } from "./emitter";
 import type { Shares } from "./shares";
-import type { TabEvent, TabEvents } from "./tab-events";
+import { isTelling, type TabEvent, type TabEvents } from "./tab-events";
 
 interface FrameEvent {
   tabId: number;
@@ -75,8 +74,7 @@ export class TabWatcher {
   updated(tab: chrome.tabs.Tab): void {
     if (tab.id === undefined) return;
     const share = this.#shares.ofTab(tab.id);
-    // Where a site's permission can be withdrawn, a tab with no address need not have moved. Navigation events tell.
-    if (share && (tab.url || !traits.sitePermissions)) this.#shares.moved(share, tab.url, tab.title);
+    if (share && isTelling(tab.url)) this.#shares.moved(share, tab.url, tab.title);
     this.#auto.consider(tab);
   }
 

@@ -7,6 +7,8 @@ export interface Traits {
   /** What eval takes beyond the site. */
   evalPermissions: chrome.runtime.ManifestPermission[];
   readingList: boolean;
+  /** A tab's address is blank or hidden at times when it has gone nowhere. Only navigation events tell. */
+  blankBetweenDocuments: boolean;
 }
 
 declare const browserTraits: Traits;

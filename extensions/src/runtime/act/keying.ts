@@ -4,7 +4,7 @@ import { Refusal } from "../../shared/refusal";
 import type { KeysNeed, Landing, Spot } from "../../shared/runtime-protocol";
 import { fieldKindOf, isReadOnly, isTextControl } from "../dom/fields";
 import { Sight } from "../dom/sight";
-import { innermostFocus, isForeignFrame, isLive, windowOf } from "../dom/tree";
+import { innermostFocus, is, isForeignFrame, isLive, windowOf } from "../dom/tree";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
 import { NotYet, nextTask, type Patience, until } from "../until";
@@ -129,6 +129,9 @@ class KeyGuard extends Guard {
     const seen = (type: string): boolean => this.#events.some((event) => event.type === type);
     const onlyMoves = first.key === "Enter" || first.key === "Tab";
     if (!(pastes || (writes && !onlyMoves)) || !isLive(element)) return {};
+    // Firefox lets letters into a number field, and then gives it no value.
+    const junk = is(element, "input") && element.type === "number" && element.validity.badInput;
+    if (junk && !/[\d.,e+-]/.test(this.#need.text ?? "0")) throw this.#tookNoText();
     if (seen("input")) return { field: this.#shortfall() };
     // An editor or a terminal takes the event, and does the rest itself.
     if (this.#events.some((event) => event.defaultPrevented)) {

@@ -23,8 +23,8 @@ export async function commit(field: Element): Promise<void> {
   const before = committed.get(field);
   committed.delete(field);
   if (!isTextControl(field) || before === undefined || before === field.value) return;
-  await announce(field, "change");
   muteRepeat(field);
+  await announce(field, "change");
 }
 
 /** The browser does not know of our change event, and has its own to fire when the focus leaves. */
