@@ -7,14 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
-
 	. "abg/testbed/driver"
 )
 
+// Only Chrome has a debugging bar. TestFirefoxSitePermissions presses the shortcut there.
 func TestTheShortcutSharesAndTheDebuggingBarEndsIt(t *testing.T) {
 	desktop := NewDesktop(t)
-	u := NewUser(t, Options{Desktop: desktop})
+	u := NewUser(t, Options{Kind: "chrome", Desktop: desktop})
 	tab := u.Visit(counter)
 	shared := func() int { return len(u.Abg.OK("tabs").List()) }
 	fullHeight := tab.Eval("innerHeight").String()
@@ -38,9 +37,8 @@ func TestTheShortcutSharesAndTheDebuggingBarEndsIt(t *testing.T) {
 }
 
 func TestAllTabsModeGoesThroughTheBrowsersPrompt(t *testing.T) {
-	desktop := NewDesktop(t)
-	u := NewUser(t, Options{Desktop: desktop})
-	u.Open(t, "chrome://version/")
+	u := NewPromptedUser(t, Options{})
+	u.Open(t, ownPage())
 	_, manual := u.Shared("<title>Manual</title>")
 	first := u.Visit("<title>First</title>")
 	const granted = `chrome.permissions.contains({origins: ["<all_urls>"]})`
@@ -59,7 +57,7 @@ func TestAllTabsModeGoesThroughTheBrowsersPrompt(t *testing.T) {
 	popup.Click("#settings-toggle")
 	popup.Click("#all-tabs")
 	titles("Manual:manual")
-	desktop.AllowPrompt(func() bool { return len(u.Abg.OK("tabs").List()) > 1 })
+	u.AllowPrompt(func() bool { return len(u.Abg.OK("tabs").List()) > 1 })
 	popup.Close()
 	titles("Manual:manual First:all_tabs")
 
@@ -87,9 +85,9 @@ func TestAPackagedExtensionIsPairedWithACode(t *testing.T) {
 	t.Parallel()
 	g := NewGateway(t)
 	setup := g.OK("setup")
-	packaged := setup.At("extensions", "chrome").String()
+	packaged := setup.At("extensions", Kind()).String()
 	Check(t, os.Remove(filepath.Join(packaged, "config.json")))
-	browser := NewChrome(t, g, Options{Extension: packaged})
+	browser := Under(t, g, Options{Extension: packaged})
 	popup := browser.Popup(t, browser.Open(t, NewSite(t).Page(counter)))
 	WaitFor(t, popup, `#link-state[data-state="unpaired"]`)
 	Keep(t, "popup-unpaired", popup)
@@ -114,13 +112,11 @@ func TestAPackagedExtensionIsPairedWithACode(t *testing.T) {
 
 func TestTheExtensionSpeaksJapaneseAndGoesDark(t *testing.T) {
 	t.Parallel()
-	u := NewUser(t, Options{Env: []string{"LANGUAGE=ja"}, Flags: []string{"--lang=ja"}})
+	u := NewUser(t, Options{Language: "ja"})
 	tab, ref := u.Shared(`<title>口座の設定</title><button id="delete">口座を削除</button>`)
 	goesDark := func(name string, page Page) {
 		light := Decode(t, page.Screenshot()).Colour(2, 2)
-		CDP(t, page.(*ChromePage).Session, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
-		})
+		page.GoDark()
 		if dark := Decode(t, page.Screenshot()).Colour(2, 2); light < "#c0" || dark > "#40" {
 			t.Errorf("%s is %s when light and %s when dark", name, light, dark)
 		}

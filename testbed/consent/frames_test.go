@@ -28,14 +28,18 @@ func TestInputThatLandsInAClosedFrameSaysSo(t *testing.T) {
 		Contains(t, TextOf(window, "body"), strings.TrimPrefix(bank.Origin, "http://"))
 		Keep(t, "approval-frame", window)
 		AnswerIn(t, window, "#allow")
+		if !HasTrustedInput() {
+			Contains(t, click.Result().Fails("frame_not_accessible").At("hint"), "popup")
+			Equal(t, tab.Eval("log"), "[]")
+			continue
+		}
 		Contains(t, click.Result().OK().At("warning"), "another origin")
 		WaitUntil(t, tab, "log.pop()")
 	}
 }
 
 func TestAFrameOfAnotherOriginOpensThroughThePopup(t *testing.T) {
-	desktop := NewDesktop(t)
-	u, bank := NewUser(t, Options{Desktop: desktop}), NewOtherSite(t)
+	u, bank := NewPromptedUser(t, Options{}), NewOtherSite(t)
 	tab, ref := u.Shared(checkout(bank.Page(payment)))
 	_, twin := u.Shared(checkout(bank.Page(payment)))
 	accessible := func(ref string) bool { return u.Abg.OK("frames", ref).At("frames", 0, "accessible").Bool() }
@@ -49,7 +53,7 @@ func TestAFrameOfAnotherOriginOpensThroughThePopup(t *testing.T) {
 	tab.Eval(`frames[0].postMessage("before the answer", "*")`)
 	WaitUntil(t, tab, "log.pop()")
 	Lacks(t, u.Abg.OK("console", ref), "before the answer")
-	desktop.AllowPrompt(func() bool { return accessible(ref) })
+	u.AllowPrompt(func() bool { return accessible(ref) })
 	popup.Close()
 	Equal(t, accessible(twin), false)
 
@@ -66,12 +70,12 @@ func TestAFrameOfAnotherOriginOpensThroughThePopup(t *testing.T) {
 	Contains(t, u.Answer("#allow"), `"Pay"`, strings.TrimPrefix(bank.Origin, "http://"))
 	click.Result().OK()
 	WaitUntil(t, tab, "log.length")
-	Equal(t, tab.Eval("log"), `[["paid","Tea Ltd",true]]`)
+	Equal(t, tab.Eval("log"), [][]any{{"paid", "Tea Ltd", HasTrustedInput()}})
 
 	u.InPopup(tab, func(popup Page) {
 		popup.Click(".frame-origin:checked")
 		Eventually(t, "the permission is given back", func() bool {
-			return popup.Eval("chrome.permissions.getAll().then(all => all.origins.join())").String() == ""
+			return !strings.Contains(popup.Eval("chrome.permissions.getAll()").String(), "localhost")
 		})
 	})
 	u.Abg.Fails("frame_not_accessible", "read", ref, "--frame", "@f1")
@@ -95,8 +99,21 @@ func TestAClosedFramesDialogIsShownToTheUserAlone(t *testing.T) {
 		<iframe src="` + bank.Page(`<script>onmessage = () => confirm("Pay 100?")</script>`) + `"></iframe>`)
 	for i, want := range []struct{ agent, user string }{{"Own words", "Own words"}, {"", "Pay 100?"}} {
 		tab.Eval("setTimeout(() => frames[" + strconv.Itoa(i) + "].postMessage(0, '*'))")
+		if u.Firefox() != nil && want.agent == "" {
+			// Firefox tells of no dialog, and the extension has no hooks in a closed frame.
+			u.Firefox().AwaitDialog(t)
+			Lacks(t, u.Abg.OK("dialog", ref), "Pay")
+			u.Firefox().AcceptDialog(t)
+			continue
+		}
 		Eventually(t, "the dialog is open", func() bool { return u.Abg.OK("dialog", ref).At("pending").Bool() })
 		Equal(t, u.Abg.OK("dialog", ref).At("message"), want.agent)
+		if u.Firefox() != nil {
+			u.Abg.Fails("unsupported_on_firefox", "dialog", ref, "--dismiss")
+			u.Firefox().AcceptDialog(t)
+			Eventually(t, "the dialog is over", func() bool { return !u.Abg.OK("dialog", ref).At("pending").Bool() })
+			continue
+		}
 		dismiss := u.Abg.Start("batch", batchOf(t, []string{"dialog", ref, "--dismiss"}))
 		window := u.Answer("#allow")
 		Contains(t, window, want.user)

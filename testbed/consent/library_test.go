@@ -7,8 +7,7 @@ import (
 )
 
 func TestBookmarksAndTheReadingListEachHaveTheirSwitch(t *testing.T) {
-	desktop := NewDesktop(t)
-	u := NewUser(t, Options{Desktop: desktop})
+	u := NewPromptedUser(t, Options{})
 	tab := u.Visit("Home")
 	open := func(command, control string) Page {
 		Contains(t, u.Abg.Fails("permission_required", command, "list").At("hint"), "popup")
@@ -16,17 +15,18 @@ func TestBookmarksAndTheReadingListEachHaveTheirSwitch(t *testing.T) {
 		popup.Click("#settings-toggle")
 		popup.Click(control)
 		u.Abg.Fails("permission_required", command, "list")
-		desktop.AllowPrompt(func() bool { return u.Abg.Run(command, "list").Exit == 0 })
+		u.AllowPrompt(func() bool { return u.Abg.Run(command, "list").Exit == 0 })
 		popup.Close()
 		return u.Popup(t, tab)
 	}
 
 	popup := open("bookmarks", "#bookmarks")
 	invoices := u.Site.Gate("Invoices")
+	preset := len(u.Abg.OK("bookmarks", "list").At("bookmarks").List())
 	popup.Eval(`Promise.all([{title: "Paid invoices", url: ` + Quote(invoices.URL+"?token=private") + `}, {title: "Script", url: "javascript:alert(1)"}]
 		.map(each => chrome.bookmarks.create(each)))`)
 	popup.Close()
-	Equal(t, len(u.Abg.OK("bookmarks", "list").At("bookmarks").List()), 2)
+	Equal(t, len(u.Abg.OK("bookmarks", "list").At("bookmarks").List()), preset+2)
 	Equal(t, u.Abg.OK("bookmarks", "search", "private").At("bookmarks"), "[]")
 	id := u.Abg.OK("bookmarks", "search", "INVOICES paid").At("bookmarks", 0, "id").String()
 	Equal(t, u.Abg.Raw("bookmarks", "get", id), invoices.URL+"?token=REDACTED")
@@ -45,8 +45,27 @@ func TestBookmarksAndTheReadingListEachHaveTheirSwitch(t *testing.T) {
 	invoices.Open()
 	Equal(t, u.Abg.OK("tabs"), "[]")
 
-	open("reading-list", "#reading-list").Close()
-	denied = u.Abg.Start("reading-list", "add", u.Site.Origin+"/denied")
+	if u.Firefox() == nil {
+		open("reading-list", "#reading-list").Close()
+		addToTheReadingList(t, u, tab)
+	}
+	Lacks(t, ReadFile(t, u.Abg.Home, "audit.jsonl"), "nvoices", "essay", "On tea")
+
+	u.Flip(tab, "#bookmarks")
+	u.Abg.Fails("permission_required", "bookmarks", "list")
+	if u.Firefox() == nil {
+		u.Abg.OK("reading-list", "list")
+	} else {
+		u.Abg.Fails("unsupported_on_firefox", "reading-list", "list")
+		u.Abg.Fails("unsupported_on_firefox", "reading-list", "add", u.Site.Origin+"/essay")
+	}
+	u.InPopup(tab, func(popup Page) {
+		Eventually(t, "the permission is given back", func() bool { return !popup.Eval(`chrome.permissions.contains({permissions: ["bookmarks"]})`).Bool() })
+	})
+}
+
+func addToTheReadingList(t *testing.T, u *User, tab Page) {
+	denied := u.Abg.Start("reading-list", "add", u.Site.Origin+"/denied")
 	Contains(t, u.Answer("#deny"), "Reading List", "/denied")
 	denied.Result().Fails("approval_denied")
 	u.Allowed("reading-list", "add", u.Site.Origin+"/essay", "--title", "On tea").OK()
@@ -54,12 +73,4 @@ func TestBookmarksAndTheReadingListEachHaveTheirSwitch(t *testing.T) {
 		Equal(t, popup.Eval("chrome.readingList.query({}).then(all => all.map(each => each.title))"), `["On tea"]`)
 	})
 	Equal(t, u.Abg.OK("reading-list", "search", "tea").At("entries", 0, "url"), u.Site.Origin+"/essay")
-	Lacks(t, ReadFile(t, u.Abg.Home, "audit.jsonl"), "nvoices", "essay", "On tea")
-
-	u.Flip(tab, "#bookmarks")
-	u.Abg.Fails("permission_required", "bookmarks", "list")
-	u.Abg.OK("reading-list", "list")
-	u.InPopup(tab, func(popup Page) {
-		Eventually(t, "the permission is given back", func() bool { return !popup.Eval(`chrome.permissions.contains({permissions: ["bookmarks"]})`).Bool() })
-	})
 }

@@ -6,9 +6,10 @@ import (
 	. "abg/testbed/driver"
 )
 
+// Only Chrome can capture a tab's video.
 func TestAStandInCannotRecordUnasked(t *testing.T) {
 	t.Parallel()
-	u := NewUser(t)
+	u := NewUser(t, Options{Kind: "chrome"})
 	tab, _ := u.Shared(desk)
 	u.Flip(tab, "#ask-before-write")
 	s := replaceGateway(t, u)

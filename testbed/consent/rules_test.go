@@ -41,12 +41,12 @@ func TestADomainRuleThatIsInvalidOrTooWideIsRefusedWithTheReason(t *testing.T) {
 }
 
 func TestDomainRulesShareWhatTheirPreviewShowed(t *testing.T) {
-	desktop := NewDesktop(t)
-	u := NewUser(t, Options{Desktop: desktop, Flags: []string{"--host-resolver-rules=MAP *.test 127.0.0.1", "--no-proxy-server"}})
+	nearMisses := []string{"evil-example.test", "example.test", "app.example.test.evil.test"}
+	u := NewPromptedUser(t, Options{Hosts: append([]string{"app.example.test", "mail.example.test", "later.example.test"}, nearMisses...)})
 	on := func(host string) string {
 		return strings.Replace(u.Site.Page("<title>"+host+"</title>"), "127.0.0.1", host, 1)
 	}
-	for _, host := range []string{"evil-example.test", "example.test", "app.example.test.evil.test"} {
+	for _, host := range nearMisses {
 		u.Open(t, on(host))
 	}
 	app := u.Open(t, on("app.example.test"))
@@ -68,7 +68,7 @@ func TestDomainRulesShareWhatTheirPreviewShowed(t *testing.T) {
 	Keep(t, "popup-rules", popup)
 	shared("")
 	popup.Click("#rules-use")
-	desktop.AllowPrompt(func() bool { return len(u.Abg.OK("tabs").List()) > 0 })
+	u.AllowPrompt(func() bool { return len(u.Abg.OK("tabs").List()) > 0 })
 	popup.Close()
 	shared("app.example.test:domain")
 

@@ -16,7 +16,11 @@ func TestSandboxIsRefusedOnAManualShare(t *testing.T) {
 		{"viewport", "--width", "390", "--height", "844"}, {"storage-set", "--storage", "local-storage", "--key", "kept", "--value", "no"},
 		{"storage-delete", "--storage", "local-storage", "--key", "kept"}, {"tab-create", u.Site.Origin}, {"tab-close"},
 	} {
-		u.Abg.Fails("sandbox_only", append([]string{"sandbox", ref}, args...)...)
+		code := "sandbox_only"
+		if args[0] == "viewport" && u.Firefox() != nil {
+			code = "unsupported_on_firefox"
+		}
+		u.Abg.Fails(code, append([]string{"sandbox", ref}, args...)...)
 	}
 
 	s := replaceGateway(t, u)
@@ -33,12 +37,17 @@ func TestSandboxIsRefusedOnAManualShare(t *testing.T) {
 func TestSandboxInALaunchedBrowser(t *testing.T) {
 	t.Parallel()
 	g, site := NewGateway(t), NewSite(t)
-	ref := g.OK("launch", "--headless", "--allow-eval", site.Page(`<meta name="viewport" content="width=device-width">`)).At("ref").String()
+	ref := g.OK("launch", "--browser", Kind(), "--headless", "--allow-eval", site.Page(`<meta name="viewport" content="width=device-width">`)).At("ref").String()
 	says := func(script string) string { return g.Raw("eval", ref, "--script", "return "+script) }
 	width := says("innerWidth")
-	g.OK("sandbox", ref, "viewport", "--width", "390", "--height", "844", "--mobile")
-	Equal(t, says("innerWidth + 'x' + innerHeight"), "390x844")
-	g.OK("sandbox", ref, "viewport-reset")
+	if phone := g.Run("sandbox", ref, "viewport", "--width", "390", "--height", "844", "--mobile"); Kind() == "firefox" {
+		phone.Fails("unsupported_on_firefox")
+	} else {
+		phone.OK()
+		Equal(t, says("innerWidth + 'x' + innerHeight"), "390x844")
+		g.OK("sandbox", ref, "viewport-reset")
+		g.Fails("invalid_argument", "sandbox", ref, "viewport", "--width", "390")
+	}
 	Equal(t, says("innerWidth"), width)
 
 	g.OK("sandbox", ref, "storage-set", "--storage", "local-storage", "--key", "flag", "--value", "private")
@@ -48,7 +57,6 @@ func TestSandboxInALaunchedBrowser(t *testing.T) {
 	Lacks(t, ReadFile(t, g.Home, "audit.jsonl"), "private")
 
 	g.Fails("invalid_argument", "sandbox", ref, "tab-create", "file:///etc/hostname")
-	g.Fails("invalid_argument", "sandbox", ref, "viewport", "--width", "390")
 	opened := g.OK("sandbox", ref, "tab-create", site.Page("<title>Second</title>")).At("ref").String()
 	Equal(t, g.Raw("get", "title", opened), "Second")
 	g.OK("sandbox", opened, "tab-close")

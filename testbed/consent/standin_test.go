@@ -120,21 +120,6 @@ func (s *standIn) approved(u *User, op string, params object) (ticket string, ai
 	return ticket, s.ask(object{"method": "aim", "ticket": ticket}).At("result", "aim")
 }
 
-func cdp(method string, params object) object { return object{"method": method, "params": params} }
-
-func clickAt(x, y any, extra object) []any {
-	var commands []any
-	for _, kind := range []string{"mouseMoved", "mousePressed", "mouseReleased"} {
-		params := object{"type": kind, "x": x, "y": y}
-		if kind != "mouseMoved" {
-			params["button"], params["clickCount"] = "left", 1
-			maps.Copy(params, extra)
-		}
-		commands = append(commands, cdp("Input.dispatchMouseEvent", params))
-	}
-	return commands
-}
-
 func TestAStandInWithoutTheKeyIsOfferedNothing(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)
@@ -165,29 +150,31 @@ func TestAStandInWithTheKeyGetsOnlyWhatTheUserGave(t *testing.T) {
 	s := replaceGateway(t, u)
 	s.connect()
 	wipe := tab.Eval("(box => [box.x + 5, box.y + 5])(wipe.getBoundingClientRect())")
-	clickWipe := clickAt(wipe.At(0).Int(), wipe.At(1).Int(), nil)
+	clickWipe := func(ticket string) object { return clicking(ticket, wipe.At(0).Int(), wipe.At(1).Int(), "left", 1) }
 
 	t.Log("no unshared tab")
 	title := object{"call": "get", "args": object{"property": "title"}}
 	Equal(t, s.ask(object{"method": "page", "params": title}).At("result", "value"), "Shared")
 	s.refused("tab_not_shared", object{"method": "page", "share": privateID, "params": title})
-	s.refused("tab_not_shared", object{"method": "cdp.capture", "share": "", "tabId": privateID, "params": cdp("Page.captureScreenshot", object{})})
+	s.refused("tab_not_shared", capturing(privateID))
 	for _, method := range []string{"share", "settings", "cdp", "constructor", "__proto__"} {
 		s.refused("invalid_argument", object{"method": method, "params": object{"tabId": privateID, "askBeforeWrite": false}})
 	}
 
 	t.Log("no cookie, and no code")
+	// Firefox has no relays at all.
+	notRelayed := map[string]string{"chrome": "permission_required", "firefox": "invalid_argument"}[Kind()]
 	for _, relay := range []string{"cdp.capture", "cdp.evaluate", "cdp.input"} {
 		for _, method := range []string{"Network.getAllCookies", "Storage.getCookies", "Network.getCookies", "Target.getTargets", "Page.navigate", "Runtime.callFunctionOn"} {
 			var params any = cdp(method, object{})
 			if relay == "cdp.input" {
 				params = []any{params}
 			}
-			s.refused("permission_required", object{"method": relay, "params": params})
+			s.refused(notRelayed, object{"method": relay, "params": params})
 		}
 	}
 	const code = "log.push('code')"
-	s.refused("approval_required", object{"method": "cdp.evaluate", "params": cdp("Runtime.evaluate", object{"expression": code})})
+	s.refused("approval_required", evaluating("", code))
 	s.refused("eval_disabled", object{"method": "authorize", "op": "eval", "params": object{"params": object{"script": code, "approve": true, "timeout": 1}}})
 	s.refused("invalid_argument", object{"method": "authorize", "op": "navigate", "params": object{"params": object{"url": "javascript:" + code, "timeout": 1}}})
 	for _, call := range []string{"perform", "aim", "unmask", "constructor"} {
@@ -195,38 +182,29 @@ func TestAStandInWithTheKeyGetsOnlyWhatTheUserGave(t *testing.T) {
 	}
 
 	t.Log("no write without an answer")
-	s.refused("approval_required", object{"method": "cdp.input", "params": clickWipe})
+	s.refused("approval_required", clickWipe(""))
 	s.refused("approval_required", object{"method": "navigate", "ticket": "made up", "params": object{"url": bank.Origin}})
 	unanswered := s.ask(object{"method": "authorize", "op": "click", "params": object{
 		"forceApproval": false, "approval": "allowed", "params": object{"selector": "#wipe", "button": "left", "timeout": 1},
 	}}).At("result", "id").String()
 	s.refused("approval_required", object{"method": "aim", "ticket": unanswered})
-	s.refused("approval_required", object{"method": "cdp.input", "ticket": unanswered, "params": clickWipe})
+	s.refused("approval_required", clickWipe(unanswered))
 	u.Answer("#deny")
 	s.refused("approval_required", object{"method": "aim", "ticket": unanswered})
 
 	t.Log("no write but the approved one")
 	clickOK := object{"selector": "#ok", "button": "left"}
 	for _, other := range []func(x, y any) object{
-		func(_, _ any) object { return object{"method": "cdp.input", "params": clickWipe} },
-		func(x, y any) object {
-			return object{"method": "cdp.input", "params": clickAt(x, y, object{"button": "right"})}
-		},
-		func(x, y any) object {
-			return object{"method": "cdp.input", "params": append(clickAt(x, y, nil), clickAt(x, y, nil)...)}
-		},
+		func(_, _ any) object { return clickWipe("") },
+		func(x, y any) object { return clicking("", x, y, "right", 1) },
+		func(x, y any) object { return clicking("", x, y, "left", 2) },
 		func(_, _ any) object { return object{"method": "navigate", "params": object{"url": bank.Origin}} },
-		func(_, _ any) object {
-			return object{"method": "cdp.evaluate", "params": cdp("Runtime.evaluate", object{"expression": code})}
-		},
+		func(_, _ any) object { return evaluating("", code) },
 	} {
 		ticket, aim := s.approved(u, "click", clickOK)
 		request := other(aim.At("point", "x").Value, aim.At("point", "y").Value)
 		request["ticket"] = ticket
 		s.refused("approval_required", request)
-	}
-	typing := func(ticket, text string) object {
-		return object{"method": "cdp.input", "ticket": ticket, "params": []any{cdp("Input.insertText", object{"text": text})}}
 	}
 	ticket, _ := s.approved(u, "fill", object{"selector": "#a", "value": "approved"})
 	s.refused("approval_required", typing(ticket, "something else"))
@@ -239,8 +217,8 @@ func TestAStandInWithTheKeyGetsOnlyWhatTheUserGave(t *testing.T) {
 	Equal(t, tab.Eval("b.value"), "")
 	Check(t, s.socket.WriteJSON(object{"release": ticket}))
 	ticket, aim := s.approved(u, "click", clickOK)
-	click := object{"method": "cdp.input", "ticket": ticket, "params": clickAt(aim.At("point", "x").Value, aim.At("point", "y").Value, nil)}
-	Equal(t, s.ask(click).At("result", "trusted"), true)
+	click := clicking(ticket, aim.At("point", "x").Value, aim.At("point", "y").Value, "left", 1)
+	Equal(t, s.ask(click).At("result", "trusted"), HasTrustedInput())
 	s.refused("approval_required", click)
 	s.refused("approval_required", object{"method": "aim", "ticket": ticket})
 	Equal(t, tab.Eval("log"), `["ok"]`)
@@ -263,6 +241,10 @@ func TestAWebPageCannotConnectToTheGateway(t *testing.T) {
 		return page.Eval(`new Promise(done => Object.assign(new WebSocket("` + url + `"), {onopen: () => done(true), onerror: () => done(false)}))`).Bool()
 	}
 	Equal(t, []bool{opens(tab, "ws://"+gateway+"/link"), opens(tab, "ws://"+gateway+"/cli")}, []bool{false, false})
-	u.InPopup(tab, func(popup Page) { Equal(t, opens(popup, "ws://"+gateway+"/link"), true) })
-	Equal(t, tab.Eval(`fetch("`+u.Browser.(*Chrome).ExtensionOrigin+`/config.json").then(() => "read", () => "refused")`), "refused")
+	var config string
+	u.InPopup(tab, func(popup Page) {
+		Equal(t, opens(popup, "ws://"+gateway+"/link"), true)
+		config = popup.Eval("chrome.runtime.getURL('config.json')").String()
+	})
+	Equal(t, tab.Eval(`fetch("`+config+`").then(() => "read", () => "refused")`), "refused")
 }

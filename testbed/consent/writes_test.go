@@ -66,6 +66,10 @@ func TestEveryWriteAsksInPlainWordsAndDenyStopsIt(t *testing.T) {
 	}
 	deny := func(name string) {
 		command := u.Abg.Start(slices.Concat(strings.Fields(name), []string{ref}, writes[name].args)...)
+		if u.Firefox() != nil && (name == "record start" || name == "dialog") {
+			command.Result().Fails("unsupported_on_firefox")
+			return
+		}
 		window := u.Approval(t)
 		Contains(t, TextOf(window, "body"), writes[name].says...)
 		Lacks(t, TextOf(window, "body"), "undefined", "$", report)

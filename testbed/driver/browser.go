@@ -36,6 +36,8 @@ type Page interface {
 	Press(key string)
 	Navigate(url string)
 	Screenshot() []byte
+	// GoDark has the page prefer the dark colour scheme.
+	GoDark()
 	// ToFront makes it the active tab.
 	ToFront()
 	// During returns the same page, reporting to a subtest.
@@ -79,6 +81,10 @@ type Options struct {
 	ScriptInput bool
 	Flags       []string
 	Env         []string
+	// Language is the browser's own, such as ja.
+	Language string
+	// Hosts are names that resolve to 127.0.0.1.
+	Hosts []string
 	// Prefs are Firefox's settings of about:config.
 	Prefs map[string]any
 }

@@ -36,6 +36,14 @@ func NewChrome(t testing.TB, g *Gateway, options Options) *Chrome {
 		start.Env = append(start.Env, options.Desktop.env)
 		start.Flags = append(start.Flags, "--ozone-platform=x11")
 	}
+	if options.Language != "" {
+		start.Env = append(start.Env, "LANGUAGE="+options.Language)
+		start.Flags = append(start.Flags, "--lang="+options.Language)
+	}
+	if len(options.Hosts) > 0 {
+		rules := "MAP " + strings.Join(options.Hosts, " 127.0.0.1,MAP ") + " 127.0.0.1"
+		start.Flags = append(start.Flags, "--host-resolver-rules="+rules, "--no-proxy-server")
+	}
 	if options.Dense {
 		start.Flags = append(start.Flags, "--screen-info={2560x1600 devicePixelRatio=2}")
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -124,6 +125,14 @@ func (p *ChromePage) Navigate(url string) {
 func (p *ChromePage) Screenshot() []byte {
 	p.t.Helper()
 	return CDP(p.t, p.Session, page.CaptureScreenshot, page.CaptureScreenshotParams{}).Data
+}
+
+// GoDark implements Page.
+func (p *ChromePage) GoDark() {
+	p.t.Helper()
+	CDP(p.t, p.Session, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
+	})
 }
 
 // During implements Page.

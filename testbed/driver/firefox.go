@@ -43,6 +43,9 @@ func NewFirefox(t testing.TB, g *Gateway, options Options) *Firefox {
 		t.Cleanup(f.Kill) // Saving a profile that no one will read takes a second.
 	}
 	f.loadHands(t, handsDir)
+	if options.Language != "" {
+		f.do(t, "speak", firefox.Params{"language": options.Language})
+	}
 	_, err = f.LoadExtension(within(t), options.Extension)
 	Check(t, err)
 	f.ExtensionOrigin = f.do(t, "origin", firefox.Params{"id": firefox.ExtensionID}).String()
@@ -148,6 +151,26 @@ func (f *Firefox) next(t testing.TB, path string) (page *FirefoxPage) {
 func (f *Firefox) StopWorker(t testing.TB) {
 	t.Helper()
 	f.do(t, "suspend", firefox.Params{"id": firefox.ExtensionID})
+}
+
+// NumberTabsFrom sets the id by which extensions will know the next tab.
+func (f *Firefox) NumberTabsFrom(t testing.TB, id int) {
+	t.Helper()
+	f.do(t, "numberTabsFrom", firefox.Params{"id": id})
+}
+
+// PressShortcut presses Alt+Shift+S with that tab in front.
+func (f *Firefox) PressShortcut(t testing.TB, tab Page) {
+	t.Helper()
+	tab.ToFront()
+	tab.(*FirefoxPage).do("focus")
+	f.do(t, "pressShortcut", firefox.Params{})
+}
+
+// AwaitDialog waits for a dialog of the page in front.
+func (f *Firefox) AwaitDialog(t testing.TB) {
+	t.Helper()
+	Eventually(t, "a dialog is open", func() bool { return f.do(t, "hasDialog", firefox.Params{}).Bool() })
 }
 
 // AcceptDialog presses OK in the dialog of the page in front.

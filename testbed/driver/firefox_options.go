@@ -2,6 +2,7 @@ package driver
 
 import (
 	"maps"
+	"strings"
 
 	"abg/adapters/firefox"
 )
@@ -19,6 +20,9 @@ func firefoxOptions(options Options, downloads string) firefox.StartOptions {
 	if options.Dense {
 		start.Prefs["layout.css.devPixelsPerPx"] = "2"
 		start.Env = append(start.Env, "MOZ_HEADLESS_WIDTH=2560", "MOZ_HEADLESS_HEIGHT=1600")
+	}
+	if len(options.Hosts) > 0 {
+		start.Prefs["network.dns.localDomains"] = strings.Join(options.Hosts, ",")
 	}
 	maps.Copy(start.Prefs, options.Prefs)
 	return start

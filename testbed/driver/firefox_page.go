@@ -114,6 +114,13 @@ func (p *FirefoxPage) Screenshot() []byte {
 	return picture
 }
 
+// GoDark implements Page.
+func (p *FirefoxPage) GoDark() {
+	p.t.Helper()
+	p.do("goDark")
+	WaitUntil(p.t, p, `matchMedia("(prefers-color-scheme: dark)").matches`)
+}
+
 // During implements Page.
 func (p FirefoxPage) During(t testing.TB) Page {
 	p.t = t

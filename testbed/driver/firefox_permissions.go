@@ -19,7 +19,7 @@ func (f *Firefox) AllowPrompt(t testing.TB) string {
 	t.Helper()
 	Eventually(t, "the browser asks for a permission", func() bool { return f.Prompting(t) })
 	before := f.Granted(t)
-	text := f.answerPrompt(t, true)
+	text := f.AnswerPrompt(t, true)
 	Eventually(t, "the permission is granted", func() bool {
 		return slices.ContainsFunc(f.Granted(t), func(granted string) bool { return !slices.Contains(before, granted) })
 	})
@@ -29,10 +29,11 @@ func (f *Firefox) AllowPrompt(t testing.TB) string {
 // DenyPrompt is AllowPrompt with the other button.
 func (f *Firefox) DenyPrompt(t testing.TB) string {
 	t.Helper()
-	return f.answerPrompt(t, false)
+	return f.AnswerPrompt(t, false)
 }
 
-func (f *Firefox) answerPrompt(t testing.TB, allow bool) string {
+// AnswerPrompt presses a button of the prompt, and does not wait for what follows.
+func (f *Firefox) AnswerPrompt(t testing.TB, allow bool) string {
 	t.Helper()
 	Eventually(t, "the browser asks for a permission", func() bool { return f.Prompting(t) })
 	text := f.do(t, "prompt", firefox.Params{}).String()

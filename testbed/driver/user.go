@@ -7,9 +7,10 @@ import (
 // User is a person at a browser, with an agent's Gateway beside it.
 type User struct {
 	Browser
-	t    testing.TB
-	Abg  *Gateway
-	Site *Site
+	t       testing.TB
+	Abg     *Gateway
+	Site    *Site
+	desktop *Desktop
 }
 
 // NewUser has installed the extension and shared nothing.
@@ -18,11 +19,34 @@ func NewUser(t testing.TB, options ...Options) *User {
 	return NewUserOf(t, NewGateway(t), append(options, Options{})[0])
 }
 
+// NewPromptedUser is NewUser for a test that calls AllowPrompt. Chrome prompts only on a desktop, where the pointer's
+// pace matters, so only in Firefox does the test run in parallel.
+func NewPromptedUser(t *testing.T, options Options) *User {
+	t.Helper()
+	if Kind() == "chrome" {
+		options.Desktop = NewDesktop(t)
+	} else {
+		t.Parallel()
+	}
+	return NewUser(t, options)
+}
+
+// AllowPrompt presses Allow in the browser's permission prompt, and waits for that to have its effect.
+func (u *User) AllowPrompt(allowed func() bool) {
+	u.t.Helper()
+	if u.Firefox() == nil {
+		u.desktop.AllowPrompt(allowed)
+		return
+	}
+	u.Firefox().AllowPrompt(u.t)
+	Eventually(u.t, "the permission has had its effect", allowed)
+}
+
 // NewUserOf is NewUser for an installation that exists.
 func NewUserOf(t testing.TB, g *Gateway, options Options) *User {
 	t.Helper()
 	site := NewSite(t)
-	u := &User{Under(t, g, options), t, g, site}
+	u := &User{Under(t, g, options), t, g, site, options.Desktop}
 	Eventually(t, "the extension is connected", func() bool { return g.OK("status").At("extensionCount").Int() == 1 })
 	return u
 }

@@ -1,7 +1,7 @@
 import { clipboardThrough } from "../../src/background/clipboard";
 import { inspectingMethods } from "../../src/background/inspecting";
 import type { Handlers } from "../../src/background/methods";
-import { webOrigin } from "../../src/background/shares";
+import { type Shares, webOrigin } from "../../src/background/shares";
 import { start } from "../../src/background/start";
 import type { FirefoxMethods } from "../../src/generated/protocol";
 import { writeAndDigest } from "../../src/shared/clipboard-page";
@@ -13,9 +13,11 @@ import { hooksPort } from "./hooks-protocol";
 import { FirefoxInspector } from "./inspector";
 import { translateNavigations } from "./navigations";
 
+let shares: Shares | undefined;
 const ready = start(
   "firefox",
   (core) => {
+    shares = core.shares;
     translateNavigations(core.events);
     const inspector = new FirefoxInspector(core);
     const methods: Handlers<FirefoxMethods> = {
@@ -36,8 +38,8 @@ const ready = start(
 chrome.runtime.onConnect.addListener(
   (port) => void (port.name === hooksPort && ready.then(({ inspector }) => inspector.hooks.serve(port))),
 );
-// The browser takes a request only while the key press lasts, which is before it is known whether the tab is shared.
+// The browser takes a request only while the key press lasts, so this runs before the share is toggled.
 chrome.commands.onCommand.addListener((_command, tab) => {
   const origin = webOrigin(tab?.url);
-  if (origin) void chrome.permissions.request(permissionFor(origin));
+  if (origin && !shares?.ofTab(tab?.id ?? -1)) void chrome.permissions.request(permissionFor(origin));
 });

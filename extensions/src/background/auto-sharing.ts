@@ -29,9 +29,16 @@ export class AutoSharing {
   }
 
   /** The popup asks for the permission, and the mode begins once it is there. */
-  turnOn(mode: Mode): Promise<void> {
+  async turnOn(mode: Mode): Promise<void> {
     this.#asked = { mode, at: Date.now() };
-    return this.followPermission();
+    // A switch whose own prompt was refused must not come on with this one's.
+    if (this.#profile.settings.screenshots && !(await chrome.permissions.contains(allSites)))
+      await this.#profile.choose({ screenshots: false });
+    await this.followPermission();
+  }
+
+  stopAwaiting(): void {
+    this.#asked = undefined;
   }
 
   async turnOff(...modes: Mode[]): Promise<void> {

@@ -9,13 +9,14 @@ import { InputRunner } from "./input";
 import { Journals } from "./journal";
 import { returnClosedLibraries } from "./library";
 import { Mutations } from "./mutations";
-import { returnPermissionsOfSwitches, returnUnusedSites, SiteAccess } from "./permissions";
+import { returnPermissionsOfSwitches, returnUnusedSites } from "./permissions";
 import { Plans } from "./plans";
 import type { Platform } from "./platform";
 import { Profile } from "./profile";
 import { Recent } from "./recent";
 import { Recorder } from "./recorder";
 import { Shares } from "./shares";
+import { SiteAccess } from "./site-access";
 import { TabEvents } from "./tab-events";
 import { TabWatcher } from "./tab-watcher";
 import { Tickets } from "./tickets";
@@ -59,7 +60,8 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
   const annotations = new Annotations(shares, documents);
   const approvals = new Approvals();
   const frames = new Frames(shares, documents, events);
-  await returnUnusedSites(shares);
+  const frameChoices = new FrameChoices(shares, events);
+  const [sites] = await Promise.all([SiteAccess.load(shares), returnUnusedSites(shares, frameChoices)]);
   returnPermissionsOfSwitches(profile);
   returnClosedLibraries(profile);
   const parts = { shares, profile, documents, frames, approvals, platform };
@@ -72,8 +74,8 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
     events,
     auto,
     watcher,
-    frameChoices: new FrameChoices(shares, events),
-    sites: new SiteAccess(),
+    frameChoices,
+    sites,
     journals,
     mutations: new Mutations(shares, documents, journals),
     documents,

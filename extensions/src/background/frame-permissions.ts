@@ -36,6 +36,15 @@ export class FrameChoices {
     chrome.permissions.onAdded.addListener(() => void this.#followPermission());
   }
 
+  /** The origin whose prompt has yet to be answered, if there is one. */
+  get awaited(): string[] {
+    return this.#asked ? [this.#asked.origin] : [];
+  }
+
+  stopAwaiting(): void {
+    this.#asked = undefined;
+  }
+
   choose(share: Share, origin: string, allowed: boolean): Promise<void> {
     this.#asked = allowed ? { share, origin } : undefined;
     if (!allowed) this.#set(share, origin, false);

@@ -1,4 +1,11 @@
-import { type Browser, type LinkCommand, type LinkReport, maxMessageBytes } from "../generated/protocol";
+import {
+  type Browser,
+  type LinkCommand,
+  type LinkReport,
+  maxMessageBytes,
+  type Share,
+  type ShareUpdate,
+} from "../generated/protocol";
 import type { LinkState } from "../shared/ui-protocol";
 import type { Core } from "./core";
 import { coalesced, Emitter } from "./emitter";
@@ -22,9 +29,10 @@ export class Link {
   #redial: ReturnType<typeof setTimeout> | undefined;
   #lastUpdate = "";
   #stale = false;
+  #offered: Share[] = [];
 
   constructor(core: Core, requests: Requests, kind: string) {
-    const { profile, shares } = core;
+    const { profile, shares, sites } = core;
     this.#core = core;
     this.#requests = requests;
     const launched = profile.config.sandbox !== undefined;
@@ -36,7 +44,7 @@ export class Link {
       launched,
     };
     const flushSoon = coalesced(() => this.#flush());
-    for (const source of [shares.changed, profile.changed]) {
+    for (const source of [shares.changed, profile.changed, sites.changed]) {
       source.on(() => {
         this.#stale = true;
         flushSoon();
@@ -133,10 +141,21 @@ export class Link {
   #flush(): void {
     if (!this.#socket || !this.#stale) return;
     this.#stale = false;
-    const { shares, profile } = this.#core;
-    const update = JSON.stringify({ update: shares.report(profile.settings.label) } satisfies LinkReport);
+    const update = JSON.stringify({ update: this.#update() } satisfies LinkReport);
     if (update !== this.#lastUpdate) this.#socket.send(update);
     this.#lastUpdate = update;
+  }
+
+  /** A share whose site is barred keeps the title and the address that it was last offered with. */
+  #update(): ShareUpdate {
+    const { shares, profile, sites } = this.#core;
+    const update = shares.report(profile.settings.label);
+    this.#offered = update.shares.map((offer) => {
+      if (!sites.isBarred(shares.require(offer.id))) return offer;
+      const { title = "", url = `${offer.origin}/` } = this.#offered.find(({ id }) => id === offer.id) ?? {};
+      return { ...offer, title, url };
+    });
+    return { ...update, shares: this.#offered };
   }
 
   /** With no link and no share the worker may stop; an alarm has it look for a Gateway now and then. */

@@ -1,22 +1,31 @@
 // The browser's optional permissions, which are held only while a share or a switch needs them.
-import { Refusal } from "../shared/refusal";
 import { allSites, permissionFor, traits } from "../shared/traits";
+import type { Core } from "./core";
+import type { FrameChoices } from "./frame-permissions";
 import type { Profile } from "./profile";
-import { type Share, type Shares, wholeProfile } from "./shares";
+import type { Share, Shares } from "./shares";
 
 /** Gives the permission for a site back once no share needs it, also one that was left when the browser quit. */
-export async function returnUnusedSites(shares: Shares): Promise<void> {
+export async function returnUnusedSites(shares: Shares, frameChoices: FrameChoices): Promise<void> {
   const originsOf = ({ accessMode, origin, frameOrigins = [] }: Share): string[] =>
     traits.sitePermissions && accessMode === "manual" ? [origin, ...frameOrigins] : frameOrigins;
-  const { origins = [] } = await chrome.permissions.getAll();
-  let before = new Set(origins.filter((pattern) => /^https?:\/\/[^*]/.test(pattern)));
+  const sitesOf = ({ origins = [] }: chrome.permissions.Permissions): Set<string> =>
+    new Set(origins.filter((pattern) => /^https?:\/\/[^*]/.test(pattern)));
+  let before = sitesOf(await chrome.permissions.getAll());
   const giveBack = (): void => {
-    const now = new Set(shares.all.flatMap(originsOf).flatMap((origin) => permissionFor(origin).origins));
+    const needed = [...shares.all.flatMap(originsOf), ...frameChoices.awaited];
+    const now = new Set(needed.flatMap((origin) => permissionFor(origin).origins));
     // It fails where all sites are required, as in a launched browser.
     for (const pattern of before.difference(now)) chrome.permissions.remove({ origins: [pattern] }).catch(() => {});
     before = now;
   };
   shares.changed.on(giveBack);
+  // The prompt can outlast the share that it was for.
+  if (traits.sitePermissions)
+    chrome.permissions.onAdded.addListener((added) => {
+      before = before.union(sitesOf(added));
+      giveBack();
+    });
   giveBack();
 }
 
@@ -37,26 +46,11 @@ export function returnPermissionsOfSwitches(profile: Profile): void {
   });
 }
 
-/** Knows whether the browser lets us into each share's site, without asking it on every command. */
-export class SiteAccess {
-  readonly #granted = new Map<string, Promise<boolean>>();
-
-  constructor() {
-    for (const event of [chrome.permissions.onAdded, chrome.permissions.onRemoved])
-      event.addListener(() => this.#granted.clear());
-  }
-
-  async has(share: Share): Promise<boolean> {
-    if (!traits.sitePermissions || share === wholeProfile) return true;
-    const granted = this.#granted.get(share.origin) ?? chrome.permissions.contains(permissionFor(share.origin));
-    this.#granted.set(share.origin, granted);
-    return granted;
-  }
-
-  async require(share: Share): Promise<void> {
-    if (await this.has(share)) return;
-    throw new Refusal("permission_required", "The user has not given the browser's permission for this site.", {
-      hint: 'Ask the user to click the extension\'s icon, press "Allow this site", and then "Allow" in the browser\'s prompt.',
-    });
-  }
+/**
+ * For when the user does anything else. A refusal is not heard of if the prompt has closed the popup, and a permission
+ * that they then give for something else must not count as the answer.
+ */
+export function stopAwaitingPrompts({ auto, frameChoices }: Core): void {
+  auto.stopAwaiting();
+  frameChoices.stopAwaiting();
 }

@@ -5,6 +5,7 @@ import { coalesced } from "./emitter";
 import { foreignOrigins } from "./frame-permissions";
 import { isOpen } from "./library";
 import type { Link } from "./link";
+import { stopAwaitingPrompts } from "./permissions";
 import { type Shares, webOrigin } from "./shares";
 
 /**
@@ -69,6 +70,7 @@ export function servePopup(port: chrome.runtime.Port, core: Core, link: Link, ea
 
   const perform = async (action: PopupAction): Promise<void> => {
     const share = "tabId" in action ? shares.ofTab(action.tabId ?? -1) : undefined;
+    stopAwaitingPrompts(core);
     switch (action.type) {
       case "watch":
         tabId = action.tabId;

@@ -2,10 +2,10 @@ import { type Failure, type LinkReport, type LinkRequest, operations } from "../
 import { failureOf, Refusal } from "../shared/refusal";
 import type { Core } from "./core";
 import type { Job } from "./job";
-import type { SiteAccess } from "./permissions";
 import type { Handler } from "./platform";
 import type { Recent } from "./recent";
 import { type Share, type Shares, scrub, wholeProfile } from "./shares";
+import type { SiteAccess } from "./site-access";
 
 /** The runtime's own account of a timeout is the better one, so it gets this long to arrive. */
 const runtimeGraceMs = 250;
@@ -64,7 +64,7 @@ export class Requests {
         ticket: request.ticket ?? "",
         deadline: Date.now() + timeoutMs,
         patience: patience.signal,
-        signal: AbortSignal.any([patience.signal, this.#shares.ending(share)]),
+        signal: AbortSignal.any([patience.signal, this.#shares.ending(share), this.#sites.withdrawal(share)]),
         pause: () => clearTimeout(clock),
       };
       const admitted = (): Promise<void> | false => method !== "revoke" && this.#sites.require(share);

@@ -4,6 +4,7 @@ import { type Core, loadCore } from "./core";
 import { Dashboards } from "./dashboards";
 import { Link } from "./link";
 import { commonMethods } from "./methods";
+import { stopAwaitingPrompts } from "./permissions";
 import type { Platform } from "./platform";
 import { servePopup } from "./popup";
 import { Requests } from "./requests";
@@ -56,7 +57,9 @@ export function start<Own extends Platform>(
   return ready.then(() => platform);
 }
 
-function toggleShare({ shares }: Core, tab: chrome.tabs.Tab): void {
+function toggleShare(core: Core, tab: chrome.tabs.Tab): void {
+  const { shares } = core;
+  stopAwaitingPrompts(core);
   const share = shares.ofTab(tab.id ?? -1);
   if (share) shares.end(share, "revoked_by_user");
   else shares.begin(tab, "manual");

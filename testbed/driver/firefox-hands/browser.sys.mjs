@@ -3,6 +3,7 @@
 
 const lazy = {};
 ChromeUtils.defineESModuleGetters(lazy, {
+  ExtensionParent: "resource://gre/modules/ExtensionParent.sys.mjs",
   ExtensionPermissions: "resource://gre/modules/ExtensionPermissions.sys.mjs",
   TCPListener: "chrome://remote/content/marionette/server.sys.mjs",
 });
@@ -42,6 +43,12 @@ function closePopups() {
 function shownPrompt() {
   const prompt = mainWindow.document.getElementById("addon-webext-permissions-notification");
   return prompt?.notification && prompt.closest("panel")?.state === "open" ? prompt : null;
+}
+
+function okOfDialog() {
+  const tabs = mainWindow.gBrowser;
+  const dialog = tabs.getTabDialogBox(tabs.selectedBrowser).getContentDialogManager().dialogs.at(-1);
+  return dialog?._frame.contentDocument.querySelector("dialog")?.getButton?.("accept");
 }
 
 const commands = {
@@ -94,6 +101,30 @@ const commands = {
     return true;
   },
 
+  pressShortcut() {
+    const keyboard = Cc["@mozilla.org/text-input-processor;1"].createInstance(Ci.nsITextInputProcessor);
+    keyboard.beginInputTransactionForTests(mainWindow);
+    const keys = [{ key: "Alt" }, { key: "Shift" }, { key: "S", code: "KeyS", keyCode: 83 }].map(
+      (key) => new mainWindow.KeyboardEvent("", key),
+    );
+    for (const key of keys) keyboard.keydown(key);
+    for (const key of keys.reverse()) keyboard.keyup(key);
+  },
+
+  numberTabsFrom({ id }) {
+    lazy.ExtensionParent.apiManager.global.tabTracker._nextId = id;
+  },
+
+  goDark({ page }) {
+    contextOf(page).prefersColorSchemeOverride = "dark";
+  },
+
+  // Without a language pack the browser's own words stay English, but an extension's follow.
+  speak({ language }) {
+    Services.locale.availableLocales = [language, "en-US"];
+    Services.locale.requestedLocales = [language];
+  },
+
   pages({ prefix }) {
     const tabs = [...Services.wm.getEnumerator("navigator:browser")].flatMap(
       (window) => window.gBrowser?.browsers ?? [],
@@ -118,11 +149,11 @@ const commands = {
     return !shownPrompt();
   },
 
+  hasDialog: () => Boolean(okOfDialog()),
+
   // Returns whether there was a dialog of the page in front.
   acceptDialog() {
-    const tabs = mainWindow.gBrowser;
-    const dialog = tabs.getTabDialogBox(tabs.selectedBrowser).getContentDialogManager().dialogs.at(-1);
-    const button = dialog?._frame.contentDocument.querySelector("dialog")?.getButton?.("accept");
+    const button = okOfDialog();
     button?.click();
     return Boolean(button);
   },
