@@ -14,7 +14,9 @@ const desk = `<title>Desk</title><body style="font: 16px sans-serif"><input id="
 <input id="terms" type="checkbox" aria-label="Terms"><input id="news" type="checkbox" aria-label="News" checked><input id="file" type="file" aria-label="Report" multiple>
 <select id="size" aria-label="Size"><option>Small<option>Large</select><button id="send">Send</button><script>touched = []
 for (const type of ["pointermove", "click", "focusin", "keydown", "keyup", "input", "paste", "wheel", "scroll", "pagehide"])
-	addEventListener(type, () => touched.push(sessionStorage.touched = type), true)
+	addEventListener(type, event => isWindowsOwn(event) || touched.push(sessionStorage.touched = type), true)
+// When an approval window closes, the browser gives the focus back to where it was resting.
+isWindowsOwn = ({type, target, relatedTarget}) => type === "focusin" && target === window.resting && !relatedTarget
 onload = () => new MutationObserver(() => touched.push("mutation")).observe(document, {subtree: true, childList: true, attributes: true})</script>`
 
 func batchOf(t *testing.T, steps ...[]string) string {
@@ -29,7 +31,7 @@ func TestEveryWriteAsksInPlainWordsAndDenyStopsIt(t *testing.T) {
 	tab, ref := u.Shared(desk)
 	tab.Eval(`history.pushState(0, "", "?middle"); history.pushState(0, "", "?last"); history.back(); document.querySelector("#name").focus()`)
 	WaitUntil(t, tab, "location.search === '?middle'")
-	tab.Eval("touched.length = 0; sessionStorage.clear()")
+	tab.Eval("touched.length = 0; sessionStorage.clear(); resting = document.activeElement")
 	report := WriteFile(t, "report.pdf", "%PDF")
 	writes := map[string]struct{ args, says []string }{
 		"click":               {[]string{"--selector", "#send", "--button", "right", "--modifiers", "ctrl"}, []string{"Right-click", `"Send"`, "Ctrl"}},

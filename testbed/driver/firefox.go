@@ -159,7 +159,7 @@ func (f *Firefox) NumberTabsFrom(t testing.TB, id int) {
 	f.do(t, "numberTabsFrom", firefox.Params{"id": id})
 }
 
-// PressShortcut presses Alt+Shift+S with that tab in front.
+// PressShortcut presses Alt+Shift+G with that tab in front. Chrome's Alt+Shift+S would open the History menu.
 func (f *Firefox) PressShortcut(t testing.TB, tab Page) {
 	t.Helper()
 	tab.ToFront()

@@ -62,6 +62,8 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
   const frames = new Frames(shares, documents, events);
   const frameChoices = new FrameChoices(shares, events);
   const [sites] = await Promise.all([SiteAccess.load(shares), returnUnusedSites(shares, frameChoices)]);
+  // A tab's title is hidden from us while its site is barred.
+  sites.changed.on(() => void watcher.catchUp());
   returnPermissionsOfSwitches(profile);
   returnClosedLibraries(profile);
   const parts = { shares, profile, documents, frames, approvals, platform };

@@ -48,7 +48,7 @@ function shownPrompt() {
 function okOfDialog() {
   const tabs = mainWindow.gBrowser;
   const dialog = tabs.getTabDialogBox(tabs.selectedBrowser).getContentDialogManager().dialogs.at(-1);
-  return dialog?._frame.contentDocument.querySelector("dialog")?.getButton?.("accept");
+  return dialog?._frame.contentDocument.querySelector("dialog")?._buttons?.accept;
 }
 
 const commands = {
@@ -104,7 +104,7 @@ const commands = {
   pressShortcut() {
     const keyboard = Cc["@mozilla.org/text-input-processor;1"].createInstance(Ci.nsITextInputProcessor);
     keyboard.beginInputTransactionForTests(mainWindow);
-    const keys = [{ key: "Alt" }, { key: "Shift" }, { key: "S", code: "KeyS", keyCode: 83 }].map(
+    const keys = [{ key: "Alt" }, { key: "Shift" }, { key: "G", code: "KeyG", keyCode: 71 }].map(
       (key) => new mainWindow.KeyboardEvent("", key),
     );
     for (const key of keys) keyboard.keydown(key);

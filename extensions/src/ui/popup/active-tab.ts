@@ -1,5 +1,5 @@
 import { permissionFor, traits } from "../../shared/traits";
-import type { ActiveTab } from "../../shared/ui-protocol";
+import type { ActiveTab, ShareView } from "../../shared/ui-protocol";
 import { onPress } from "../common/controls";
 import { create, find, setContent } from "../common/dom";
 import { foreignLine, foreignOrigin } from "../common/foreign-text";
@@ -32,7 +32,7 @@ export const activeTabSection: Section = (send) => {
     setContent(find("#tab-title"), activeTab?.title ? foreignLine(activeTab.title) : "");
     // A page that cannot be shared may have the opaque origin "null".
     setContent(find("#tab-origin"), activeTab && status !== "unshareable" ? foreignOrigin(activeTab.origin) : "");
-    setContent(find("#tab-note"), explanation(activeTab, ownShare?.readOnly ?? false));
+    setContent(find("#tab-note"), explanation(activeTab, ownShare));
     setContent(share, message(status === "resumable" ? "resumeSharing" : "shareTab"));
     share.hidden = status !== "shareable" && status !== "resumable";
     stop.hidden = annotate.hidden = status !== "shared";
@@ -51,12 +51,13 @@ function statusLabel(status: ActiveTab["status"], ref: string | undefined): Node
   return ref ? phrase("tabSharedAs", foreignLine(ref)) : phrase("tabShared");
 }
 
-function explanation(tab: ActiveTab | undefined, readOnly: boolean): Node {
+function explanation(tab: ActiveTab | undefined, share: ShareView | undefined): Node {
   switch (tab?.status) {
     case "shareable":
       return phrase("tabShareableNote");
     case "shared":
-      return phrase(readOnly ? "tabReadOnlyNote" : "tabSharedNote");
+      if (share?.barred) return phrase("tabBarredNote");
+      return phrase(share?.readOnly ? "tabReadOnlyNote" : "tabSharedNote");
     case "resumable":
       return tab.ref ? phrase("tabResumableAsNote", foreignLine(tab.ref)) : phrase("tabResumableNote");
     case "unshareable":

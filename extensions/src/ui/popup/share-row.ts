@@ -43,8 +43,8 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
 
   function tick(): void {
     const over = allowedUntil <= Date.now();
-    find(".allowance", element).hidden = over;
-    endAllowance.hidden = over;
+    // Assigning an equal value would count as a change, and Firefox resizes the popup after each.
+    for (const part of [find(".allowance", element), endAllowance]) part.toggleAttribute("hidden", over);
     setContent(find(".time-left", element), over ? "" : message("allowanceLeft", timeLeft(allowedUntil)));
   }
 
