@@ -149,6 +149,7 @@ func withdrawnPermission(t *testing.T, u *User) {
 func shortcutAndLastShare(t *testing.T, u *User) {
 	first := u.Visit(counter)
 	u.Firefox().PressShortcut(t, first)
+	u.Firefox().OpenedPopup(t).Click(".allow-site")
 	Contains(t, u.Firefox().AllowPrompt(t), "127.0.0.1")
 	Equal(t, u.Abg.Raw("get", "title", awaitShares(t, u, 1)), "Counter")
 	second := u.Open(t, NewSite(t).Page(counter))

@@ -109,6 +109,12 @@ func (f *Firefox) Popup(t testing.TB, tab Page) Page {
 	return f.next(t, "/popup.html")
 }
 
+// OpenedPopup waits for a popup that the extension opens by itself.
+func (f *Firefox) OpenedPopup(t testing.TB) Page {
+	t.Helper()
+	return f.next(t, "/popup.html")
+}
+
 // Approval implements Browser.
 func (f *Firefox) Approval(t testing.TB) Page {
 	t.Helper()
