@@ -1,14 +1,17 @@
 # make demo     run the main job in an isolated browser
-# make test     run the tests; AREA=consent or RUN=TestName narrows them
+# make test     run the tests; AREA=consent or RUN=TestName narrows them, and BROWSER=firefox changes the browser
 # make bench    time abg beside its peers; ONLY=Outline narrows the jobs
 # make build    write bin/abg and bin/abgd
 # make lint     golangci-lint, Biome and tsc
 # make docs     write docs/commands.md from the declarations
+# make firefox-package  write dist/abg-firefox.zip, and check it with web-ext
 # make install  copy the programs to PREFIX/bin
 
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 AREA ?=
 RUN ?= .
+# Not from the environment, where BROWSER is the desktop's.
+BROWSER := chrome
 # RACE=1 builds the programs under test, and the tests, with Go's race detector.
 RACE ?=
 
@@ -17,9 +20,12 @@ NODE_MODULES := extensions/node_modules/.package-lock.json
 COMPONENT_MODULES := testbed/components/node_modules/.package-lock.json
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
-TEST_PACKAGES := $(if $(AREA),$(addprefix ./,$(wildcard testbed/$(AREA) $(AREA))/...),./...)
+WEB_EXT_MODULES := testbed/web-ext/node_modules/.package-lock.json
+WEB_EXT := NO_UPDATE_NOTIFIER=1 testbed/web-ext/node_modules/.bin/web-ext
+ALL_AREAS := $(if $(filter chrome,$(BROWSER)),./...,./testbed/conformance ./testbed/consent)
+TEST_PACKAGES := $(if $(AREA),$(addprefix ./,$(wildcard testbed/$(AREA) $(AREA))/...),$(ALL_AREAS))
 
-.PHONY: build bundles components generate demo test bench lint format docs install clean
+.PHONY: build bundles components generate demo test bench lint format docs firefox-package install clean
 
 build: bundles
 	CGO_ENABLED=0 go build -trimpath -ldflags=-s -o bin/ ./cli/abg ./cli/abgd
@@ -33,7 +39,7 @@ generate:
 components: $(COMPONENT_MODULES)
 	cd testbed/components && node build.js
 
-$(NODE_MODULES) $(COMPONENT_MODULES): %/node_modules/.package-lock.json: %/package-lock.json
+$(NODE_MODULES) $(COMPONENT_MODULES) $(WEB_EXT_MODULES): %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
@@ -50,8 +56,8 @@ test: build components
 ifdef RACE
 	go build -race -o .cache/race/ ./cli/abg ./cli/abgd
 endif
-	ABG_TEST_BIN="$(CURDIR)/$(if $(RACE),.cache/race,bin)" \
-		go test $(if $(RACE),-race) -count=1 -p=1 -parallel=2 -timeout=30m -run='$(RUN)' $(TEST_PACKAGES)
+	ABG_TEST_BROWSER=$(BROWSER) ABG_TEST_BIN="$(CURDIR)/$(if $(RACE),.cache/race,bin)" \
+		go test $(if $(RACE),-race) -count=1 -p=1 -parallel=2 -timeout=40m -run='$(RUN)' $(TEST_PACKAGES)
 
 bench: build testbed/bench/node_modules/.package-lock.json
 	sh testbed/need.sh browser firefox python3-doc
@@ -76,9 +82,13 @@ format: $(NODE_MODULES) $(GOLANGCI)
 docs:
 	go run ./cli/internal/generate reference > docs/commands.md
 
+firefox-package: bundles $(WEB_EXT_MODULES)
+	$(WEB_EXT) lint --source-dir extensions/dist/firefox --self-hosted
+	$(WEB_EXT) build --source-dir extensions/dist/firefox --artifacts-dir dist --filename abg-firefox.zip --overwrite-dest
+
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/abg bin/abgd "$(DESTDIR)$(PREFIX)/bin"
 
 clean:
-	rm -rf bin .cache extensions/dist/*/ extensions/src/generated
+	rm -rf bin dist .cache extensions/dist/*/ extensions/src/generated

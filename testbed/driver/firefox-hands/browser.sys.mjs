@@ -122,7 +122,8 @@ const commands = {
   acceptDialog() {
     const tabs = mainWindow.gBrowser;
     const dialog = tabs.getTabDialogBox(tabs.selectedBrowser).getContentDialogManager().dialogs.at(-1);
-    const button = dialog?._frame.contentDocument.querySelector("dialog")?.getButton?.("accept");
+    const shown = dialog?._frame.contentDocument.querySelector("dialog");
+    const button = shown?._buttons && shown.getButton("accept");
     button?.click();
     return Boolean(button);
   },

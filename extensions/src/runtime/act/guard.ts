@@ -84,7 +84,8 @@ export abstract class Guard {
     }
     if (this.failure) throw this.failure;
     const found = this.arrival === "landed" && !this.#departure.leaving ? await this.verify(patience) : {};
-    return { ...this.landing, ...found };
+    const warning = [found.warning, this.warning].filter(Boolean).join(" ") || undefined;
+    return { ...this.landing, ...found, warning };
   }
 
   /** What the write has done to its element. */

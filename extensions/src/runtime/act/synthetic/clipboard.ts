@@ -38,6 +38,10 @@ export async function paste(focused: Element, asText: boolean): Promise<void> {
     if (!asText) for (const file of event.clipboardData.files) clipboardData.items.add(file);
   };
   if (!root.queryCommandSupported("paste")) throw refused("paste");
+  // Firefox sends a paste to the selection, and not to the focus.
+  const selection = view.getSelection();
+  if (!carries && !takesTyping(focused) && !focused.contains(selection?.anchorNode ?? null))
+    selection?.collapse(focused);
   intercepting(root, "paste", hold, () => runCommand(focused, "paste"));
   if (!held || !(await fire(focused, copied)) || !takesTyping(focused)) return;
   const text = clipboardData.getData("text/plain");

@@ -110,7 +110,7 @@ export class Mouse {
     if (press.mouseEvents) await firePointer("mouseup", element, contact);
     await press.gesture?.finish?.();
     const leftBehind = press.moved && !press.captor && !press.gesture?.finish && !within(pressed, element);
-    if (leftBehind && !(pressed.textContent.trim() && selectedTextOf(pressed)))
+    if (leftBehind && !selectedTextOf(pressed))
       warn("Input from script cannot be captured. If the page relies on pointer capture, it missed part of the drag.");
     const around = new Set(lineage(isLive(pressed) ? pressed : null));
     const clicked = closest(press.gesture?.finish ? pressed : target, (each) => around.has(each));
