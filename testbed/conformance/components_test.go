@@ -48,7 +48,7 @@ func TestComponents(t *testing.T) {
 
 		"web components": {component(t, "shoelace", `<form onsubmit="window.sent = Object.fromEntries(new FormData(this)); return false">
 			<sl-input name="city" label="City" value="old"></sl-input><sl-checkbox name="gift">Gift</sl-checkbox><sl-switch name="news" checked>News</sl-switch>
-			<sl-select name="size" label="Size" style="--sl-input-height-medium: 40px"><sl-option value="s">Small</sl-option><sl-option value="l">Large</sl-option></sl-select>
+			<sl-select name="size" label="Size"><sl-option value="s">Small</sl-option><sl-option value="l">Large</sl-option></sl-select>
 			<sl-button id="off" disabled onclick="window.sent = 'off'">Off</sl-button><sl-button type="submit">Order</sl-button></form>
 			<sl-dialog id="terms" label="Terms">Small print</sl-dialog>`),
 			func(t *testing.T, p tab) {

@@ -3,7 +3,7 @@ import type { Point } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import { elementAt, outward, rectsOf } from "../dom/geometry";
 import { isControl } from "../dom/roles";
-import { closest, frameOf, is, isForeignFrame, lineage, windowOf, within } from "../dom/tree";
+import { closest, frameOf, is, isForeignFrame, lineage, shadowOf, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
 import { NotYet, nextFrame } from "../until";
 
@@ -70,7 +70,8 @@ function tryPoints(element: Element, surfaces: Element[]): Reach | { cover?: Ele
     if (!receiver || frameCover) {
       const root = frameCover?.frame.ownerDocument ?? element.ownerDocument;
       cover ??= elementAt(root, frameCover?.point ?? point) ?? undefined;
-    } else if (within(receiver, element)) {
+    } else if (within(receiver, element) || receiver.getRootNode() === shadowOf(element)) {
+      // A control in a component's own shadow root is the component.
       return { point, receiver };
     } else {
       second ??= { point, receiver }; // A control inside the element. A point beside it is better.
