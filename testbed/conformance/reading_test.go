@@ -197,6 +197,12 @@ button "Save" @e6 disabled`
 				p.says("hit", 1)
 			}},
 
+		"punctuation in an outline goes with its words": {`<p>Seen<span>,</span><span style="visibility: hidden">¶;</span><span style="visibility: hidden">;</span>
+			<span style="position: absolute; left: -9999px">planted<span>!</span></span><p style="text-indent: -9999px"><span>?</span>`,
+			func(t *testing.T, p tab) {
+				Equal(t, p.raw("snapshot", "--compact"), `text "Seen,"`)
+			}},
+
 		"a page that patches the built-ins": {`<button onclick="window.hit = 1">Go</button><script>
 			Document.prototype.querySelectorAll = Element.prototype.getBoundingClientRect = window.getComputedStyle = () => { throw 1 }</script>`,
 			func(t *testing.T, p tab) {

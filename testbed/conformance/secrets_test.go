@@ -237,6 +237,10 @@ func TestSecrets(t *testing.T) {
 			p.fails("secret_field", "get value", "input")
 			Lacks(t, p.raw("read", "--format", "html")+p.raw("snapshot")+p.raw("read"), "s3c")
 		}},
+		"a secret that overlaps another": {`<input id="a" type="password" value="hunter2-rest"><input id="b" type="password" value="Key: h"><p>Key: hunter2-rest</p>`,
+			func(t *testing.T, p tab) {
+				Equal(t, p.raw("get text", "p"), "••••••")
+			}},
 		"ordinary fields stay readable": {login + `<input id="e" type="radio" value="Tea"><input id="f" name="postcode" value="100-0001" style="top: 300px">`, func(t *testing.T, p tab) {
 			typeSecrets(p)
 			Equal(t, p.ok("get count", `[value^="T"]`).At("value"), 1)
