@@ -27,17 +27,15 @@ func inOneFirefox(t *testing.T, scenarios ...scenario) {
 	for _, each := range scenarios {
 		t.Run(each.name, func(t *testing.T) {
 			u := user.For(t)
-			awaitPermission(t, u, ownHost, false)
+			awaitGivenBack(t, u, ownHost)
 			each.run(t, u)
 		})
 	}
 }
 
-func awaitPermission(t *testing.T, u *User, permission string, held bool) {
+func awaitGivenBack(t *testing.T, u *User, permission string) {
 	t.Helper()
-	Eventually(t, permission+" is held: "+strconv.FormatBool(held), func() bool {
-		return slices.Contains(u.Firefox().Granted(t), permission) == held
-	})
+	Eventually(t, permission+" is given back", func() bool { return !slices.Contains(u.Firefox().Granted(t), permission) })
 }
 
 // awaitShares returns the newest one's ref.
@@ -162,7 +160,7 @@ func shortcutAndLastShare(t *testing.T, u *User) {
 	Equal(t, u.Abg.Raw("get", "title", ref), "Counter")
 	Contains(t, u.Firefox().Granted(t), ownHost)
 	u.Abg.OK("revoke", ref)
-	awaitPermission(t, u, ownHost, false)
+	awaitGivenBack(t, u, ownHost)
 }
 
 func promptOutlastsShare(t *testing.T, u *User) {
@@ -175,7 +173,7 @@ func promptOutlastsShare(t *testing.T, u *User) {
 	u.Abg.OK("revoke", ref)
 	u.Firefox().AnswerPrompt(t, true)
 	WaitUntil(t, witness, "added")
-	awaitPermission(t, u, ownHost, false)
+	awaitGivenBack(t, u, ownHost)
 }
 
 func otherTabsOfTheHost(t *testing.T, u *User) {
@@ -257,7 +255,7 @@ func screenshotsSwitch(t *testing.T, u *User) {
 	later := u.Share(other)
 
 	u.Flip(tab, "#screenshots")
-	awaitPermission(t, u, allSites, false)
+	awaitGivenBack(t, u, allSites)
 	tab.Navigate(u.Site.Page(green))
 	refused()
 	Equal(t, u.Abg.Raw("get", "title", ref), "Green")
@@ -281,7 +279,7 @@ func evalSwitch(t *testing.T, u *User) {
 	Equal(t, u.Abg.Raw(eval...), "Strict!")
 	u.Flip(tab, "#allow-eval")
 	u.Abg.Fails("eval_disabled", eval...)
-	awaitPermission(t, u, "userScripts", false)
+	awaitGivenBack(t, u, "userScripts")
 }
 
 func refusalStands(t *testing.T, u *User) {
@@ -295,7 +293,7 @@ func refusalStands(t *testing.T, u *User) {
 	Equal(t, u.Abg.OK("frames", ref).At("frames", 0, "accessible"), false)
 	Lacks(t, u.Abg.OK("tabs"), "Private")
 	u.Flip(tab, "#screenshots")
-	awaitPermission(t, u, allSites, false)
+	awaitGivenBack(t, u, allSites)
 }
 
 func dashboardListsShares(t *testing.T, u *User) {
