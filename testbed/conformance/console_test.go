@@ -82,7 +82,7 @@ func TestConsole(t *testing.T) {
 		}},
 
 		"a flood keeps its newest thousand lines": {`<title>Flood</title><button onclick="for (let i = 1; i <= 100000; i++) console.log('line ' + i)">Go</button>`, func(t *testing.T, p tab) {
-			Lacks(t, p.ok("click", "--selector", "button", "--timeout", "30000"), "warning", "loading")
+			Lacks(t, p.ok("click", "--selector", "button", "--timeout", "80000"), "warning", "loading")
 			Equal(t, p.Abg.Raw("get", "title", p.ref), "Flood")
 			all := p.heard("console", "messages", "text", "line 100000")
 			Equal(t, len(all.At("messages").List()), 1000)

@@ -28,9 +28,9 @@ type scenario struct {
 }
 
 // inOneBrowser runs each scenario in a new tab, for those that depend on what a share or a tab remembers.
-func inOneBrowser(t *testing.T, scenarios map[string]scenario, options ...Options) {
+func inOneBrowser(t *testing.T, scenarios map[string]scenario) {
 	t.Parallel()
-	runEach(t, scenarios, newBrowser(t, append(options, Options{})[0]))
+	runEach(t, scenarios, newBrowser(t, Options{}))
 }
 
 // inOneTab loads each scenario's page in the same shared tab, since sharing costs more than most scenarios.
@@ -56,7 +56,7 @@ func oneTab(suite *testing.T, options Options) opener {
 		if suite.Failed() || len(shared.Abg.OK("tabs").Where("ref", shared.ref).List()) == 0 {
 			shared = open(suite, "After a scenario that lost the tab")
 		}
-		p := tab{shared.User.For(t), shared.During(t), t, shared.ref, shared.trusted}
+		p := tab{shared.For(t), shared.During(t), t, shared.ref, shared.trusted}
 		p.ToFront()
 		p.Navigate(p.Site.Page(html))
 		return p

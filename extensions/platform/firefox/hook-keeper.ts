@@ -66,7 +66,9 @@ export class HookKeeper {
     const stopWatching = shares.changed.on(() => admitted() || leave());
     port.onDisconnect.addListener(leave);
     port.onMessage.addListener(async (news: FromHooks) => {
-      if (!admitted() || !(await this.#core.sites.has(share))) return;
+      const open = admitted() && (await this.#core.sites.has(share));
+      if (news.type === "dialog" && !news.dialog) closeDialog();
+      if (!open) return;
       if (news.type === "leaving") {
         this.#leaving(share, news.url);
       } else if (news.type === "console") {
@@ -78,8 +80,6 @@ export class HookKeeper {
         ownDialog = { ...dialog, forUser: { message: dialog.message, frameOrigin } };
         shares.remember(share, { dialog: ownDialog });
         this.#core.events.emit({ tabId: share.tabId, type: "dialog", dialog });
-      } else {
-        closeDialog();
       }
     });
     port.postMessage("report" satisfies ToHooks);

@@ -48,7 +48,9 @@ function hook(): () => boolean {
       return signal.aborted ? call() : around(args, call);
     }, window);
     holder[name] = standIn;
-    signal.addEventListener("abort", () => holder[name] === standIn && Reflect.set(holder, name, original));
+    // What is read back through the page's object is another wrapper than `standIn`.
+    const placed = holder[name];
+    signal.addEventListener("abort", () => holder[name] === placed && Reflect.set(holder, name, original));
   };
 
   for (const [name, level] of Object.entries(levels)) {

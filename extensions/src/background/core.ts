@@ -52,7 +52,8 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
     Recent.load(),
   ]);
   const events = new TabEvents();
-  const journals = new Journals(shares, events);
+  const sites = await SiteAccess.load(shares);
+  const journals = new Journals(shares, events, sites);
   const auto = new AutoSharing(shares, profile);
   const watcher = new TabWatcher(shares, auto, events);
   await watcher.catchUp();
@@ -61,7 +62,7 @@ export async function loadCore(platform: () => Platform): Promise<Core> {
   const approvals = new Approvals();
   const frames = new Frames(shares, documents, events);
   const frameChoices = new FrameChoices(shares, events);
-  const [sites] = await Promise.all([SiteAccess.load(shares), returnUnusedSites(shares, frameChoices)]);
+  await returnUnusedSites(shares, frameChoices);
   // A tab's title is hidden from us while its site is barred.
   sites.changed.on(() => void watcher.catchUp());
   returnPermissionsOfSwitches(profile);

@@ -1,6 +1,7 @@
 import type { EventQuery, Events, EventType, JournalEvent } from "../generated/protocol";
 import { Emitter } from "./emitter";
 import type { Share, Shares } from "./shares";
+import type { SiteAccess } from "./site-access";
 import type { TabEvents } from "./tab-events";
 
 const keptOfEach = 1000;
@@ -19,6 +20,7 @@ export class Journal {
   /** When the capture last broke off for a moment. */
   interruptedAt: string | undefined;
   readonly #share: Share;
+  readonly #sites: SiteAccess;
   readonly #since = new Date().toISOString();
   readonly #kept: Record<EventType, Entry[]> = { console: [], network: [], navigation: [], dom: [] };
   readonly #dropped: Record<EventType, number> = { console: 0, network: 0, navigation: 0, dom: 0 };
@@ -27,12 +29,15 @@ export class Journal {
   /** How far a stream has read, and how many events were dropped before it could. */
   #stream = { cursor: Number.POSITIVE_INFINITY, missed: 0 };
 
-  constructor(share: Share) {
+  constructor(share: Share, sites: SiteAccess) {
+    this.#sites = sites;
     this.#share = share;
   }
 
   add(event: Omit<JournalEvent, "time">, at = Date.now(), frameOrigin?: string): Entry {
     const entry = { event: { ...event, time: new Date(at).toISOString() }, frameOrigin, seq: 0, changedAt: 0 };
+    // Or it could be read once the user has allowed the site again.
+    if (this.#sites.isBarred(this.#share)) return entry;
     const kept = this.#kept[event.type];
     const oldest = kept.push(entry) > keptOfEach ? kept.shift() : undefined;
     if (oldest) this.#dropped[event.type]++;
@@ -96,8 +101,10 @@ export function isStream(types: EventType[]): boolean {
 /** A journal for each share. It is in the worker's memory only, and goes when its share does. */
 export class Journals {
   readonly #journals = new WeakMap<Share, Journal>();
+  readonly #sites: SiteAccess;
 
-  constructor(shares: Shares, events: TabEvents) {
+  constructor(shares: Shares, events: TabEvents, sites: SiteAccess) {
+    this.#sites = sites;
     shares.began.on((share) => this.of(share));
     for (const share of shares.all) this.of(share);
     events.on(({ type, tabId }) => {
@@ -108,7 +115,7 @@ export class Journals {
   }
 
   of(share: Share): Journal {
-    const journal = this.#journals.get(share) ?? new Journal(share);
+    const journal = this.#journals.get(share) ?? new Journal(share, this.#sites);
     this.#journals.set(share, journal);
     return journal;
   }
