@@ -3,7 +3,7 @@ import { cp, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
 const { version } = JSON.parse(await readFile("src/generated/version.json", "utf8"));
-const ownScripts = { chrome: ["background", "offscreen"], firefox: ["background", "hooks"] };
+const ownScripts = { chrome: ["background", "offscreen"], firefox: ["background", "hooks", "stand-ins"] };
 
 for (const [browser, scripts] of Object.entries(ownScripts)) {
   const outdir = `dist/${browser}`;

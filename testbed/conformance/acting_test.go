@@ -23,6 +23,13 @@ func TestClicking(t *testing.T) {
 				p.says("log", `["mousedown,0,true,true","click,0,true,true","mousedown,2,false,false","auxclick,2,false,false"]`)
 			}},
 
+		"a component with a small control in its middle": {`<x-row onclick="log.push('row')" style="display: block; text-align: center"><template shadowrootmode="open">
+			<button onclick="log.push('delete')">Delete</button></template></x-row><script>log = []</script>`,
+			func(_ *testing.T, p tab) {
+				p.ok("click", "--selector", "x-row")
+				p.says("log", `["row"]`)
+			}},
+
 		"below the fold, in a scroller and under a bar": {clickLog + `<div style="position: fixed; inset: 0 0 30%; background: grey"></div>
 			<div style="margin: 3000px 0; height: 100px; overflow: auto"><button id="b" style="margin: 900px">Go</button></div>`,
 			func(_ *testing.T, p tab) {

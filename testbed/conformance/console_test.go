@@ -81,6 +81,12 @@ func TestConsole(t *testing.T) {
 			Lacks(t, p.ok("network"), "private")
 		}},
 
+		"logging another origin's window does not break the page": {`<iframe sandbox></iframe>`, func(_ *testing.T, p tab) {
+			p.ok("console")
+			p.says(`console.log("from", frames[0], () => {}); console.log("end"); "went on"`, "went on")
+			p.heard("console", "messages", "text", "end")
+		}},
+
 		"a flood keeps its newest thousand lines": {`<title>Flood</title><button onclick="for (let i = 1; i <= 100000; i++) console.log('line ' + i)">Go</button>`, func(t *testing.T, p tab) {
 			Lacks(t, p.ok("click", "--selector", "button", "--timeout", "80000"), "warning", "loading")
 			Equal(t, p.Abg.Raw("get", "title", p.ref), "Flood")

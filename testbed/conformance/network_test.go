@@ -107,6 +107,13 @@ func TestNetwork(t *testing.T) {
 			Contains(t, body(answers(p.Site, 200, "\x00\xff\x01", "Content-Type", "application/octet-stream"), "").At("bodyUnavailableReason"), "not text")
 			other := NewOtherSite(t)
 			Equal(t, body(answers(other, 200, "open", "Access-Control-Allow-Origin", "*"), "").At("body"), "open")
+			other.HandleFunc("/for-cookies", func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("Access-Control-Allow-Origin", "*")
+				w.Header().Set("Content-Type", "application/json")
+				_, _ = io.WriteString(w, `{"balance":12}`)
+			})
+			p.fetches(other.Origin+"/for-cookies", `mode: "no-cors"`)
+			Lacks(t, p.start("wait-response", "--url", "*/for-cookies", "--since", "60000", "--body", "--timeout", "500").Result().Stdout, "balance")
 			script := answers(other, 200, `"balance: 12"`, "Content-Type", "text/javascript")
 			p.Eval(`new Promise(onload => document.body.append(Object.assign(document.createElement("script"), {onload, src: ` + Quote(script) + `}))).then(() => 0)`)
 			closed := p.ok("wait-response", "--url", script, "--since", "60000", "--body")
@@ -124,7 +131,7 @@ func TestNetwork(t *testing.T) {
 			p.Abg.OK("download", theirRef, "--wait")
 			Equal(t, p.ok("download").At("downloads"), "[]")
 
-			p.Eval("document.querySelector('a').href = " + Quote(file("ours.txt")))
+			p.Eval("document.querySelector('a').href = " + Quote(answers(p.Site, 302, "", "Location", answers(NewSite(t), 200, "content of ours.txt", "Content-Disposition", "attachment; filename=ours.txt"))))
 			p.ok("click", "--selector", "a")
 			got := p.ok("download", "--wait").At("downloads")
 			Equal(t, valuesOf(got, "filename"), []string{"ours.txt"})

@@ -34,6 +34,12 @@ func TestHistoryDialogsAndBatches(t *testing.T) {
 			p.says("[window.before, document.readyState]", `[null,"complete"]`)
 		}},
 
+		"the end of a history that began elsewhere": {"Start", func(t *testing.T, p tab) {
+			p.Page = p.Open(t, NewOtherSite(t).Page("Elsewhere"))
+			p.Navigate(p.Site.Page("Here"))
+			p.Abg.Fails("navigation_failed", "forward", p.Share(p.Page))
+		}},
+
 		"only web addresses": {"Start", func(_ *testing.T, p tab) {
 			for _, url := range []string{"javascript:window.ran=1", "file:///etc/hostname", "data:text/html,x", "about:blank"} {
 				p.fails("invalid_argument", "navigate", url)

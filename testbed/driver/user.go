@@ -2,6 +2,7 @@ package driver
 
 import (
 	"testing"
+	"time"
 )
 
 // User is a person at a browser, with an agent's Gateway beside it.
@@ -150,9 +151,16 @@ func (u *User) Answer(button string) (text string) {
 // AnswerIn presses a button of an approval window, which then closes.
 func AnswerIn(t testing.TB, window Page, button string) {
 	t.Helper()
-	WaitFor(t, window, button+":enabled")
-	window.Click(button)
-	Eventually(t, "the approval window has closed", window.Closed)
+	// A window that gets the focus late ignores a press, on purpose, and a person would press again.
+	var pressed time.Time
+	Eventually(t, "the approval window has closed", func() bool {
+		if !window.Closed() && time.Since(pressed) > patience/9 {
+			WaitFor(t, window, button+":enabled")
+			window.Click(button)
+			pressed = time.Now()
+		}
+		return window.Closed()
+	})
 }
 
 // Allowed runs a command, allows it, and returns its result.

@@ -26,6 +26,7 @@ export interface RequestDetails {
   /** Of the document that asks. A sandboxed one has none. */
   documentUrl?: string;
   frameAncestors?: { url: string }[];
+  redirectUrl?: string;
   statusCode?: number;
   statusLine?: string;
   requestHeaders?: { name: string; value?: string }[];
@@ -51,7 +52,11 @@ interface Firefox {
     captureVisibleTab(windowId: number, details: ImageDetails): Promise<string>;
   };
   cookies: {
-    getAll(query: { url: string; storeId: string; firstPartyDomain: null }): Promise<chrome.cookies.Cookie[]>;
+    getAll(query: {
+      url: string;
+      storeId: string;
+      firstPartyDomain: null;
+    }): Promise<(chrome.cookies.Cookie & { firstPartyDomain: string })[]>;
   };
   /** It is there only with its permission. */
   userScripts?: { execute(injection: object): Promise<{ result?: unknown; error?: unknown }[]> };

@@ -26,7 +26,7 @@ const ready = start(
       methods: { ...methods, ...inspectingMethods(core, inspector) },
       clipboard: clipboardThrough(writeAndDigest),
       prepareInput: async () => false,
-      history: historyEntry,
+      history: (share, steps) => historyEntry(share, steps, core.events),
     };
   },
   [hooksPort],

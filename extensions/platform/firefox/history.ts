@@ -1,9 +1,16 @@
 import type { Platform } from "../../src/background/platform";
 import type { Share } from "../../src/background/shares";
+import type { TabEvents } from "../../src/background/tab-events";
 import { Refusal } from "../../src/shared/refusal";
 
+const beginningMs = 2000;
+
 /** Only the page knows its history, and only the entries of its own origin. The browser ignores a step past the end. */
-export async function historyEntry({ tabId }: Share, steps: number): ReturnType<Platform["history"]> {
+export async function historyEntry(
+  { tabId }: Share,
+  steps: number,
+  events: TabEvents,
+): ReturnType<Platform["history"]> {
   const func = (by: number): { url?: string; none: boolean } => {
     const entries = navigation.entries();
     const entry = entries[(navigation.currentEntry?.index ?? Number.NaN) + by];
@@ -12,12 +19,20 @@ export async function historyEntry({ tabId }: Share, steps: number): ReturnType<
   const [injection] = await chrome.scripting
     .executeScript({ target: { tabId }, func, args: [steps], injectImmediately: true })
     .catch(() => []);
-  if (injection?.result?.none)
-    throw new Refusal("navigation_failed", `There is no web page to go ${steps < 0 ? "back" : "forward"} to.`, {
-      hint: "Use `abg navigate`.",
-    });
-  return {
-    url: injection?.result?.url,
-    go: () => (steps < 0 ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId)),
+  const none = new Refusal("navigation_failed", `There is no web page to go ${steps < 0 ? "back" : "forward"} to.`, {
+    hint: "Use `abg navigate`.",
+  });
+  if (injection?.result?.none) throw none;
+  const url = injection?.result?.url;
+  const go = async (): Promise<void> => {
+    const recording = events.record(tabId);
+    try {
+      await (steps < 0 ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId));
+      const begun = (): boolean => recording.has("navigating", "committed", "movedWithin", "closed");
+      if (!url && !(await recording.until(begun, AbortSignal.timeout(beginningMs)))) throw none;
+    } finally {
+      recording.stop();
+    }
   };
+  return { url, go };
 }

@@ -5,13 +5,13 @@ import { covers, type Share } from "../../src/background/shares";
 import { permissionFor } from "../../src/shared/traits";
 import type { FromHooks, ToHooks } from "./hooks-protocol";
 
-const script = {
-  id: "hooks",
-  js: ["hooks.js"],
-  runAt: "document_start",
-  allFrames: true,
-  persistAcrossSessions: false,
-};
+/** In this order: the stand-ins ask the hooks where to report. */
+const scripts = [
+  { id: "hooks", js: ["hooks.js"], world: "ISOLATED" },
+  { id: "stand-ins", js: ["stand-ins.js"], world: "MAIN" },
+] as const;
+/** A page that is stuck takes no script, and has a console worth reading. */
+const injectingMs = 1000;
 
 /** Keeps hooks in the documents of shared tabs, and takes their word from no other. */
 export class HookKeeper {
@@ -32,13 +32,18 @@ export class HookKeeper {
       // Also for a page that comes back from the history, and for a new permission.
       if (share && (type === "committed" || type === "framesChanged")) this.#inject(share);
     });
-    for (const share of shares.all) this.#inject(share);
+    for (const share of shares.all) {
+      // The hooks that would tell of its end went when the background page did.
+      shares.remember(share, { dialog: undefined });
+      this.#inject(share);
+    }
     this.#register();
   }
 
   /** Resolves once the hooks are in the tab's documents, and will be in its next ones from their start. */
   async ready(share: Share): Promise<void> {
-    await Promise.all([this.#registered, share.dialog || this.#injected.get(share)]);
+    const givenUp = new Promise((resume) => setTimeout(resume, injectingMs));
+    await Promise.all([this.#registered, share.dialog || Promise.race([this.#injected.get(share), givenUp])]);
   }
 
   async serve(port: chrome.runtime.Port): Promise<void> {
@@ -89,13 +94,11 @@ export class HookKeeper {
     const inject = async (): Promise<unknown> => {
       const open = (await frameTree(share)).filter((node) => isAllowed(share, node));
       return Promise.allSettled(
-        open.map(({ documentId }) =>
-          chrome.scripting.executeScript({
-            target: { tabId: share.tabId, documentIds: [documentId] },
-            files: script.js,
-            injectImmediately: true,
-          }),
-        ),
+        open.map(async ({ documentId }) => {
+          const target = { tabId: share.tabId, documentIds: [documentId] };
+          for (const { js, world } of scripts)
+            await chrome.scripting.executeScript({ target, files: [...js], world, injectImmediately: true });
+        }),
       );
     };
     this.#injected.set(share, inject());
@@ -112,7 +115,10 @@ export class HookKeeper {
     this.#registered = this.#registered.then(async () => {
       const { scripting } = chrome;
       const known = (await scripting.getRegisteredContentScripts()).length > 0;
-      const wanted = [{ ...script, matches } as chrome.scripting.RegisteredContentScript];
+      const wanted = scripts.map(({ id, js, world }) => ({
+        ...{ id, js: [...js], world, matches },
+        ...{ runAt: "document_start" as const, allFrames: true, persistAcrossSessions: false },
+      }));
       if (matches.length === 0) return scripting.unregisterContentScripts();
       return known ? scripting.updateContentScripts(wanted) : scripting.registerContentScripts(wanted);
     });

@@ -1,23 +1,18 @@
-// Firefox tells an extension nothing of a page's console or dialogs, so this content script stands in front of them.
+// Firefox tells an extension nothing of a page's console or dialogs, so this content script hears of them from stand-ins.
 // To be there before the page's own scripts, it starts in every tab of a shared host. Where the tab is not shared it has
 // sent nothing by the time it is told so, and takes itself out again.
-import type { Level, Message } from "../../src/generated/protocol";
+import type { Message } from "../../src/generated/protocol";
 import { cut, longestMessage } from "../../src/shared/cut";
 import { describe, lineOf } from "./console-text";
-import { type FromHooks, hooksPort } from "./hooks-protocol";
+import { consoleLevels, dialogTypes, type FromHooks, hookEvents, hooksPort, type Report } from "./hooks-protocol";
 
-type Callable = (...args: unknown[]) => unknown;
-declare function exportFunction(func: Callable, scope: object): Callable;
+declare function exportFunction(func: Report, scope: object): Report;
 
 /** As many as the journal keeps. */
 const mostLines = 1000;
-const levels: Record<string, Level> = {
-  ...{ debug: "debug", info: "info", warn: "warn", error: "error", assert: "error" },
-  ...{ log: "log", trace: "log", dir: "log", table: "log", group: "log", groupCollapsed: "log" },
-};
+const mostArguments = 100;
 
 function hook(): () => boolean {
-  const page = (window as unknown as { wrappedJSObject: Record<string, unknown> }).wrappedJSObject;
   const port = chrome.runtime.connect({ name: hooksPort });
   const ended = new AbortController();
   const { signal } = ended;
@@ -38,41 +33,29 @@ function hook(): () => boolean {
     if (lines.length >= 2 * mostLines) dropped += lines.splice(0, mostLines).length;
   };
 
-  /** `around` must call the original, whatever else it does. */
-  const wrap = (owner: unknown, name: string, around: (args: unknown[], call: () => unknown) => unknown): void => {
-    const holder = Object(owner) as Record<string, unknown>;
-    const original = holder[name];
-    if (typeof original !== "function") return;
-    const standIn = exportFunction((...args) => {
-      const call = (): unknown => Reflect.apply(original, owner, args);
-      return signal.aborted ? call() : around(args, call);
-    }, window);
-    holder[name] = standIn;
-    // What is read back through the page's object is another wrapper than `standIn`.
-    const placed = holder[name];
-    signal.addEventListener("abort", () => holder[name] === placed && Reflect.set(holder, name, original));
-  };
-
-  for (const [name, level] of Object.entries(levels)) {
-    wrap(page.console, name, (args, call) => {
-      if (name !== "assert" || !args[0])
-        log({ level, text: lineOf(name === "assert" ? args.slice(1) : args), source: caller() });
-      return call();
-    });
-  }
-  for (const type of ["alert", "confirm", "prompt"]) {
-    wrap(page, type, ([message = ""], call) => {
+  const report: Report = (name, given) => {
+    if (signal.aborted) return;
+    const own = Reflect.get(given, "wrappedJSObject") ?? given; // The browser's view of a list leaves its functions out.
+    const args = Array.from({ length: Math.min(given.length, mostArguments) }, (_, i): unknown => own[i]);
+    const level = consoleLevels[name];
+    if (dialogTypes.includes(name)) {
       flush();
-      dialog = { type: "dialog", dialog: { type, message: cut(describe(message), longestMessage) } };
+      dialog = { type: "dialog", dialog: { type: name, message: cut(describe(args[0] ?? ""), longestMessage) } };
       send(dialog);
-      try {
-        return call();
-      } finally {
-        dialog = undefined;
-        send({ type: "dialog" });
-      }
-    });
-  }
+    } else if (name === "answered") {
+      dialog = undefined;
+      send({ type: "dialog" });
+    } else if (typeof level === "string" && (name !== "assert" || !args[0])) {
+      log({ level, text: lineOf(name === "assert" ? args.slice(1) : args), source: caller() });
+    }
+  };
+  const isTaken = (): boolean =>
+    !window.dispatchEvent(
+      new CustomEvent(hookEvents.offer, { detail: exportFunction(report, window), cancelable: true }),
+    );
+  if (!isTaken()) window.addEventListener(hookEvents.ask, isTaken, { once: true, signal });
+  signal.addEventListener("abort", () => window.dispatchEvent(new Event(hookEvents.end)));
+
   const uncaught = (text: string, source?: string): void => log({ level: "error", text, source, uncaught: true });
   window.addEventListener(
     "error",

@@ -30,7 +30,13 @@ export class FirefoxInspector implements Inspector {
       if (share && type === "committed") this.#watchOf(share).downloads.arrived(share.url);
     });
     const all = (): Downloads[] => shares.all.map((share) => this.#watchOf(share).downloads);
-    chrome.downloads.onCreated.addListener((item) => all().some((downloads) => downloads.claim(item)));
+    chrome.downloads.onCreated.addListener(async (item) => {
+      for (const share of shares.all) {
+        const tab = await firefox.tabs.get(share.tabId).catch(() => undefined);
+        const sameContainer = tab?.cookieStoreId === Reflect.get(item, "cookieStoreId");
+        if (sameContainer && this.#watchOf(share).downloads.claim(item)) return;
+      }
+    });
     chrome.downloads.onChanged.addListener(({ id }) => {
       for (const downloads of all()) void downloads.refresh(id);
     });
@@ -57,7 +63,10 @@ export class FirefoxInspector implements Inspector {
     // A container tab has cookies of its own.
     const { cookieStoreId: storeId } = await firefox.tabs.get(tabId);
     const cookies = await firefox.cookies.getAll({ url, storeId, firstPartyDomain: null });
-    return cookies.map(({ name, value, domain, path, expirationDate, httpOnly, secure, sameSite }) => ({
+    // With first-party isolation on, the others are those that the host has inside other sites.
+    const host = `.${new URL(url).hostname}`;
+    const own = cookies.filter(({ firstPartyDomain: site }) => site === "" || host.endsWith(`.${site}`));
+    return own.map(({ name, value, domain, path, expirationDate, httpOnly, secure, sameSite }) => ({
       ...{ name, value, size: value.length, domain, path, httpOnly, secure, sameSite: sameSites[sameSite] },
       expires: expirationDate ? new Date(expirationDate * 1000).toISOString() : undefined,
     }));

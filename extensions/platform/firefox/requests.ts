@@ -29,6 +29,8 @@ interface Flight {
   /** The origin of the document that asked. */
   asker: string;
   began: number;
+  /** How it asked for another origin's leave, if it did. */
+  cors?: "anonymous" | "with credentials";
   sent?: number;
   answered?: number;
 }
@@ -101,8 +103,9 @@ export class Requests {
       unavailable: "It was not kept: in Firefox only answers to fetch and XMLHttpRequest are, up to 5 MiB.",
     };
     if (!flight || !this.#journal.isOpen(flight.entry)) return gone;
-    if (!pageMayRead(flight)) return closedToPage;
+    if (!isReadable(flight)) return closedToPage;
     const bytes = await this.#bodies.of(id)?.then((blob) => blob?.bytes());
+    if (flight.exchange.error) return { unavailable: "The request failed, so the page did not get it either." };
     if (!bytes) return gone;
     try {
       const charset = /charset="?([\w-]+)/i.exec(flight.exchange.headers?.["content-type"] ?? "")?.[1];
@@ -153,7 +156,11 @@ export class Requests {
   /** An event stream never ends, and Firefox tells of its response only with the first event. */
   #send(flight: Flight, { requestId, timeStamp, requestHeaders = [] }: RequestDetails): void {
     flight.sent = timeStamp;
-    if (!requestHeaders.some(({ name, value }) => name === "Accept" && value === "text/event-stream")) return;
+    const header = (wanted: string): string | undefined =>
+      requestHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
+    if (header("origin") && header("sec-fetch-mode") !== "no-cors")
+      flight.cors = header("cookie") || header("authorization") ? "with credentials" : "anonymous";
+    if (header("accept") !== "text/event-stream") return;
     flight.exchange.type = "eventsource";
     this.#traffic.end(this.#share, requestId);
   }
@@ -178,11 +185,12 @@ export class Requests {
     this.#respond(flight, details);
     const { id, status, mimeType } = flight.exchange;
     const hasOne = (status < 300 || status >= 400) && mimeType !== "text/event-stream";
-    if (hasOne && pageMayRead(flight)) this.#bodies.follow(id, details.requestId);
+    if (hasOne && isReadable(flight)) this.#bodies.follow(id, details.requestId);
   }
 
   #end(flight: Flight, details: RequestDetails): void {
     const { requestId, timeStamp, error, responseSize = 0 } = details;
+    if (details.redirectUrl && flight.exchange.type === "document") this.#sawDocument(details.redirectUrl);
     if (details.statusCode) this.#respond(flight, details);
     const { began, sent = began, answered } = flight;
     const span = (from: number, to: number): number => tenths(Math.max(0, to - from));
@@ -196,4 +204,13 @@ export class Requests {
     this.#traffic.end(this.#share, requestId);
     this.#journal.touch(flight.entry);
   }
+}
+
+/** A body is followed before the browser has judged whether the page may have it. */
+function isReadable(flight: Flight): boolean {
+  const { url, headers = {} } = flight.exchange;
+  if (webOrigin(url) === flight.asker) return true;
+  const welcomesCredentials =
+    headers["access-control-allow-origin"] === flight.asker && headers["access-control-allow-credentials"] === "true";
+  return pageMayRead(flight) && (flight.cors === "anonymous" || (flight.cors !== undefined && welcomesCredentials));
 }

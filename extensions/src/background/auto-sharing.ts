@@ -82,7 +82,7 @@ export class AutoSharing {
     }
     const asked = this.#asked;
     this.#asked = undefined;
-    if (!asked || Date.now() - asked.at > promptTimeMs) return;
+    if (!asked || Date.now() - asked.at > promptTimeMs) return returnAllSitesIfUnused(this.#profile);
     await this.#set(asked.mode, true);
     await this.#considerAll();
   }

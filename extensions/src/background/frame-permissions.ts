@@ -34,6 +34,7 @@ export class FrameChoices {
     this.#shares = shares;
     this.#events = events;
     chrome.permissions.onAdded.addListener(() => void this.#followPermission());
+    chrome.permissions.onRemoved.addListener(() => void this.#closeWithdrawn());
   }
 
   /** The origin whose prompt has yet to be answered, if there is one. */
@@ -56,6 +57,13 @@ export class FrameChoices {
     if (!asked || !(await chrome.permissions.contains(permissionFor(asked.origin))) || this.#asked !== asked) return;
     this.#asked = undefined;
     if (!this.#shares.ending(asked.share).aborted) this.#set(asked.share, asked.origin, true);
+  }
+
+  /** What is already in a frame would go on reporting its console. */
+  async #closeWithdrawn(): Promise<void> {
+    for (const share of this.#shares.all)
+      for (const origin of share.frameOrigins ?? [])
+        if (!(await chrome.permissions.contains(permissionFor(origin)))) this.#set(share, origin, false);
   }
 
   #set(share: Share, origin: string, allowed: boolean): void {

@@ -21,11 +21,10 @@ export async function returnUnusedSites(shares: Shares, frameChoices: FrameChoic
   };
   shares.changed.on(giveBack);
   // The prompt can outlast the share that it was for.
-  if (traits.sitePermissions)
-    chrome.permissions.onAdded.addListener((added) => {
-      before = before.union(sitesOf(added));
-      giveBack();
-    });
+  chrome.permissions.onAdded.addListener((added) => {
+    before = before.union(sitesOf(added));
+    giveBack();
+  });
   giveBack();
 }
 

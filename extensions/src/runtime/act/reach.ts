@@ -59,6 +59,12 @@ function isBackdrop(control: Element, element: Element): boolean {
   );
 }
 
+/** A control that spans a component, in its own shadow root, is that component. A smaller one is another thing. */
+function isBodyOf(component: Element, control: Element): boolean {
+  const spans = control.getBoundingClientRect().width > 0.75 * component.getBoundingClientRect().width;
+  return spans && control.getRootNode() === shadowOf(component);
+}
+
 function tryPoints(element: Element, surfaces: Element[]): Reach | { cover?: Element } {
   let cover: Element | undefined;
   let second: Reach | undefined;
@@ -70,8 +76,7 @@ function tryPoints(element: Element, surfaces: Element[]): Reach | { cover?: Ele
     if (!receiver || frameCover) {
       const root = frameCover?.frame.ownerDocument ?? element.ownerDocument;
       cover ??= elementAt(root, frameCover?.point ?? point) ?? undefined;
-    } else if (within(receiver, element) || receiver.getRootNode() === shadowOf(element)) {
-      // A control in a component's own shadow root is the component.
+    } else if (within(receiver, element) || isBodyOf(element, receiver)) {
       return { point, receiver };
     } else {
       second ??= { point, receiver }; // A control inside the element. A point beside it is better.
