@@ -15,8 +15,12 @@ const swatches = `<body style="margin: 0; height: 3000px">
 func capturing() map[string]scenario {
 	return map[string]scenario{
 		"pixels are CSS pixels": {swatches, func(t *testing.T, p tab) {
-			picture := p.Abg.Screenshot(p.ref)
-			Equal(t, []int{picture.Bounds().Dx(), picture.Bounds().Dy()}, p.Eval("[innerWidth, innerHeight]"))
+			var picture Picture
+			// The debugging bar may still be sliding in.
+			Eventually(t, "the picture has the viewport's size", func() bool {
+				picture = p.Abg.Screenshot(p.ref)
+				return picture.Bounds().Size() == image.Pt(p.Eval("innerWidth").Int(), p.Eval("innerHeight").Int())
+			})
 			Equal(t, []string{picture.Colour(102, 52), picture.Colour(137, 77), picture.Colour(97, 47)}, []string{"#ff0000", "#ff0000", "#ffffff"})
 			Equal(t, p.Abg.Screenshot(p.ref, "--scale", "2").Colour(270, 150), "#ff0000")
 			p.Eval("scrollTo(0, 2200)")
