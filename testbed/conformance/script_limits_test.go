@@ -31,6 +31,17 @@ func TestWithoutTrustedInput(t *testing.T) {
 				warns("openedTab", "click", "--selector", "a")
 			}},
 
+		"the caret of an email field moves, or is said not to": {`<input id="mail" type="email">`, func(t *testing.T, p tab) {
+			p.ok("fill", "--selector", "#mail", "--value", "a@b")
+			warning := p.ok("key", "ArrowLeft").At("warning")
+			p.ok("type", "c")
+			if p.Firefox() != nil {
+				Contains(t, warning, "cannot move the caret")
+			} else {
+				Equal(t, []any{warning, p.Eval("mail.value")}, []any{nil, "a@cb"})
+			}
+		}},
+
 		"a disabled control gets no click": {`<button id="b" onpointerdown="this.disabled = true">Go</button>
 			<script>log = []; for (const type of ["mousedown", "mouseup", "click"]) addEventListener(type, () => log.push(type), true)</script>`,
 			func(_ *testing.T, p tab) {

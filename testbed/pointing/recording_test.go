@@ -236,6 +236,7 @@ func TestARevealedPasswordIsMaskedInARecording(t *testing.T) {
 	Equal(t, colours[len(colours)-1], "grey")
 
 	file = record(t, u, ref)
+	recordMore(t, u, 300)
 	tab.Eval("pin.style.setProperty('filter', 'none', 'important'); pin.style.setProperty('background', 'lime', 'important'); pin.type = 'text'")
 	Eventually(t, "the recording has ended", func() bool { return !u.Abg.OK("record", "status").At("recording").Bool() })
 	Equal(t, u.Abg.OK("record", "stop").At("reason"), "secret_field")

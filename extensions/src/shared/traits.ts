@@ -7,6 +7,8 @@ export interface Traits {
   /** What eval takes beyond the site. */
   evalPermissions: chrome.runtime.ManifestPermission[];
   readingList: boolean;
+  /** The document's selection can move the caret inside an input or a textarea. */
+  selectionEntersFields: boolean;
   /** A tab's address is blank or hidden at times when it has gone nowhere. Only navigation events tell. */
   blankBetweenDocuments: boolean;
 }

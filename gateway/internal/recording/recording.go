@@ -128,6 +128,8 @@ func (r *Recording) finish(reason string) {
 		status.Recording, status.Reason = false, reason
 		if err != nil {
 			status.Reason, status.Warning = WriteFailed, "The file is incomplete: "+err.Error()+"."
+		} else if status.DurationMs == 0 {
+			status.Warning = "It ended as it began, so the file may not play."
 		}
 	})
 }

@@ -1,4 +1,5 @@
 // Moving the caret with keys.
+import { traits } from "../../../shared/traits";
 import { isEditable, isEditingHost, isTextControl, type TextControl } from "../../dom/fields";
 import { closest, hostOf, is, isText, windowOf } from "../../dom/tree";
 import type { Modifiers } from "./events";
@@ -50,7 +51,10 @@ export function moveCaret(field: Element, motion: Motion, extend: boolean): bool
     return true;
   }
   // Only the browser knows where lines wrap, and the caret of a field that has no offsets.
-  if (field.selectionStart === null || (is(field, "textarea") && unit.startsWith("line"))) {
+  if (
+    traits.selectionEntersFields &&
+    (field.selectionStart === null || (is(field, "textarea") && unit.startsWith("line")))
+  ) {
     if (selectionIsIn(field)) modify();
     if (selectionIsIn(field)) return true;
   }
@@ -67,7 +71,7 @@ function edgeOf(host: Element, last: boolean): Node {
   }
 }
 
-/** A selection in a field shows as a point before it. In Firefox it is no more than that, and moves off the field. */
+/** A selection in a field shows as a point before it. */
 function selectionIsIn(field: Element): boolean {
   const selection = windowOf(field).getSelection();
   if (selection?.anchorNode !== selection?.focusNode || selection?.anchorOffset !== selection?.focusOffset)

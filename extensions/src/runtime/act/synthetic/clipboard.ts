@@ -3,6 +3,7 @@ import { Refusal } from "../../../shared/refusal";
 import { isTextControl } from "../../dom/fields";
 import { windowOf } from "../../dom/tree";
 import { hasSelectedText } from "./caret";
+import { noteEdit } from "./changes";
 import { bubbling, fire, intercepting, mute } from "./events";
 import { insertText, mayEdit, runCommand, takesTyping } from "./text-editing";
 
@@ -42,7 +43,9 @@ export async function paste(focused: Element, asText: boolean): Promise<void> {
   const selection = view.getSelection();
   if (!carries && !takesTyping(focused) && !focused.contains(selection?.anchorNode ?? null))
     selection?.collapse(focused);
-  intercepting(root, "paste", hold, () => runCommand(focused, "paste"));
+  noteEdit(focused);
+  // Where the page gets the browser's own paste event, it gets its beforeinput too.
+  intercepting(root, "paste", hold, () => (carries ? runCommand(focused, "paste") : root.execCommand("paste")));
   if (!held || !(await fire(focused, copied)) || !takesTyping(focused)) return;
   const text = clipboardData.getData("text/plain");
   const content = isTextControl(focused) ? { data: text } : { dataTransfer: clipboardData };

@@ -92,7 +92,8 @@ async function onKeyDown(target: Element, step: KeyStep, held: Modifiers, warn: 
   else if ((key === "Backspace" || key === "Delete") && takesTyping(target))
     await erase(target, { forward: key === "Delete", unit: strideOf(held) });
   else if (motion) {
-    if (!moveCaret(target, motion, held.shiftKey)) warn("Input from script cannot move the caret in this field.");
+    if (!moveCaret(target, motion, held.shiftKey))
+      warn("Input from script cannot move the caret in this field. Use `abg fill`.");
   } else {
     if (!held.altKey) scrollByKey(target, lastPressed.get(target.ownerDocument), key);
     return false;
