@@ -74,6 +74,9 @@ func lacking(capability adapters.Capability, kind string, tab adapters.Tab) (lac
 
 // unsupported is the one place where a missing optional interface becomes an error.
 func unsupported(op *ops.Op, params ops.Params, share shares.Share) error {
+	if op.Needs == "" && op.Part == nil {
+		return nil
+	}
 	kind, tab := share.Adapter.Browser().Kind, share.Adapter.Tab(adapters.Scope{})
 	what := "`" + op.Name + "`"
 	lack, lacks := lacking(op.Needs, kind, tab)

@@ -109,6 +109,13 @@ func openPopup(t testing.TB, browser Browser, tab Page) Page {
 	return popup
 }
 
+// showingRequest returns an approval window once it says what is asked.
+func showingRequest(t testing.TB, window Page) Page {
+	t.Helper()
+	WaitUntil(t, window, query("#summary")+".textContent")
+	return window
+}
+
 // pointOn scrolls to an element, and returns where a click would hit it.
 func pointOn(t testing.TB, page Page, selector string) image.Point {
 	t.Helper()

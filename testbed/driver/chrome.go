@@ -107,9 +107,7 @@ func (c *Chrome) Popup(t testing.TB, tab Page) Page {
 // Approval implements Browser.
 func (c *Chrome) Approval(t testing.TB) Page {
 	t.Helper()
-	window := c.next(t, "/approval.html")
-	WaitUntil(t, window, query("#summary")+".textContent")
-	return window
+	return showingRequest(t, c.next(t, "/approval.html"))
 }
 
 // Dashboard implements Browser.

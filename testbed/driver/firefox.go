@@ -118,9 +118,7 @@ func (f *Firefox) OpenedPopup(t testing.TB) Page {
 // Approval implements Browser.
 func (f *Firefox) Approval(t testing.TB) Page {
 	t.Helper()
-	window := f.next(t, "/approval.html")
-	WaitUntil(t, window, query("#summary")+".textContent")
-	return window
+	return showingRequest(t, f.next(t, "/approval.html"))
 }
 
 // Dashboard implements Browser.

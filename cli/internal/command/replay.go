@@ -35,11 +35,12 @@ func (c call) replay() (json.RawMessage, error) {
 	if values["var"], err = c.variables(recorded); err != nil {
 		return nil, err
 	}
-	secrets, err := c.assignments("secret", recorded.Names("secret"))
+	secretNames := recorded.Names("secret")
+	secrets, err := c.assignments("secret", secretNames)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range recorded.Names("secret") {
+	for _, name := range secretNames {
 		values["secret"][name] = "x"
 	}
 	calls, failed, err := c.flowCalls(recorded, values)
@@ -54,8 +55,8 @@ func (c call) replay() (json.RawMessage, error) {
 			return nil, usageError("%s has no matchUrl, so `replay` needs a TAB or --match-url.", path).WithNext("abg tabs")
 		}
 	}
-	if len(values["secret"]) > 0 {
-		for _, name := range recorded.Names("secret") {
+	if len(secretNames) > 0 {
+		for _, name := range secretNames {
 			if values["secret"][name], err = c.secret(name, secrets[name]); err != nil {
 				return nil, err
 			}

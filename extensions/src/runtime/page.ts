@@ -3,7 +3,7 @@ import { Refusal } from "../shared/refusal";
 import { frameMark } from "../shared/runtime-protocol";
 import { isVisible } from "./dom/geometry";
 import { roleOf } from "./dom/roles";
-import { frameOf, isWholePage, scopesBelow } from "./dom/tree";
+import { allScopes, frameOf, isWholePage } from "./dom/tree";
 import { Names, shorten } from "./names";
 import type { Refs } from "./refs";
 import type { Secrets } from "./secrets";
@@ -28,9 +28,9 @@ export class Page {
     const idOf = (root: Document): unknown =>
       Reflect.get(root, Symbol.for(frameMark)) ??
       (root.defaultView && chrome.runtime.getDocumentId?.(root.defaultView));
-    const marked = scopesBelow(document, true).find(
-      (scope): scope is Document => "defaultView" in scope && idOf(scope) === frame,
-    );
+    const marked = allScopes()
+      .slice(1)
+      .find((scope): scope is Document => "defaultView" in scope && idOf(scope) === frame);
     if (!marked)
       throw new Refusal("frame_not_accessible", "The frame is no longer part of the page.", {
         hint: "Run `abg frames`.",
