@@ -31,6 +31,9 @@ const (
 	StaleRef             Code = "stale_ref"
 	FrameNotAccessible   Code = "frame_not_accessible"
 	SecretField          Code = "secret_field"
+	MaskedText           Code = "masked_text"
+	TextIncomplete       Code = "text_incomplete"
+	PageChanged          Code = "page_changed"
 	ApprovalDenied       Code = "approval_denied"
 	ApprovalTimeout      Code = "approval_timeout"
 	ApprovalRequired     Code = "approval_required"
@@ -87,6 +90,9 @@ var hints = map[Code]string{
 	StaleRef:             "Run `abg snapshot` for fresh refs.",
 	FrameNotAccessible:   "Ask the user to allow the frame's origin in the extension's popup.",
 	SecretField:          "Secret fields can be filled but never read. Ask the user if you need to know.",
+	MaskedText:           "Nothing was done. Change only the part that you mean, or ask the user.",
+	TextIncomplete:       "Do not write back what `abg read` shows of it, which is only a part. Get the text from the application another way.",
+	PageChanged:          "Read it again from the start, without --offset.",
 	ApprovalDenied:       "Do not try again unless the user asks you to.",
 	ApprovalTimeout:      "Ask the user to look for the approval window, then try again.",
 	ApprovalRequired:     "Add --approve to ask the user.",

@@ -1,12 +1,6 @@
 import { Refusal } from "../shared/refusal";
-import {
-  type FromRuntime,
-  type KeptNotes,
-  type Landed,
-  type RuntimeCalls,
-  runtimePort,
-  type ToRuntime,
-} from "../shared/runtime-protocol";
+import { type FromRuntime, runtimePort, type ToRuntime } from "../shared/runtime-messages";
+import type { KeptNotes, Landed, RuntimeCalls } from "../shared/runtime-protocol";
 import { Emitter, unless } from "./emitter";
 import type { Share, Shares } from "./shares";
 

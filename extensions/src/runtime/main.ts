@@ -1,6 +1,6 @@
 // The page runtime. It runs in the extension's own world of a shared document, where the page can neither see it nor
 // change the built-ins that it uses.
-import { runtimePort, type ToRuntime } from "../shared/runtime-protocol";
+import { runtimePort, type ToRuntime } from "../shared/runtime-messages";
 import { Annotator } from "./annotate/annotator";
 import { Page } from "./page";
 import { Refs } from "./refs";

@@ -1,13 +1,13 @@
 import { maxMessageBytes } from "../generated/protocol";
 import { failureOf, Refusal } from "../shared/refusal";
-import type { FromRuntime, ToRuntime } from "../shared/runtime-protocol";
+import type { FromRuntime, ToRuntime } from "../shared/runtime-messages";
 import { Holds } from "./act/holds";
 import type { Annotator } from "./annotate/annotator";
 import { type Calls, callsOn } from "./calls";
 import { Departure } from "./departure";
+import { Masking } from "./masking";
 import type { Page } from "./page";
 import type { Patience } from "./until";
-import { Veil } from "./veil";
 
 type Call = Extract<ToRuntime, { type: "call" }>;
 
@@ -17,7 +17,6 @@ export class Session {
   readonly #page: Page;
   readonly #holds: Holds;
   readonly #calls: Calls;
-  readonly #masks = new Map<string, () => boolean>();
   readonly #running = new Map<number, AbortController>();
   readonly #closed = new AbortController();
 
@@ -26,14 +25,7 @@ export class Session {
     this.#page = page;
     this.#holds = new Holds(page, (news) => this.send(page.secrets.scrubber.data(news)));
     const { signal } = this.#closed;
-    this.#calls = callsOn(
-      page,
-      this.#holds,
-      this.#masks,
-      new Departure(signal),
-      new Veil(page.secrets, signal),
-      annotator,
-    );
+    this.#calls = callsOn(page, this.#holds, new Masking(page, this.#holds, signal), new Departure(signal), annotator);
   }
 
   send(message: FromRuntime): void {
@@ -47,7 +39,6 @@ export class Session {
   close(): void {
     this.#closed.abort();
     for (const call of this.#running.values()) call.abort();
-    for (const unmask of this.#masks.values()) unmask();
     this.#holds.releaseAll();
   }
 

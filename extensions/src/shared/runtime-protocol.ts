@@ -3,12 +3,10 @@
 import type {
   Aim,
   Annotation,
-  Box,
   Chunk,
   Clip,
   Edit,
   ElementRef,
-  Failure,
   Field,
   KeyStep,
   Mutations,
@@ -17,10 +15,10 @@ import type {
   PointerStep,
   Target,
 } from "../generated/protocol";
+import type { MaskingCalls } from "./masking-protocol";
 import { Refusal } from "./refusal";
 import type { ElementView } from "./ui-protocol";
 
-export const runtimePort = "runtime";
 /** The key of the symbol under which a frame's document has its id, in the extension's world only. */
 export const frameMark = "abg.frame";
 
@@ -137,14 +135,6 @@ export interface WorkerCalls {
   place: { args: Placing; result: { points?: Point[] } };
   settle: { args: { ticket: string }; result: Landing };
   release: { args: { ticket: string }; result: Nothing };
-  /** Covers the secret fields, for a capture. */
-  mask: { args: { capture: string; printing: boolean }; result: Nothing };
-  /** Scrolls the document towards a point of it, for a capture in parts. `unmask` scrolls back. `outer` includes scroll bars. */
-  pan: { args: Partial<Point>; result: Box & { outer: { width: number; height: number } } };
-  /** Says whether the masks covered every secret field for the whole time. */
-  unmask: { args: { capture: string }; result: { covered: boolean } };
-  /** Keeps the secret fields covered, for a recording. */
-  veil: { args: { on: boolean }; result: Nothing };
   restoreNotes: { args: Omit<KeptNotes, "open">; result: Nothing };
   /** Without a kind, it gives no items. */
   stored: { args: { kind?: string }; result: { items: [key: string, value: string][] } };
@@ -152,35 +142,11 @@ export interface WorkerCalls {
   store: { args: { kind: string; key: string; value?: string }; result: Nothing };
   /** Waits for the DOM to change. It gives a summary of nothing if the time runs out. */
   mutations: { args: Nothing; result: Mutations };
-  /** Gives the indexes of the values that a secret field holds. */
-  recognise: { args: { values: string[] }; result: { secret: number[] } };
   /** Lets the page's queued work run, and says whether it is on its way to another document. */
   ping: { args: Nothing; result: { leaving: boolean } };
 }
 
-export type RuntimeCalls = PageCalls & WorkerCalls;
-
-export type ToRuntime =
-  /** First on every port, and again when another frame has found a secret. */
-  | { type: "hello"; secrets: string[] }
-  | {
-      type: "call";
-      id: number;
-      name: keyof RuntimeCalls;
-      args: unknown;
-      origin: string;
-      timeoutMs: number;
-      lastRef: number;
-    }
-  | { type: "cancel"; id: number }
-  /** The share has ended. */
-  | { type: "goodbye" };
-
-export type FromRuntime =
-  | { type: "answer"; id: number; result?: unknown; error?: Failure; lastRef: number }
-  | { type: "secrets"; secrets: string[] }
-  | { type: "notes"; kept: KeptNotes }
-  | Landed;
+export type RuntimeCalls = PageCalls & WorkerCalls & MaskingCalls;
 
 /**
  * Sent as the input arrives, since a navigation or a dialog may keep the page from saying so later. It is sent again,

@@ -2,7 +2,7 @@ import type { PathStep } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import { is, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
-import { attributeOf } from "../read/getters";
+import { attributeOf } from "../read/attributes";
 import { type Probed, readable } from "./paths";
 
 /** The value of a path through something that is not there, where a script would throw. */

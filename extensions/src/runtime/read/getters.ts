@@ -4,6 +4,7 @@ import { isDisabled, isEditable } from "../dom/fields";
 import { boxOf, isVisible } from "../dom/geometry";
 import { frameOf, is, shadowOf } from "../dom/tree";
 import type { Page } from "../page";
+import { attributeOf } from "./attributes";
 import { htmlOf } from "./html";
 import { readSeen, viewOf } from "./seen";
 import { isChecked, showsElement } from "./states";
@@ -64,14 +65,6 @@ export function valueIn(page: Page, field: Element): string {
   readSeen(field, viewOf(page), reader);
   // Editors keep spaces from collapsing by making some of them non-breaking.
   return reader.result.replaceAll("\u00a0", " ").replaceAll("\ufeff", "");
-}
-
-export function attributeOf({ secrets }: Page, element: Element, name: string): string | null {
-  const attribute = element.getAttributeNode(name);
-  const isValue = name.toLowerCase() === "value" && secrets.kindOf(element) !== undefined;
-  if (isValue || (attribute && secrets.leaks(element, attribute)))
-    return secrets.valueInPassing(element as HTMLInputElement);
-  return attribute?.value ?? null;
 }
 
 /** The zoom is the worker's to fill in: a page cannot tell it from the pixel ratio. */

@@ -1,0 +1,27 @@
+// The messages on the port between the background worker and a page runtime.
+import type { Failure } from "../generated/protocol";
+import type { KeptNotes, Landed, RuntimeCalls } from "./runtime-protocol";
+
+export const runtimePort = "runtime";
+
+export type ToRuntime =
+  /** First on every port, and again when another frame has found a secret. */
+  | { type: "hello"; secrets: string[] }
+  | {
+      type: "call";
+      id: number;
+      name: keyof RuntimeCalls;
+      args: unknown;
+      origin: string;
+      timeoutMs: number;
+      lastRef: number;
+    }
+  | { type: "cancel"; id: number }
+  /** The share has ended. */
+  | { type: "goodbye" };
+
+export type FromRuntime =
+  | { type: "answer"; id: number; result?: unknown; error?: Failure; lastRef: number }
+  | { type: "secrets"; secrets: string[] }
+  | { type: "notes"; kept: KeptNotes }
+  | Landed;
