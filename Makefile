@@ -72,6 +72,11 @@ demo: build
 test: build components
 	sh testbed/need.sh browser firefox WebKitWebDriver Xvfb xdotool pdftotext ffprobe postgresql $(if $(RACE),gcc)
 	sh testbed/need.sh japanese
+ifeq ($(filter-out extensions,$(AREA))$(filter-out chrome,$(BROWSER))$(filter-out .,$(RUN)),)
+	rm -rf .cache/unit
+	$(NODE_BIN)/esbuild extensions/test/*.test.ts --bundle --platform=node --outdir=.cache/unit --log-level=warning
+	node --test .cache/unit/*.test.js
+endif
 ifdef RACE
 	CGO_ENABLED=1 go build -race -o .cache/race/ $(PROGRAMS)
 endif

@@ -44,6 +44,8 @@ type Scope struct {
 	Op      string `json:"op"`
 	// Withhold keeps field values out of every read that the user has not allowed, whatever their switch says.
 	Withhold bool `json:"withhold,omitempty"`
+	// FrameOrigins, if not nil, are the only other origins whose frames may show in a picture.
+	FrameOrigins []string `json:"frameOrigins,omitzero"`
 }
 
 // Tab is what every browser can do with a shared tab. Each write takes a ticket from Consent.

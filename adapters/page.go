@@ -89,6 +89,8 @@ type GetArgs struct {
 	Property string   `json:"property"`
 	Name     string   `json:"name,omitempty"`
 	Props    []string `json:"props,omitempty"`
+	// Reveal leaves credentials as they are. It takes the user's consent.
+	Reveal bool `json:"reveal,omitempty"`
 }
 
 // Property is one fact about an element or the page.

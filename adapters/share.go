@@ -30,6 +30,8 @@ type Share struct {
 	ReadOnly   bool       `json:"readOnly"`
 	// SharedAt is in epoch milliseconds.
 	SharedAt int64 `json:"sharedAt"`
+	// Masked is what has been kept out of Title and URL.
+	Masked []MaskKind `json:"masked,omitempty"`
 }
 
 // EndReason is why a share ended.

@@ -94,6 +94,8 @@ func (g *Gateway) Do(ctx context.Context, call Call) (Result, error) {
 		}
 	}
 	call.Caller.Agent = cmp.Or(clip(call.Caller.Agent, maxAgentRunes), "abg")
+	callers := ctx
+	ctx, taker := adapters.TakeNotes(ctx)
 	in := &invocation{Call: call, op: ops.Find(call.Op), untimed: ctx}
 	in.row = audit.Row{Action: clip(call.Op, maxAgentRunes), Agent: call.Caller.Agent}
 	if call.Caller.Device != "" {
@@ -107,6 +109,9 @@ func (g *Gateway) Do(ctx context.Context, call Call) (Result, error) {
 	if err = g.record(in, result, err); err != nil {
 		return Result{}, fault.From(err)
 	}
+	result, notes := withNotes(result, taker.Notes())
+	// A plugin's command may give what its own calls got.
+	adapters.Note(callers, adapters.Notes{Masked: notes.Masked})
 	return result, nil
 }
 
@@ -152,7 +157,7 @@ func (g *Gateway) attempt(ctx context.Context, in *invocation) (value any, err e
 	if in.op.Writes(in.Params) {
 		return g.write(ctx, in)
 	}
-	if in.Policy.AskToReveal && in.op.Reveals != nil {
+	if in.op.Reveals != nil {
 		if err := in.askToReveal(ctx); err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -29,6 +30,24 @@ func (in *invocation) screenFrame(ctx context.Context) error {
 		}
 		frames = slices.Delete(frames, at, at+1)
 	}
+	return err
+}
+
+// screenPicture keeps the frames that the policy closes out of the tab's pictures.
+func (in *invocation) screenPicture(ctx context.Context) error {
+	if in.Policy.ScreenOrigin == nil {
+		return nil
+	}
+	frames, err := in.tab.Frames(ctx)
+	scope := in.scope(in.share)
+	scope.FrameOrigins = []string{}
+	for _, frame := range frames {
+		address, unparsed := url.Parse(strings.TrimPrefix(frame.URL, "blob:"))
+		if unparsed == nil && in.screenAddress(frame.URL) == nil {
+			scope.FrameOrigins = append(scope.FrameOrigins, address.Scheme+"://"+address.Host)
+		}
+	}
+	in.tab = in.share.Adapter.Tab(scope)
 	return err
 }
 

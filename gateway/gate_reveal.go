@@ -6,13 +6,18 @@ import (
 	"abg/adapters"
 )
 
-// askToReveal gets the user's consent to a read that needs it. A policy that only allows reading allows this too.
+// askToReveal gets the user's consent to a read that needs it. A policy that only allows reading gives no credentials.
 func (in *invocation) askToReveal(ctx context.Context) error {
 	disclosure := adapters.Disclosure{
 		What: in.op.Reveals(in.Params), Target: in.target(), URL: in.Params.String("url"), ForceApproval: in.Policy.ForceApproval,
 	}
-	if disclosure.What == "" {
+	switch {
+	case disclosure.What != adapters.Credentials && (disclosure.What == "" || !in.Policy.AskToReveal):
 		return nil
+	case disclosure.What == adapters.Credentials && in.Policy.ReadOnly:
+		return readOnlyCaller()
+	case disclosure.What == adapters.Credentials:
+		disclosure.Property, disclosure.Name = in.Params.String("property"), in.Params.String("name")
 	}
 	timed, cancel := in.timed(ctx)
 	defer cancel()

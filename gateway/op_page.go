@@ -32,6 +32,9 @@ func frames(ctx context.Context, in *invocation) (any, error) {
 }
 
 func pdf(ctx context.Context, in *invocation) (_ any, err error) {
+	if err := in.screenPicture(ctx); err != nil {
+		return nil, err
+	}
 	in.file, err = in.tab.(adapters.Printer).Print(ctx)
 	return struct{}{}, err
 }

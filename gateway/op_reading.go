@@ -59,6 +59,7 @@ func (g *Gateway) readEditable(ctx context.Context, in *invocation) (any, error)
 func get(ctx context.Context, in *invocation) (any, error) {
 	return adapters.GetProperty.On(ctx, in.tab, adapters.GetArgs{
 		Target: in.target(), Property: in.Params.String("property"), Name: in.Params.String("name"), Props: in.Params.List("props"),
+		Reveal: in.Params.Bool("reveal"),
 	})
 }
 

@@ -21,6 +21,9 @@ func screenshot(ctx context.Context, in *invocation) (any, error) {
 	if in.tab == nil {
 		return nil, fault.New(fault.InvalidArgument, "--latest is answered by the command line, which saves the files.")
 	}
+	if err := in.screenPicture(ctx); err != nil {
+		return nil, err
+	}
 	for {
 		page, err := adapters.Measure.On(ctx, in.tab, in.target())
 		if err != nil {

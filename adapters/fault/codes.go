@@ -90,7 +90,7 @@ var hints = map[Code]string{
 	StaleRef:             "Run `abg snapshot` for fresh refs.",
 	FrameNotAccessible:   "Ask the user to allow the frame's origin in the extension's popup.",
 	SecretField:          "Secret fields can be filled but never read. Ask the user if you need to know.",
-	MaskedText:           "Nothing was done. Change only the part that you mean, or ask the user.",
+	MaskedText:           "Nothing was done. `abg get … --reveal` gives a text with its credentials. For a password, change only the part that you mean, or ask the user.",
 	TextIncomplete:       "Do not write back what `abg read` shows of it, which is only a part. Get the text from the application another way.",
 	PageChanged:          "Read it again from the start, without --offset.",
 	ApprovalDenied:       "Do not try again unless the user asks you to.",

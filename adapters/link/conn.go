@@ -112,19 +112,20 @@ func (c *Conn) exchange(ctx context.Context, request *Request, command Command, 
 	}
 	select {
 	case report := <-answer:
-		return true, report.into(result)
+		return true, report.into(ctx, result)
 	case <-ctx.Done():
 		c.notify(Command{Cancel: request.ID})
 		return true, ctx.Err()
 	case <-c.broken:
 		if len(answer) > 0 {
-			return true, (<-answer).into(result)
+			return true, (<-answer).into(ctx, result)
 		}
 		return true, c.disconnected()
 	}
 }
 
-func (r Report) into(result any) error {
+func (r Report) into(ctx context.Context, result any) error {
+	adapters.Note(ctx, r.Notes)
 	if r.Error != nil {
 		return r.Error
 	}

@@ -63,6 +63,7 @@ type Report struct {
 	ID       uint64                `json:"id,omitempty"`
 	Result   json.RawMessage       `json:"result,omitempty"`
 	Error    *fault.Error          `json:"error,omitempty"`
+	Notes    adapters.Notes        `json:"notes,omitzero"`
 	Update   *adapters.ShareUpdate `json:"update,omitempty"`
 	Question *Question             `json:"question,omitempty"`
 	// Follow says whether a dashboard is on show, and so wants to hear of changes.

@@ -64,7 +64,7 @@ type Op struct {
 	Class   Class
 	// ReadsWhen names the calls of a write that change nothing, such as a dry run.
 	ReadsWhen func(Params) bool
-	// Reveals names what a call of a read gives that a policy may ask the user about, or is empty.
+	// Reveals names what a call of a read gives that the user may be asked about, or is empty.
 	Reveals func(Params) adapters.Revealed
 	Tab     Use
 	// AnyTab lets the tab be left out where it only chooses a browser.

@@ -33,7 +33,8 @@ func readingOps() []Op {
 			Name: "get", Summary: "Get one fact about a page or an element", Class: Read, Tab: Required,
 			Target: Optional, TargetArgument: true,
 			Notes: "Gives `value`. `title` and `url` take no element. `text` is as rendered, `html` is the element's own, and a " +
-				"field's `value` is exact. A secret field's value is `secret_field`, and a card number's is its last four digits.",
+				"field's `value` is exact. A secret field's value is `secret_field`, and a card number's is its last four digits. " +
+				"Credentials in addresses, attributes and text are masked unless `--reveal`, which asks as a write does.",
 			Params: []Param{
 				{
 					Name: "property", Place: BeforeTab, Required: true, Keep: KeepValue, Help: "what to get",
@@ -41,8 +42,12 @@ func readingOps() []Op {
 				},
 				{Name: "name", Keep: KeepValue, Help: "the attribute, for attr"},
 				{Name: "props", Kind: List, Placeholder: "A,B", Help: "the CSS properties, for styles"},
+				{Name: "reveal", Kind: Bool, Keep: KeepValue, Help: "give credentials too, but never a password or a code"},
 			},
 			Reveals: func(p Params) adapters.Revealed {
+				if p.Bool("reveal") {
+					return adapters.Credentials
+				}
 				return adapters.FieldValue.If(p.String("property") == "value" || p.String("property") == "editable-value")
 			},
 			Check: checkGet, Main: []string{"value"},
@@ -68,7 +73,7 @@ func readingOps() []Op {
 		{
 			Name: "screenshot", Summary: "Save a picture of a tab", Class: Read, Tab: Optional, Target: Optional,
 			Notes: "Gives `path`, `width` and `height`. A pixel is a CSS pixel unless `--scale` says otherwise. It works on a " +
-				"tab in the background, and secret fields are masked. `--labels` frames what can be operated and is not covered, " +
+				"tab in the background, and what is masked in text is a grey box, as is a closed frame. `--labels` frames what can be operated and is not covered, " +
 				"writes its ref beside it, and lists the first 1,000 of them as `labels`.",
 			Params: slices.Concat([]Param{
 				{Name: "out", Placeholder: "FILE", Client: true, Help: "a .png or .jpg file; by default one in the state folder"},
@@ -108,6 +113,8 @@ func checkGet(p Params) error {
 		return invalid("`get attr` and --name go together.")
 	case (property == "styles") != p.Has("props"):
 		return invalid("`get styles` and --props go together.")
+	case p.Bool("reveal") && slices.Contains([]string{"count", "box", "styles"}, property):
+		return invalid("`get %s` takes no --reveal.", property)
 	}
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"image"
 	_ "image/jpeg" // Screenshots come in both formats.
-	_ "image/png"
+	"image/png"
 	"os"
 	"path/filepath"
 	"testing"
@@ -53,5 +53,15 @@ func Keep(t testing.TB, name string, page Page) {
 	t.Helper()
 	if dir := os.Getenv("ABG_TEST_SCREENS"); dir != "" {
 		Check(t, os.WriteFile(filepath.Join(dir, name+".png"), page.Screenshot(), 0o600))
+	}
+}
+
+// KeepPicture is Keep for a picture that abg took.
+func KeepPicture(t testing.TB, name string, picture Picture) {
+	t.Helper()
+	if dir := os.Getenv("ABG_TEST_SCREENS"); dir != "" {
+		var file bytes.Buffer
+		Check(t, png.Encode(&file, picture))
+		Check(t, os.WriteFile(filepath.Join(dir, name+".png"), file.Bytes(), 0o600))
 	}
 }

@@ -65,6 +65,9 @@ func (s Streams) printMain(result json.RawMessage, keys []string) {
 	if next, cut := fields["nextOffset"]; cut {
 		s.Err.printText(fmt.Sprintf("The output was cut. Go on with --offset %s, or lift the limit with --max-chars 0.", next))
 	}
+	if kinds, masked := fields["masked"]; masked {
+		s.Err.printText(fmt.Sprintf("A part of it is masked: %s. It cannot be written back.", strings.Trim(string(kinds), "[]")))
+	}
 }
 
 func (o Output) printValue(value any) { o.printJSON(marshal(value)) }

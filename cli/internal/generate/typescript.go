@@ -147,7 +147,7 @@ func (s typeSet) fields(t reflect.Type) (text string) {
 		switch {
 		case field.Anonymous && name == "":
 			text += s.fields(field.Type)
-		case options == "omitempty":
+		case options == "omitempty" || options == "omitzero":
 			text += fmt.Sprintf("  %s?: %s;\n", name, s.of(field.Type))
 		default:
 			text += fmt.Sprintf("  %s: %s;\n", name, s.of(field.Type))

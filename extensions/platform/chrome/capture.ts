@@ -3,8 +3,10 @@ import type { Core } from "../../src/background/core";
 import { DocumentGone } from "../../src/background/document";
 import { unless } from "../../src/background/emitter";
 import type { Job } from "../../src/background/job";
+import { scrubberOf } from "../../src/background/outbound";
 import type { CdpCommand } from "../../src/generated/protocol";
 import { type Debugger, notRelayed, unavailable } from "./debugger";
+import { scrubPdf } from "./pdf-strings";
 
 const relayed = new Map([
   ["Page.captureScreenshot", ["format", "clip", "captureBeyondViewport", "optimizeForSpeed"]],
@@ -20,7 +22,8 @@ export async function capture(job: Job, { method, params }: CdpCommand, core: Co
   if (!known || Object.keys(params as object).some((name) => !known.includes(name))) throw notRelayed();
   const { share } = job;
   const [tab] = await unless(job.signal, Promise.all([chrome.tabs.get(share.tabId), cdp.require(share)]));
-  return captureMasked(job, core, method === "Page.printToPDF", (document) => {
+  const printing = method === "Page.printToPDF";
+  const picture = await captureMasked(job, core, printing, (document) => {
     // A tab that is out of sight draws nothing, and the capture hangs, unless something is watching it.
     let watched = false;
     const watch = (): void => {
@@ -36,4 +39,5 @@ export async function capture(job: Job, { method, params }: CdpCommand, core: Co
       if (watched) cdp.tell(share, "Page.stopScreencast");
     });
   });
+  return printing ? { data: scrubPdf((picture as { data: string }).data, scrubberOf(share, "page")) } : picture;
 }

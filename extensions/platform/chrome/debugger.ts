@@ -1,6 +1,6 @@
 import type { Core } from "../../src/background/core";
 import { Emitter } from "../../src/background/emitter";
-import type { Share } from "../../src/background/shares";
+import { opensFramesOf, type Share } from "../../src/background/shares";
 import type { Dialog } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
 import { originsOf } from "./origins";
@@ -111,7 +111,7 @@ export class Debugger {
       const origin = URL.parse(url)?.origin ?? "null";
       const own = origin === share.origin || (origin === "null" && originsOf(share).isOwnFrame(frameId));
       // A closed frame's words are for the user alone.
-      const dialog = { type, message: own || share.frameOrigins?.includes(origin) ? message : "" };
+      const dialog = { type, message: own || opensFramesOf(share, origin) ? message : "" };
       const forUser = { message, frameOrigin: own ? undefined : origin };
       shares.remember(share, { dialog: { ...dialog, forUser, offered: defaultPrompt } });
       events.emit({ tabId, type: "dialog", dialog });

@@ -3,7 +3,7 @@ import { closedToPage, notText, pageMayRead } from "../../src/background/exchang
 import type { Inspector } from "../../src/background/inspecting";
 import type { Job } from "../../src/background/job";
 import type { Journal } from "../../src/background/journal";
-import type { Share } from "../../src/background/shares";
+import { opensAnyFrames, type Share } from "../../src/background/shares";
 import type { Download, Message, StoredItem } from "../../src/generated/protocol";
 import { type ConsoleCall, type LogEntry, ofCall, ofLogEntry, ofThrown, type Thrown } from "./console-events";
 import type { Debugger, Heard } from "./debugger";
@@ -138,7 +138,7 @@ export class ChromeInspector implements Inspector {
   /** A frame of another site has a process of its own, which is entered only once the user has allowed some frame. */
   #followFrames(share: Share): void {
     const watch = this.#watchOf(share);
-    const wanted = Boolean(share.frameOrigins?.length);
+    const wanted = opensAnyFrames(share);
     if (wanted !== watch.followsFrames) this.#attachToFrames(share, wanted, "");
     watch.followsFrames = wanted;
   }

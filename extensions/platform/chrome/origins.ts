@@ -1,5 +1,5 @@
 import type { Source } from "../../src/background/journal";
-import { covers, type Share } from "../../src/background/shares";
+import { covers, opensFramesOf, type Share } from "../../src/background/shares";
 
 /** Undefined for an event of a document that is not shared. */
 export type Admission = Source | undefined;
@@ -78,7 +78,7 @@ export class Origins {
     const parent = this.#parents.get(frameId);
     if (parent && !this.isOwnFrame(parent)) return undefined;
     if (origin === share.origin) return { origin };
-    return share.frameOrigins?.includes(origin) ? { origin, foreign: true } : undefined;
+    return opensFramesOf(share, origin) ? { origin, foreign: true } : undefined;
   }
 
   isOwnFrame(frameId: string): boolean {

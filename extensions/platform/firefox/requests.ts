@@ -9,7 +9,7 @@ import {
 } from "../../src/background/exchanges";
 import type { Inspector } from "../../src/background/inspecting";
 import type { Entry, Journal, Source } from "../../src/background/journal";
-import { covers, type Share, webOrigin } from "../../src/background/shares";
+import { covers, opensFramesOf, type Share, webOrigin } from "../../src/background/shares";
 import type { Traffic } from "../../src/background/traffic";
 import type { Exchange } from "../../src/generated/protocol";
 import { cut } from "../../src/shared/cut";
@@ -142,8 +142,7 @@ export class Requests {
     if (!origin) return undefined;
     // The request can be ahead of the share's own news of a navigation.
     if (frameId === 0) return covers(share, origin) ? { origin } : undefined;
-    const isOpen = (each?: string): boolean =>
-      each === share.origin || (share.frameOrigins?.includes(each ?? "") ?? false);
+    const isOpen = (each?: string): boolean => each === share.origin || opensFramesOf(share, each ?? "");
     if (!isOpen(origin) || !frameAncestors.every((ancestor) => isOpen(webOrigin(ancestor.url)))) return undefined;
     return { origin, foreign: origin !== share.origin };
   }

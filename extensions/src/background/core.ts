@@ -55,6 +55,7 @@ export async function loadCore(platform: () => Platform, screen: Screen): Promis
     Recent.load(),
   ]);
   shares.closedOrigin = profile.cloud?.origin;
+  shares.isLaunched = config.sandbox !== undefined;
   const events = new TabEvents();
   const sites = await SiteAccess.load(shares);
   const journals = new Journals(shares, events, sites);

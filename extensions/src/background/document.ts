@@ -2,6 +2,7 @@ import { Refusal } from "../shared/refusal";
 import { type FromRuntime, runtimePort, type ToRuntime } from "../shared/runtime-messages";
 import type { KeptNotes, Landed, RuntimeCalls } from "../shared/runtime-protocol";
 import { Emitter, unless } from "./emitter";
+import { tallyOf } from "./outbound";
 import type { Share, Shares } from "./shares";
 
 /** The document went away, or into the back-forward cache, before it answered. */
@@ -50,6 +51,7 @@ export class PageDocument {
         this.#told = others.length > 0 ? message.secrets : share.secrets;
       } else {
         if (message.lastRef > share.lastRef) shares.remember(share, { lastRef: message.lastRef });
+        for (const kind of message.notes?.masked ?? []) tallyOf(share).note(kind);
         this.#waiting.get(message.id)?.(message);
       }
     });

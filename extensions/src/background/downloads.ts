@@ -1,8 +1,12 @@
 import type { Download } from "../generated/protocol";
 import { cut } from "../shared/cut";
+import { KnownSecrets } from "../shared/redaction/known-secrets";
+import { mask } from "../shared/redaction/spans";
 import { Refusal } from "../shared/refusal";
 import { Emitter, unless } from "./emitter";
 import type { Job } from "./job";
+import { tallyOf } from "./outbound";
+import type { Share } from "./shares";
 
 const mostKept = 100;
 
@@ -67,4 +71,17 @@ export abstract class TabDownloads {
       ? { path: item.filename, mimeType: item.mime ?? undefined }
       : { unavailableReason: "The file has been removed." };
   }
+}
+
+/** A name that was made of a password is masked whole, since there is no telling what the site and the browser kept. */
+export function withoutSecretName(share: Share, download: Download): Download {
+  const known = new KnownSecrets(share.secrets);
+  const masked = (path: string): string =>
+    path.replace(/[^/\\]+$/, (name) => {
+      if (!known.areInName(name)) return name;
+      tallyOf(share).note("secret");
+      const ending = /\.[a-z\d]{1,4}$/i.exec(name)?.[0] ?? "";
+      return mask + (share.secrets.some((secret) => secret.includes(ending)) ? "" : ending);
+    });
+  return { ...download, filename: masked(download.filename), path: download.path && masked(download.path) };
 }

@@ -3,7 +3,7 @@ import type { Core } from "./core";
 import type { PageDocument } from "./document";
 import { unless } from "./emitter";
 import type { Job } from "./job";
-import { scrub } from "./shares";
+import { scrubberOf } from "./outbound";
 
 export type Outcome = { value: unknown } | { thrown: string };
 
@@ -28,7 +28,7 @@ export function evaluateApproved(
       const outcome = await unless(wait.signal, running).catch((cause) => explain(cause, job));
       await documents.currentId(share);
       if ("thrown" in outcome) throw new Refusal("eval_failed", `The script threw: ${outcome.thrown}`);
-      return scrub(share, outcome.value ?? null);
+      return scrubberOf(share, "revealed").data(outcome.value ?? null, []);
     }),
   );
 }

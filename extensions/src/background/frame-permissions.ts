@@ -1,17 +1,18 @@
 import { permissionFor } from "../shared/traits";
 import type { ShareView } from "../shared/ui-protocol";
 import { type FrameNode, frameTree } from "./frame-tree";
-import type { Share, Shares } from "./shares";
+import { opensFramesOf, type Share, type Shares } from "./shares";
 import type { TabEvents } from "./tab-events";
 
 /** Whether the frame's origin, and that of every frame around it, is the shared one or one that the user has allowed. */
 export function isAllowed(share: Share, { origin, parent }: FrameNode): boolean {
-  const own = origin === share.origin || (share.frameOrigins?.includes(origin) ?? false);
+  const own = origin === share.origin || opensFramesOf(share, origin);
   return own && (!parent || isAllowed(share, parent));
 }
 
 /** What the popup offers. The user can take a permission back in the browser's own settings too. */
 export async function foreignOrigins(share: Share): Promise<ShareView["frames"]> {
+  if (share.everyFrame) return [];
   const listed = (await frameTree(share)).filter(({ parent }) => parent && isAllowed(share, parent));
   const chosen = share.frameOrigins ?? [];
   const origins = new Set([...listed.map(({ origin }) => origin), ...chosen]);

@@ -46,15 +46,24 @@ export interface FrameFacts {
 }
 
 /** Marks the frame's document for the runtime around it. It gives nothing for a frame that is sandboxed or out of reach. */
-export async function enter({ tabId }: Share, { documentId, origin }: FrameNode): Promise<FrameFacts | undefined> {
+export async function enter(
+  { tabId }: Share,
+  { documentId, origin }: FrameNode,
+  evenSandboxed = false,
+): Promise<FrameFacts | undefined> {
   const func = (key: string, id: string, expected: string): FrameFacts | null => {
     Reflect.set(document, Symbol.for(key), id);
     const index = Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window);
-    return window.origin === expected ? { name: window.name, index } : null;
+    return !expected || window.origin === expected ? { name: window.name, index } : null;
   };
   const target = { tabId, documentIds: [documentId] };
   const results = await chrome.scripting
-    .executeScript({ target, func, args: [frameMark, documentId, origin], injectImmediately: true })
+    .executeScript({
+      target,
+      func,
+      args: [frameMark, documentId, evenSandboxed ? "" : origin],
+      injectImmediately: true,
+    })
     .catch(() => []);
   return results[0]?.result ?? undefined;
 }

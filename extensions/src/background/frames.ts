@@ -5,7 +5,8 @@ import type { Documents } from "./documents";
 import { unless } from "./emitter";
 import { isAllowed } from "./frame-permissions";
 import { enter, type FrameNode, frameTree } from "./frame-tree";
-import { type Share, type Shares, scrub } from "./shares";
+import { scrub } from "./outbound";
+import { opensAnyFrames, type Share, type Shares } from "./shares";
 import type { TabEvents } from "./tab-events";
 
 /** A runtime, and which of its frames is meant. */
@@ -84,7 +85,7 @@ export class Frames {
 
   /** The runtimes in the allowed frames of other origins. */
   async guestsOf(share: Share): Promise<PageDocument[]> {
-    if (!share.frameOrigins?.length) return [];
+    if (!opensAnyFrames(share)) return [];
     const roots = (await frameTree(share)).filter(
       (node) => node.parent && node.root === node && isAllowed(share, node),
     );

@@ -1,11 +1,11 @@
 import type { FrameworkArgs } from "../generated/protocol";
-import { isCredentialName } from "../shared/credentials";
-import { mask } from "../shared/scrubber";
+import { isCredentialName } from "../shared/redaction/credential-names";
+import { mask } from "../shared/redaction/spans";
 import { DocumentGone, type PageDocument, type Wait } from "./document";
 import type { Documents } from "./documents";
 import { unless } from "./emitter";
 import type { Job } from "./job";
-import { cleaned, withoutCredentials } from "./outbound";
+import { scrubberOf, tallyOf } from "./outbound";
 import { probeReact, type ReactReport } from "./react-probe";
 import type { Share } from "./shares";
 
@@ -25,7 +25,7 @@ export async function inspectFramework(
       : document.call("framework", args, wait),
   );
   job.signal.throwIfAborted();
-  return cleaned(report, withoutCredentials(share));
+  return scrubberOf(share, "traffic").data(report, []);
 }
 
 async function react(
@@ -52,13 +52,13 @@ async function react(
   const values = report.components?.flatMap(({ props }) => props.map(([, value]) => value)) ?? [];
   const { secret } = await document.call("recognise", { values }, wait);
   const hidden = new Set(secret.map((index) => values[index]));
-  const clean = withoutCredentials(share);
-  const shown = ([name, value]: [string, string]): [string, string] => [
-    clean(name),
-    hidden.has(value) || ((maskAll || isCredentialName(name)) && !/^(\[.*\]|true|false|null|undefined|)$/.test(value))
-      ? mask
-      : value,
-  ];
+  const scrubber = scrubberOf(share, "traffic");
+  const shown = ([name, value]: [string, string]): [string, string] => {
+    const telling = !/^(\[.*\]|true|false|null|undefined|)$/.test(value);
+    const kind = hidden.has(value) ? "secret" : telling && (maskAll ? "field" : isCredentialName(name) && "credential");
+    if (kind) tallyOf(share).note(kind);
+    return [scrubber.text(name), kind ? mask : value];
+  };
   return {
     ...report,
     components: report.components?.map((each) => ({ ...each, props: Object.fromEntries(each.props.map(shown)) })),

@@ -1,14 +1,15 @@
 import type { Download, EventQuery, Events, InspectingMethods, StoredItem } from "../generated/protocol";
 import { copy } from "./clipboard";
 import type { Core } from "./core";
+import { withoutSecretName } from "./downloads";
 import { unless } from "./emitter";
 import type { Job } from "./job";
 import { isStream, type Journal } from "./journal";
 import { bookmarks, openBookmark } from "./library";
 import type { Handlers } from "./methods";
-import { catchUpOnSecrets, cleaned, withoutCredentials } from "./outbound";
+import { catchUpOnSecrets, scrub, scrubberOf } from "./outbound";
 import { changeSandbox } from "./sandbox";
-import { type Share, scrub } from "./shares";
+import type { Share } from "./shares";
 import { stored } from "./state";
 import type { Traffic } from "./traffic";
 
@@ -40,7 +41,7 @@ export function inspectingMethods(core: Core, inspector: Inspector): Handlers<In
       job.signal.throwIfAborted();
       const blindSpot = query.types.includes("network") ? await inspector.blindSpot?.() : undefined;
       return {
-        ...cleaned(found, withoutCredentials(job.share), [
+        ...scrubberOf(job.share, "traffic").data(found, [
           "type",
           "time",
           "since",
@@ -54,19 +55,23 @@ export function inspectingMethods(core: Core, inspector: Inspector): Handlers<In
     async body(job, { id, maxBytes }) {
       const { events } = core.journals.of(job.share).read({ types: ["network"], wait: false });
       const url = events.find(({ request }) => request?.id === id)?.request?.url ?? "";
-      core.reveals.admitBody(job, withoutCredentials(job.share)(url));
+      core.reveals.admitBody(job, scrubberOf(job.share, "traffic").text(url));
       const body = await unless(job.signal, inspector.body(job.share, id));
       if ("unavailable" in body) return { bodyUnavailableReason: body.unavailable };
       await catchUpOnSecrets(core, job);
-      const text = withoutCredentials(job.share)(body.text.slice(0, maxBytes + pastTheCut));
+      const text = scrubberOf(job.share, "traffic").text(body.text.slice(0, maxBytes + pastTheCut));
       const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.min(maxBytes, text.length * 3)));
       return {
         body: text.slice(0, read),
         bodyTruncated: read < text.length || body.text.length > maxBytes + pastTheCut,
       };
     },
-    downloads: async (job, wait) =>
-      cleaned(await inspector.downloads(job, wait), withoutCredentials(job.share), ["state", "time"]),
+    async downloads(job, wait) {
+      const listed = await inspector.downloads(job, wait);
+      if (listed.length > 0) await catchUpOnSecrets(core, job);
+      const named = listed.map((download) => withoutSecretName(job.share, download));
+      return scrubberOf(job.share, "traffic").data(named, ["state", "time"]);
+    },
     idle: (job, args) => unless(job.signal, inspector.require(job.share)).then(() => inspector.traffic.idle(job, args)),
     async dialog({ share, signal }) {
       // Without the inspector there is no telling.

@@ -8,6 +8,8 @@ export interface Job {
   ticket: string;
   /** A policy keeps field values from it, unless the user allows them. */
   withhold: boolean;
+  /** If a policy screens frames, the only other origins whose frames may show in a picture. */
+  frameOrigins?: string[];
   /** In epoch milliseconds. */
   deadline: number;
   /** Aborts with a refusal when the caller goes away, or a little after the deadline. */

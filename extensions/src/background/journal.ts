@@ -1,6 +1,6 @@
 import type { EventQuery, Events, EventType, JournalEvent } from "../generated/protocol";
 import { Emitter } from "./emitter";
-import type { Share, Shares } from "./shares";
+import { opensFramesOf, type Share, type Shares } from "./shares";
 import type { SiteAccess } from "./site-access";
 import type { TabEvents } from "./tab-events";
 
@@ -67,7 +67,7 @@ export class Journal {
   }
 
   isOpen({ source: { origin, foreign } }: Entry): boolean {
-    return !foreign || (this.#share.frameOrigins?.includes(origin) ?? false);
+    return !foreign || opensFramesOf(this.#share, origin);
   }
 
   /** The cursor from which the events of the last so many milliseconds follow. */

@@ -1,13 +1,13 @@
 // Bookmarks and the Reading List. Each is behind its own switch and its own permission.
 import type { Bookmark, LibraryQuery } from "../generated/protocol";
-import { redactCredentials } from "../shared/credentials";
 import { Refusal } from "../shared/refusal";
 import { traits } from "../shared/traits";
 import { type Library, libraries } from "../shared/ui-protocol";
 import type { Core } from "./core";
 import type { Job } from "./job";
+import { scrub } from "./outbound";
 import type { Profile } from "./profile";
-import { webOrigin } from "./shares";
+import { webOrigin, wholeProfile } from "./shares";
 
 const switchNames: Record<Library, string> = { bookmarks: "Bookmarks", readingList: "Reading List" };
 
@@ -38,9 +38,9 @@ export function returnClosedLibraries(profile: Profile): void {
 /** The words are looked for in what the agent would see, so that a search cannot test a guess at a credential. */
 export function matching(all: Bookmark[], { words = "" }: LibraryQuery): Bookmark[] {
   const wanted = words.toLowerCase().split(/\s+/);
-  return all
-    .map((each) => ({ ...each, title: redactCredentials(each.title), url: redactCredentials(each.url) }))
-    .filter(({ title, url }) => wanted.every((word) => `${title} ${url}`.toLowerCase().includes(word)));
+  return scrub(wholeProfile, all).filter(({ title, url }) =>
+    wanted.every((word) => `${title} ${url}`.toLowerCase().includes(word)),
+  );
 }
 
 export async function bookmarks(profile: Profile, query: LibraryQuery): Promise<Bookmark[]> {

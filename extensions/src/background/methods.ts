@@ -39,7 +39,7 @@ export function commonMethods({
       if (!name) throw new Refusal("invalid_argument", "The page runtime has no such call.");
       const withholdValues = reveals.guards(job);
       const args: object = { ...Object(asked), withholdValues };
-      await reveals.admitCall(job, name, args);
+      const revealed = await reveals.admitCall(job, name, args);
       if (name === "wait") return waitFor(job, args as WaitArgs, frames);
       if (name === "framework") return inspectFramework(documents, job, args as FrameworkArgs, withholdValues);
       if (name === "annotate") return annotations.forAgent(job.share, args as AnnotateArgs, job);
@@ -49,7 +49,9 @@ export function commonMethods({
           throw new Refusal("invalid_argument", "A screenshot takes no --frame of another origin.", {
             hint: "Name the iframe element.",
           });
-        return document.call(name, { ...given, frame }, wait);
+        if (revealed && revealed.documentId !== documents.connected(job.share)?.id)
+          throw new Refusal("target_changed", "The tab has loaded another page.");
+        return document.call(revealed ? "getRevealed" : name, { ...given, frame }, wait);
       });
       if (name === "measure") (result as Measurement).viewport.zoom = await chrome.tabs.getZoom(job.share.tabId);
       job.signal.throwIfAborted();

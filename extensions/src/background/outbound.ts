@@ -1,12 +1,30 @@
-// The way out for what a page has logged, fetched or stored, which reaches the worker without passing the runtime.
-import { redactCredentials } from "../shared/credentials";
-import { Scrubber } from "../shared/scrubber";
+// The way out for what reaches the worker without passing the runtime: addresses, titles, logs, bodies and storage.
+import { KnownSecrets } from "../shared/redaction/known-secrets";
+import { Scrubber } from "../shared/redaction/scrubber";
+import { Tally } from "../shared/redaction/tally";
 import type { Core } from "./core";
 import type { Job } from "./job";
 import type { Share } from "./shares";
 
 /** A page that is stuck has a console worth reading. It cannot have taken a new secret meanwhile either. */
 const askingMs = 500;
+
+const tallies = new WeakMap<Share, Tally>();
+
+/** All that has been masked of the share, by the worker and by its runtimes. */
+export function tallyOf(share: Share): Tally {
+  const tally = tallies.get(share) ?? new Tally();
+  tallies.set(share, tally);
+  return tally;
+}
+
+export function scrubberOf(share: Share, source: "page" | "traffic" | "revealed", tally = tallyOf(share)): Scrubber {
+  return new Scrubber(new KnownSecrets(share.secrets, source === "traffic"), source, tally);
+}
+
+export function scrub<T>(share: Share, value: T): T {
+  return scrubberOf(share, "page").data(value);
+}
 
 /** The page can log a password before its runtime has told us of it. An answer from the runtime comes after that news. */
 export async function catchUpOnSecrets({ documents, frames }: Core, { share, signal: job }: Job): Promise<void> {
@@ -18,21 +36,4 @@ export async function catchUpOnSecrets({ documents, frames }: Core, { share, sig
     })
     .catch(() => {});
   job.throwIfAborted();
-}
-
-export function withoutSecrets(share: Share): (text: string) => string {
-  const scrubber = new Scrubber(share.secrets, true);
-  return (text) => scrubber.text(text);
-}
-
-export function withoutCredentials(share: Share): (text: string) => string {
-  const scrub = withoutSecrets(share);
-  return (text) => redactCredentials(scrub(text));
-}
-
-/** Cleans every string in plain data, except under the keys whose values are our own words. */
-export function cleaned<T>(value: T, clean: (text: string) => string, ownKeys: string[] = []): T {
-  return JSON.parse(
-    JSON.stringify(value, (key, item) => (typeof item === "string" && !ownKeys.includes(key) ? clean(item) : item)),
-  );
 }

@@ -2,9 +2,10 @@ import { type Failure, type LinkReport, type LinkRequest, operations } from "../
 import { failureOf, Refusal } from "../shared/refusal";
 import type { Core } from "./core";
 import type { Job } from "./job";
+import { scrub, tallyOf } from "./outbound";
 import type { Handler } from "./platform";
 import type { Recent } from "./recent";
-import { type Share, type Shares, scrub, wholeProfile } from "./shares";
+import { type Share, type Shares, wholeProfile } from "./shares";
 import type { SiteAccess } from "./site-access";
 
 /** The runtime's own account of a timeout is the better one, so it gets this long to arrive. */
@@ -63,6 +64,7 @@ export class Requests {
         agent: [...String(request.agent)].slice(0, longestName).join(""),
         ticket: request.ticket ?? "",
         withhold: request.withhold === true,
+        frameOrigins: request.frameOrigins,
         deadline: Date.now() + timeoutMs,
         patience: patience.signal,
         signal: AbortSignal.any([patience.signal, this.#shares.ending(share), this.#sites.withdrawal(share)]),
@@ -70,10 +72,11 @@ export class Requests {
       };
       const admitted = (): Promise<void> | false => method !== "revoke" && this.#sites.require(share);
       await admitted();
+      const masked = tallyOf(share).fromNow();
       const result = await handler(job, request.params as never);
       // What was read while the permission went is not given. What was written has to be told.
       if (!job.ticket) await admitted();
-      report = { id, result };
+      report = { id, result, notes: { masked: masked() } };
     } catch (cause) {
       const error = job && cause === unresponsive ? await explainSilence(job.share) : failureOf(cause);
       report = { id, error: job ? scrub(job.share, error) : error };

@@ -1,8 +1,8 @@
-// Through Cloud, a field's value and a response's body are given only as a write would be allowed.
-import type { Approval, Disclosure, Revealed, Target, Ticket as WireTicket } from "../generated/protocol";
+// Credentials are given only as a write would be allowed. Through Cloud, so are a field's value and a response's body.
+import type { Approval, Disclosure, GetArgs, Revealed, Target, Ticket as WireTicket } from "../generated/protocol";
 import { matchesGlob } from "../shared/glob";
 import { Refusal } from "../shared/refusal";
-import type { ElementView } from "../shared/ui-protocol";
+import type { ElementView, Intent } from "../shared/ui-protocol";
 import { unless } from "./emitter";
 import { describeIn } from "./holding";
 import type { Job } from "./job";
@@ -19,7 +19,9 @@ interface Reveal {
   what: Revealed;
   /** The pattern that a body's address has to match. */
   url: string;
-  /** For a field: what the user was shown, and in which document. */
+  /** For credentials: what `get` may give. */
+  property: string;
+  /** For a field or credentials: what the user was shown, and in which document. */
   shown?: { target: Target; element: ElementView; documentId: string | undefined };
   approval: Approval;
   answer?: Promise<unknown>;
@@ -45,20 +47,32 @@ export class Reveals {
     return this.#reveals.has(id);
   }
 
-  async ask(job: Job, { what, url, forceApproval, ...target }: Disclosure): Promise<WireTicket> {
+  async ask(job: Job, { what, url, property, name, forceApproval, ...target }: Disclosure): Promise<WireTicket> {
     const { approvals, shares } = this.#parts;
     const { share } = job;
     const id = crypto.randomUUID();
-    if (!forceApproval && !this.guards(job)) return { id, approval: { mode: "off", outcome: "not_required" } };
-    const shown = what === "field" ? await this.#look(job, target) : undefined;
+    if (!forceApproval && !(what === "credentials" ? this.#guardsCredentials(job) : this.guards(job)))
+      return { id, approval: { mode: "off", outcome: "not_required" } };
+    const shown = what === "body" ? undefined : await this.#look(job, target);
     job.signal.throwIfAborted();
     const reveal: Reveal = {
-      ...{ share, origin: share.origin, what, url: String(url || "*"), shown },
+      ...{
+        share,
+        origin: share.origin,
+        what,
+        url: String(url || "*"),
+        property: propertyOf({ property, name }),
+        shown,
+      },
       ...{ approval: { mode: "asked", outcome: "pending" }, withdrawn: new AbortController() },
     };
-    const intent = shown
-      ? ({ op: "read field", element: shown.element } as const)
-      : ({ op: "read body", item: reveal.url } as const);
+    const element = shown?.element.locator === "" ? undefined : shown?.element;
+    const intent: Intent =
+      what === "credentials"
+        ? { op: "read credentials", element, item: reveal.property }
+        : shown
+          ? { op: "read field", element: shown.element }
+          : { op: "read body", item: reveal.url };
     const view = { agent: job.agent, origin: share.origin, tabTitle: share.title, intent, offersAllowance: false };
     const patience = job.deadline - Date.now();
     reveal.answer = approvals
@@ -84,11 +98,29 @@ export class Reveals {
     return { id: job.ticket, approval: reveal.approval };
   }
 
-  /** Comes before every call of the page runtime. */
-  async admitCall(job: Job, call: string, args: Target & { property?: string }): Promise<void> {
+  /** Comes before every call of the page runtime. If the call may give credentials, it says of which document. */
+  async admitCall(
+    job: Job,
+    call: string,
+    args: Partial<GetArgs>,
+  ): Promise<{ documentId: string | undefined } | undefined> {
+    const { share } = job;
+    if (call === "get" && args.reveal === true) {
+      if (this.#guardsCredentials(job))
+        return this.#admit(job, args, ({ what, property }) => what === "credentials" && property === propertyOf(args));
+      return { documentId: await this.#parts.documents.currentId(share) };
+    }
     const givesValue = call === "draft" || (call === "get" && /value$/.test(String(args.property)));
-    if (!givesValue || !this.guards(job)) return;
-    const { shown } = this.#spend(job, (reveal) => same(reveal.shown?.target, targetOf(args)));
+    if (givesValue && this.guards(job)) await this.#admit(job, args, ({ what }) => what === "field");
+    return undefined;
+  }
+
+  #guardsCredentials(job: Job): boolean {
+    return this.guards(job) || this.#parts.profile.settings.askBeforeWrite || job.share.readOnly;
+  }
+
+  async #admit(job: Job, args: Target, fits: (reveal: Reveal) => boolean): Promise<{ documentId: string }> {
+    const { shown } = this.#spend(job, (reveal) => fits(reveal) && same(reveal.shown?.target, targetOf(args)));
     const now = await this.#look(job, args);
     // What was shown only by its locator may have appeared since.
     if (
@@ -96,7 +128,8 @@ export class Reveals {
       now.documentId !== shown.documentId ||
       (shown.element.role !== "unknown" && !same(now.element, shown.element))
     )
-      throw new Refusal("target_changed", "The field is no longer the one that the user was asked about.");
+      throw new Refusal("target_changed", "That is no longer what the user was asked about.");
+    return { documentId: shown.documentId };
   }
 
   admitBody(job: Job, url: string): void {
@@ -141,8 +174,12 @@ function targetOf({ selector, ref, frame }: Target): Target {
   return { selector, ref, frame };
 }
 
+function propertyOf({ property = "", name }: Partial<GetArgs>): string {
+  return name ? `${property} ${name}` : String(property);
+}
+
 function notAllowed(): Refusal {
-  return new Refusal("approval_required", "Through Cloud, this read needs the user's approval.", {
+  return new Refusal("approval_required", "This read needs the user's approval.", {
     hint: "Run the command again.",
   });
 }

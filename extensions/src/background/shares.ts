@@ -1,8 +1,9 @@
 import type { AccessMode, Dialog, EndReason, ShareUpdate, Share as WireShare } from "../generated/protocol";
 import { matchesRules } from "../shared/domain-rules";
+import { Tally } from "../shared/redaction/tally";
 import { Refusal } from "../shared/refusal";
-import { Scrubber } from "../shared/scrubber";
 import { coalesced, Emitter } from "./emitter";
+import { scrubberOf } from "./outbound";
 
 export interface Share extends WireShare {
   ref?: string;
@@ -13,6 +14,8 @@ export interface Share extends WireShare {
   held?: number;
   /** The other origins whose frames the user has opened to agents. */
   frameOrigins?: string[];
+  /** In a launched browser no one could open a frame, so all are open. */
+  everyFrame?: boolean;
   /** The domain rules that it was shared by. */
   rules?: string[];
   /** The origin of the service that it goes to. No mode shares that. */
@@ -61,6 +64,15 @@ export function covers(
   return origin === own || accessMode === "all_tabs" || matchesRules(rules, origin);
 }
 
+/** Whether frames of that other origin are open to agents. */
+export function opensFramesOf({ everyFrame, frameOrigins, closedOrigin }: Share, origin: string): boolean {
+  return everyFrame ? origin.startsWith("http") && origin !== closedOrigin : (frameOrigins?.includes(origin) ?? false);
+}
+
+export function opensAnyFrames({ everyFrame, frameOrigins }: Share): boolean {
+  return Boolean(everyFrame || frameOrigins?.length);
+}
+
 function endedRefusal(reason?: EndReason): Refusal {
   if (!reason) return new Refusal("tab_not_shared", "That tab is not shared.");
   return new Refusal("tab_not_shared", `The share has ended: ${reason.replaceAll("_", " ")}.`, { reason });
@@ -73,6 +85,7 @@ export class Shares {
   readonly changed = new Emitter();
   /** The origin of the Cloud service that the shares go to. On its pages an agent could allow itself. */
   closedOrigin: string | undefined;
+  isLaunched = false;
   readonly #stored: Stored;
   readonly #endings = new WeakMap<Share, AbortController>();
   readonly #saveSoon = coalesced(() => void this.saved());
@@ -144,6 +157,7 @@ export class Shares {
       frameIds: before.at(-1)?.frameIds,
       secrets: before.findLast((ended) => ended.origin === origin)?.secrets ?? [],
       sharedAt: Date.now(),
+      everyFrame: this.isLaunched && accessMode === "all_tabs",
       ...{ tabId, url, title, origin, accessMode, rules, closedOrigin },
     };
     this.#stored.ended = this.#stored.ended.filter((ended) => ended !== earlier);
@@ -240,20 +254,9 @@ export class Shares {
 
 function onWire(share: Share): WireShare {
   const { id, tabId, origin, accessMode, readOnly, sharedAt } = share;
-  const title = scrub(share, share.title).slice(0, longestTitle);
-  return {
-    id,
-    tabId,
-    origin,
-    accessMode,
-    readOnly,
-    sharedAt,
-    title,
-    url: scrub(share, share.url).slice(0, longestUrl),
-  };
-}
-
-/** For a page's text that reaches the worker without passing the runtime. */
-export function scrub<T>(share: Share, value: T): T {
-  return share.secrets.length === 0 ? value : new Scrubber(share.secrets).data(value);
+  const tally = new Tally();
+  const [scrubber, masked] = [scrubberOf(share, "page", tally), tally.fromNow()];
+  const title = scrubber.text(share.title).slice(0, longestTitle);
+  const url = scrubber.text(share.url).slice(0, longestUrl);
+  return { id, tabId, origin, accessMode, readOnly, sharedAt, title, url, masked: masked() };
 }

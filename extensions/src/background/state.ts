@@ -1,12 +1,12 @@
 import type { StoredItem, StoreQuery } from "../generated/protocol";
 import { matchesGlob } from "../shared/glob";
+import { mask } from "../shared/redaction/spans";
 import { Refusal } from "../shared/refusal";
-import { mask } from "../shared/scrubber";
 import type { Core } from "./core";
 import { unless } from "./emitter";
 import type { Inspector } from "./inspecting";
 import type { Job } from "./job";
-import { cleaned, withoutSecrets } from "./outbound";
+import { scrubberOf } from "./outbound";
 
 /** Lists what the shared origin has stored. The values take a ticket. */
 export function stored(
@@ -25,9 +25,9 @@ export function stored(
       // For cookies too: the answer shows that the tab is still on its origin, and brings the secrets up to date.
       const { items } = await document.call("stored", { kind: cookies ? undefined : kind }, wait);
       const all = cookies ?? items.map(([key, value]) => ({ key, value, size: value.length }) as StoredItem);
-      return cleaned(all, withoutSecrets(share))
-        .filter(({ name, key }) => matchesGlob(glob, name ?? key ?? ""))
-        .map((item) => (reveal ? item : { ...item, value: mask }));
+      return scrubberOf(share, reveal ? "revealed" : "page")
+        .data(reveal ? all : all.map((item) => ({ ...item, value: mask })), [])
+        .filter(({ name, key }) => matchesGlob(glob, name ?? key ?? ""));
     });
   if (!query.values) return list(false);
   return tickets.spendOnTab(job, { primitive: "reveal", kind, glob }, ({ documentId }) => list(true, documentId));

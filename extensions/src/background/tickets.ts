@@ -21,6 +21,7 @@ import type { Platform } from "./platform";
 import { approvalMode, type Question } from "./policy";
 import type { Profile } from "./profile";
 import type { Share, Shares } from "./shares";
+import { refuseMaskedText } from "./write-back";
 import { contextOf, intentOf, same, writeName, writeOf } from "./writes/table";
 import type { Act, Write } from "./writes/write";
 
@@ -83,6 +84,7 @@ export class Tickets {
     const [op, held] = [writeName(job.op), share.held ?? 0];
     const step = plan === undefined ? undefined : await this.#plans.take(plan, job, op, params);
     const write = await writeOf(op, params, contextOf(this.#parts, share, held, false));
+    await refuseMaskedText(job, write, this.#parts.frames);
     const alwaysAsks = write.intent.usersClipboard === true;
     const question = {
       op,
@@ -126,6 +128,7 @@ export class Tickets {
     const { share } = job;
     const write = await writeOf(writeName(job.op), params, contextOf(this.#parts, share, 0, true));
     if (!write.spot) throw new Refusal("invalid_argument", "That write has no element.");
+    await refuseMaskedText(job, write, this.#parts.frames);
     return this.#parts.frames.within(share, write.spot.frame, job, (venue, wait) =>
       venue.document.call("rehearse", holdIn(venue, "", write), wait),
     );

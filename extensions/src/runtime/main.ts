@@ -4,11 +4,13 @@ import { runtimePort, type ToRuntime } from "../shared/runtime-messages";
 import { Annotator } from "./annotate/annotator";
 import { Page } from "./page";
 import { Refs } from "./refs";
+import { SecretFields } from "./secret-fields";
 import { Secrets } from "./secrets";
 import { Session } from "./session";
 
 function serve(): void {
   const refs = new Refs();
+  let fields: SecretFields | undefined;
   let secrets: Secrets | undefined;
   let annotator: Annotator | undefined;
   let session: Session | undefined;
@@ -17,7 +19,9 @@ function serve(): void {
     if (port.name !== runtimePort) return;
     session?.close();
     session = undefined;
-    secrets ??= new Secrets((known) => session?.send({ type: "secrets", secrets: known }));
+    fields ??= new SecretFields((known) => session?.send({ type: "secrets", secrets: known }));
+    const { known } = fields;
+    secrets ??= new Secrets(fields);
     const page = new Page(refs, secrets);
     annotator ??= new Annotator(page, (kept) => session?.send({ type: "notes", kept }));
     const own = new Session(port, page, annotator);
@@ -30,13 +34,13 @@ function serve(): void {
       } else if (message.type === "cancel") {
         own.cancel(message.id);
       } else if (message.type === "hello") {
-        for (const secret of message.secrets) page.secrets.scrubber.add(secret);
-        own.send({ type: "secrets", secrets: page.secrets.scrubber.secrets });
+        for (const secret of message.secrets) known.add(secret);
+        own.send({ type: "secrets", secrets: known.all });
       } else {
         own.close();
-        page.secrets.stop();
+        fields?.stop();
         annotator?.stop();
-        secrets = annotator = session = undefined;
+        fields = secrets = annotator = session = undefined;
       }
     });
     port.onDisconnect.addListener(() => {

@@ -1,13 +1,15 @@
 import type { MaskingCalls } from "../shared/masking-protocol";
+import { countMarks } from "../shared/redaction/marks";
 import type { Holds } from "./act/holds";
 import { rememberScroll } from "./act/reach";
 import type { Calls } from "./calls";
-import type { Page } from "./page";
-import { maskSecrets } from "./paint";
+import { cover } from "./covers/cover";
+import { Veil } from "./covers/veil";
+import { Page } from "./page";
 import { Panning } from "./panning";
-import { Veil } from "./veil";
+import { readingCalls } from "./read/calls";
 
-/** Prepares the page for pictures, and puts it back afterwards. */
+/** Prepares the page for pictures and puts it back afterwards, and answers the worker's questions about what is masked. */
 export class Masking {
   readonly #page: Page;
   readonly #holds: Holds;
@@ -39,7 +41,7 @@ export class Masking {
   get calls(): Pick<Calls, keyof MaskingCalls> {
     const { secrets } = this.#page;
     return {
-      mask: ({ capture, printing }) => void this.#masks.set(capture, maskSecrets(secrets, printing)),
+      mask: ({ capture, printing, frames }) => void this.#masks.set(capture, cover(this.#page, frames, printing)),
       pan: (to) => {
         if (to.x !== undefined || to.y !== undefined) this.#holds.refuseWhileInFlight();
         return this.#panning.to(to);
@@ -52,9 +54,22 @@ export class Masking {
         return { covered };
       },
       veil: ({ on }) => this.#veil.set(on),
+      getRevealed: (args, patience) =>
+        readingCalls(new Page(this.#page.refs, secrets.revealing()), () => {}).get(args, patience),
+      marksIn: async (target, patience) => {
+        // With a tally of its own, since none of the text leaves.
+        const page = new Page(this.#page.refs, secrets.apart());
+        const masked = page.secrets.tally.fromNow();
+        const { value } = await readingCalls(page, () => {}).get({ ...target, property: "editable-value" }, patience);
+        const kinds = masked();
+        return {
+          ownMarks: kinds || page.secrets.scrubber.masks(String(value)) ? 0 : countMarks(String(value)),
+          holdsCard: kinds?.includes("card") ?? false,
+        };
+      },
       recognise({ values }) {
         secrets.scan();
-        return { secret: values.flatMap((value, index) => (secrets.holds(value) ? index : [])) };
+        return { secret: secrets.recognise(values) };
       },
     };
   }

@@ -58,9 +58,8 @@ export class Names {
 
   /** An attribute's text with no secret in it, or "". */
   attribute(element: Element, name: string): string {
-    const value = element.getAttribute(name);
-    if (!value || this.#secrets.leaks(element, element.getAttributeNode(name) as Attr)) return "";
-    return this.#secrets.scrubber.text(value);
+    if (!element.hasAttribute(name)) return "";
+    return this.#secrets.attribute(element, element.getAttributeNode(name) as Attr) ?? "";
   }
 
   /** The text of the element's content, leaving out the control that it labels. */

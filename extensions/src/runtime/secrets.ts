@@ -1,189 +1,100 @@
+import { isCredential, isCredentialName, isPlaceholder } from "../shared/redaction/credential-names";
+import { Scrubber } from "../shared/redaction/scrubber";
+import { mask } from "../shared/redaction/spans";
+import { Tally } from "../shared/redaction/tally";
 import { Refusal } from "../shared/refusal";
-import { Scrubber } from "../shared/scrubber";
-import { isTextControl, Labels, type TextControl } from "./dom/fields";
-import { allScopes, focusedIn, is, isElement, isFrame, isLive, type Scope, scopesBelow } from "./dom/tree";
-import { declaredKind, type SecretKind, secretAutocomplete } from "./secret-kinds";
+import { isTextControl, type TextControl } from "./dom/fields";
+import { is, type Scope } from "./dom/tree";
+import type { SecretFields } from "./secret-fields";
+import type { SecretKind } from "./secret-kinds";
 
-/** A shorter value in another field is more likely chance than a copy. */
-const shortestCopy = 3;
-
-/**
- * Follows the page's secret fields for as long as it is shared, so that "show password" reveals nothing: neither by
- * changing the field's type, nor by putting another field in its place.
- */
+/** What an agent may know of the page's fields, attributes and text. */
 export class Secrets {
-  readonly scrubber = new Scrubber();
+  readonly scrubber: Scrubber;
+  readonly tally: Tally;
   /** Through Cloud, a field's value is given only by a read that the user has allowed. */
   withholdsValues = false;
-  readonly #kinds = new WeakMap<Element, SecretKind>();
-  /** The last value of each secret field. It outlives the field, to recognise a replacement. */
-  readonly #values = new Map<TextControl, string>();
-  readonly #names = new Set<string>();
-  readonly #watched = new WeakSet<Scope>();
-  readonly #observer = new MutationObserver((records) => this.#changed(records));
-  readonly #stopped = new AbortController();
-  readonly #report: (secrets: string[]) => void;
-  /** A secret that is still being typed: nothing but keys has happened since it was new. */
-  #unfinished: string | undefined;
+  readonly #fields: SecretFields;
+  readonly #revealed: boolean;
 
-  constructor(report: (secrets: string[]) => void) {
-    this.#report = report;
-    this.scan();
+  constructor(fields: SecretFields, tally = new Tally(), revealed = false) {
+    this.#fields = fields;
+    this.#revealed = revealed;
+    this.tally = tally;
+    this.scrubber = new Scrubber(fields.known, revealed ? "revealed" : "page", tally);
   }
 
-  stop(): void {
-    this.#observer.disconnect();
-    this.#stopped.abort();
+  /** For a read that the user has allowed to give credentials. Secret fields stay as they are. */
+  revealing(): Secrets {
+    return Object.assign(new Secrets(this.#fields, this.tally, true), { withholdsValues: this.withholdsValues });
+  }
+
+  /** For a look whose text does not leave the page, and so is not counted. */
+  apart(): Secrets {
+    return new Secrets(this.#fields);
   }
 
   /** Looks at every field, and returns every scope. Whatever reads the DOM does this first. */
   scan(): Scope[] {
-    this.#changed(this.#observer.takeRecords());
-    const scopes = allScopes();
-    const fields = scopes.flatMap((scope) => this.#watch(scope));
-    this.#inspect(fields);
-    for (const field of fields) {
-      const dotted = getComputedStyle(field).getPropertyValue("-webkit-text-security");
-      if (dotted !== "" && dotted !== "none") this.#mark(field, "secret");
-    }
-    this.#unfinished = undefined;
-    return scopes;
+    return this.#fields.scan();
   }
 
   /** Enough for a call that reads no field: a script can change a value without any event. */
   refresh(): void {
-    for (const field of this.#values.keys()) this.#remember(field);
+    this.#fields.refresh();
   }
 
   kindOf(element: Element): SecretKind | undefined {
-    return this.#kinds.get(element);
-  }
-
-  holds(value: string): boolean {
-    return value !== "" && this.#values.values().some((held) => held === value);
-  }
-
-  /** How many secret fields there have ever been. */
-  get known(): number {
-    return this.#values.size;
+    return this.#fields.kindOf(element);
   }
 
   get fields(): TextControl[] {
-    return [...this.#values.keys()].filter(isLive);
+    return this.#fields.all;
+  }
+
+  /** The indexes of the values that a secret field holds, or held. */
+  recognise(values: string[]): number[] {
+    const held = this.#fields.values;
+    return values.flatMap((value, index) => (held.has(value) ? index : []));
   }
 
   /** The value as an agent may know it. */
   valueOf(field: TextControl): string {
     const kind = this.kindOf(field);
     if (kind === "secret") throw new Refusal("secret_field", "That field holds a password or a code.");
-    return kind === "card" ? field.value.replace(/\D/g, "").slice(-4) : field.value;
+    if (kind !== "card") return this.#isCredential(field, "value", field.value) ? this.#masked() : field.value;
+    const shown = field.value.normalize("NFKC").replace(/\D/g, "").slice(-4);
+    if (shown !== field.value) this.tally.note("card");
+    return shown;
   }
 
   /** The value where it is a part of something larger: an outline, a table or a name. */
   valueInPassing(field: TextControl): string {
-    return this.withholdsValues && field.value !== "" ? "•••" : this.valueOf(field);
+    if (!this.withholdsValues || field.value === "") return this.valueOf(field);
+    this.tally.note("field");
+    return mask;
   }
 
-  /** Whether an attribute gives a secret away, also one that is too short for the scrubber. */
-  leaks(element: Element, { name, value }: Attr): boolean {
-    // Frameworks copy what is typed into the attribute.
-    if (this.withholdsValues && name === "value" && isTextControl(element)) return true;
-    return this.#kinds.has(element) && value !== "" && (name === "value" || value === (element as TextControl).value);
+  /** An attribute's value as an agent may know it. One that gives a field's value away counts as missing. */
+  attribute(element: Element, { name, value }: Attr): string | undefined {
+    // Frameworks copy what is typed into the attribute, also a secret that is too short for the scrubber.
+    if (this.withholdsValues && name === "value" && isTextControl(element)) return undefined;
+    if (this.kindOf(element) && value !== "" && (name === "value" || value === (element as TextControl).value))
+      return undefined;
+    return this.#isCredential(element, name, value) ? this.#masked() : this.scrubber.text(value);
   }
 
-  #watch(scope: Scope): TextControl[] {
-    if (!this.#watched.has(scope)) {
-      this.#watched.add(scope);
-      const attributeFilter = ["type", "autocomplete"];
-      this.#observer.observe(scope, { subtree: true, childList: true, attributeFilter, attributeOldValue: true });
-      const options = { capture: true, signal: this.#stopped.signal };
-      scope.addEventListener(
-        "load",
-        ({ target }) => isFrame(target as Element) && this.#added([target as Element]),
-        options,
-      );
-      // On the window, to run before the page's handlers can put the value anywhere else.
-      const view = "defaultView" in scope ? scope.defaultView : null;
-      for (const type of ["focusin", "input", "change"]) {
-        view?.addEventListener(type, (event) => this.#used(scope, event), options);
-      }
-    }
-    return fieldsIn(scope);
+  #isCredential(element: Element, attribute: string, value: string): boolean {
+    if (this.#revealed) return false;
+    const isHiddenValue = attribute === "value" && is(element, "input") && element.type === "hidden";
+    if (isHiddenValue || (attribute === "content" && is(element, "meta")))
+      return isCredential(element.getAttribute("name") || element.id, value);
+    // Pages also keep labels and kinds under such names, as in data-token="keyword".
+    return /^(?:(?=\S*\d)\S{6,}|\S{20,})$/.test(value) && isCredentialName(attribute) && !isPlaceholder(value);
   }
 
-  #used(scope: Scope, event: Event): void {
-    const fields = [event.target as Element, focusedIn(scope)].filter((element) => element !== null).filter(isField);
-    for (const field of fields)
-      if (!this.#watched.has(field.getRootNode() as Scope)) this.#watch(field.getRootNode() as Scope);
-    this.#inspect(fields);
-    if (event.type !== "input") this.#unfinished = undefined;
+  #masked(): string {
+    this.tally.note("credential");
+    return mask;
   }
-
-  #changed(records: MutationRecord[]): void {
-    const added = new Set<Element>();
-    for (const { target, oldValue, addedNodes } of records) {
-      const wasSecret = oldValue !== null && (/^password$/i.test(oldValue) || secretAutocomplete.test(oldValue));
-      if (wasSecret && isField(target as Element)) this.#mark(target as TextControl, "secret");
-      for (const node of addedNodes) if (isElement(node)) added.add(node);
-    }
-    // While a page is parsed, every element is reported as well as its parent.
-    this.#added([...added].filter((element) => !element.parentElement || !added.has(element.parentElement)));
-  }
-
-  #added(elements: Element[]): void {
-    const fieldsOf = (element: Element): TextControl[] => [
-      ...(isField(element) ? [element] : fieldsIn(element)),
-      ...scopesBelow(element, true).flatMap((scope) => this.#watch(scope)),
-    ];
-    this.#inspect(elements.flatMap(fieldsOf));
-  }
-
-  #inspect(fields: TextControl[]): void {
-    const labels = new Labels();
-    for (const field of fields) {
-      const kind = declaredKind(field, labels);
-      if (kind) this.#mark(field, kind);
-    }
-    this.refresh();
-    if (this.#values.size === 0) return;
-    const copies = new Map([...this.#values].map(([field, value]) => [value, this.#kinds.get(field)]));
-    for (const field of fields) {
-      const replaces = this.#names.has(field.name) || this.#names.has(field.id);
-      const kind = replaces ? "secret" : field.value.length >= shortestCopy ? copies.get(field.value) : undefined;
-      if (kind && !this.#kinds.has(field)) this.#mark(field, kind);
-    }
-  }
-
-  #mark(field: TextControl, kind: SecretKind): void {
-    if (this.#kinds.get(field) !== "secret") this.#kinds.set(field, kind);
-    if (field.type === "password") for (const name of [field.name, field.id]) if (name) this.#names.add(name);
-    if (!this.#values.has(field)) this.#values.set(field, "");
-    this.#remember(field);
-  }
-
-  #remember(field: TextControl): void {
-    const { value } = field;
-    const before = this.#values.get(field) ?? "";
-    const forms = [value, field.defaultValue];
-    if (this.#kinds.get(field) === "card") forms.push(value.replace(/\D/g, ""));
-    if (value !== "" && value !== before) {
-      this.#values.set(field, value);
-      // What was there a key ago is only the start of the secret.
-      if (before === this.#unfinished && value.length === before.length + 1 && value.startsWith(before))
-        this.scrubber.forget(before);
-      this.#unfinished = this.scrubber.secrets.includes(value) ? undefined : value;
-    }
-    if (forms.filter((form) => this.scrubber.add(form)).length > 0) this.#report(this.scrubber.secrets);
-  }
-}
-
-function isField(element: Element): element is TextControl {
-  return (
-    is(element, "textarea") ||
-    (is(element, "input") && !/^(checkbox|radio|submit|button|reset|file)$/.test(element.type))
-  );
-}
-
-function fieldsIn(parent: ParentNode): TextControl[] {
-  return [...parent.querySelectorAll("input, textarea")].filter(isField);
 }

@@ -37,22 +37,29 @@ function spell(selector: string): string {
 }
 
 /**
- * Frameworks copy a password into the value attribute, where [value^="a"] would spell it out letter by letter. So
- * each test of a value is made to pass over the attributes that hold a secret, whatever it asks.
+ * Frameworks copy a password into the value attribute, where [value^="a"] would spell it out letter by letter. So each
+ * test of a value is made to see the attribute as an agent would read it: a link is found by its path, never its token.
  */
 function blindToSecrets(selector: string, scopes: Scope[], secrets: Secrets): string {
-  if (secrets.fields.length === 0 && secrets.scrubber.secrets.length === 0 && !secrets.withholdsValues) return selector;
   return selector.replace(attributeTest, (test) => {
     if (!test.startsWith("[")) return test;
     const name = /^\[((?:\*?\|)?(?:\\.|[^~|^$*=\\])+)/s.exec(test)?.[1];
-    const holders = new Set<string>();
+    const [added, removed] = [new Set<string>(), new Set<string>()];
+    const inert = document.implementation.createHTMLDocument();
     for (const element of scopes.flatMap((scope) => [...scope.querySelectorAll(`[${name}]`)])) {
       for (const attribute of element.attributes) {
-        const { value } = attribute;
-        if (secrets.leaks(element, attribute) || secrets.scrubber.text(value) !== value) holders.add(CSS.escape(value));
+        const shown = secrets.attribute(element, attribute);
+        if (shown === attribute.value) continue;
+        const exactly = `[${name}="${CSS.escape(attribute.value)}"]`;
+        if (!element.matches(exactly)) continue;
+        const standIn = inert.createElement("span");
+        if (shown !== undefined)
+          standIn.setAttributeNodeNS(Object.assign(inert.importNode(attribute), { value: shown }));
+        if (standIn.matches(test) !== element.matches(test)) (standIn.matches(test) ? added : removed).add(exactly);
       }
     }
-    return test + [...holders].map((value) => `:not([${name}="${value}"])`).join("");
+    const widened = added.size > 0 ? `:is(${[test, ...added].join(",")})` : test;
+    return widened + [...removed].map((exactly) => `:not(${exactly})`).join("");
   });
 }
 

@@ -45,6 +45,8 @@ export class Session {
   /** The one way out of the page for a result, and so where every result is scrubbed. */
   async answer({ id, name, args, origin, timeoutMs, lastRef }: Call): Promise<void> {
     const { secrets, refs } = this.#page;
+    const { scrubber } = name === "getRevealed" ? secrets.revealing() : secrets;
+    const masked = secrets.tally.fromNow();
     refs.last = Math.max(refs.last, lastRef);
     const cancelled = new AbortController();
     this.#running.set(id, cancelled);
@@ -53,7 +55,8 @@ export class Session {
       const call = this.#calls[name] as (args: unknown, patience: Patience) => unknown;
       const result = (await call(args, { deadline: performance.now() + timeoutMs, signal: cancelled.signal })) ?? {};
       secrets.refresh();
-      this.#sendResult({ type: "answer", id, result: secrets.scrubber.data(result), lastRef: refs.last });
+      const scrubbed = scrubber.data(result);
+      this.#sendResult({ type: "answer", id, result: scrubbed, notes: { masked: masked() }, lastRef: refs.last });
     } catch (cause) {
       this.send({ type: "answer", id, error: secrets.scrubber.data(failureOf(cause)), lastRef: refs.last });
     } finally {

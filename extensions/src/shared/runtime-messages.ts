@@ -1,5 +1,5 @@
 // The messages on the port between the background worker and a page runtime.
-import type { Failure } from "../generated/protocol";
+import type { Failure, Notes } from "../generated/protocol";
 import type { KeptNotes, Landed, RuntimeCalls } from "./runtime-protocol";
 
 export const runtimePort = "runtime";
@@ -21,7 +21,7 @@ export type ToRuntime =
   | { type: "goodbye" };
 
 export type FromRuntime =
-  | { type: "answer"; id: number; result?: unknown; error?: Failure; lastRef: number }
+  | { type: "answer"; id: number; result?: unknown; error?: Failure; notes?: Notes; lastRef: number }
   | { type: "secrets"; secrets: string[] }
   | { type: "notes"; kept: KeptNotes }
   | Landed;

@@ -145,8 +145,8 @@ export type WriteName = {
 
 /** What a write will do. The worker builds it from the operation; no Gateway supplies any wording. */
 export interface Intent {
-  /** The two reads are asked about only through Cloud. */
-  op: WriteName | "read field" | "read body";
+  /** A field and a body are asked about only through Cloud. */
+  op: WriteName | "read field" | "read body" | "read credentials";
   element?: ElementView;
   /** Where a drag ends. */
   to?: ElementView;

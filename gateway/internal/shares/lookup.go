@@ -27,10 +27,13 @@ type Summary struct {
 	Title      string              `json:"title"`
 	URL        string              `json:"url"`
 	AccessMode adapters.AccessMode `json:"accessMode"`
+	Masked     []adapters.MaskKind `json:"masked,omitempty"`
 }
 
 // Summary describes the share.
-func (s Share) Summary() Summary { return Summary{s.Ref, s.TabID, s.Title, s.URL, s.AccessMode} }
+func (s Share) Summary() Summary {
+	return Summary{s.Ref, s.TabID, s.Title, s.URL, s.AccessMode, s.Masked}
+}
 
 // when calls use, under the lock, as soon as ready holds or the context ends.
 func (r *Registry) when(ctx context.Context, ready func() bool, use func() error) error {

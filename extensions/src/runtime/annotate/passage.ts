@@ -80,7 +80,10 @@ export class PageText {
       },
     });
     // Here and not only on the way out, since a cut can fall inside a secret. The lengths stay, and so the offsets.
-    for (const secret of secrets.scrubber.secrets) text = text.replaceAll(secret, "•".repeat(secret.length));
+    for (const { start, end, kind } of secrets.scrubber.spansIn(text)) {
+      text = text.slice(0, start) + "•".repeat(end - start) + text.slice(end);
+      secrets.tally.note(kind);
+    }
     this.#text = text.replace(smuggled, (hidden) => " ".repeat(hidden.length));
   }
 

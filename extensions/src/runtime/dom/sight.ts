@@ -84,11 +84,6 @@ export class Sight {
     return true;
   }
 
-  /** The half of `seesText` that needs neither the text's place nor its colour. */
-  maySeeText(node: Text, look: Look): boolean {
-    return mayShow(node, look) && (look.ink ? look.ink !== "none" : look.style.visibility === "visible");
-  }
-
   #shows(node: Text, look: Look): boolean {
     if (!mayShow(node, look)) return false;
     look.ink ??= inkOf(look);

@@ -49,7 +49,7 @@ export class PathReader {
     const isCopy = text !== "" && fields.some(({ value }) => value === text || value.replace(/\D/g, "") === text);
     if (type === "string") return isCopy ? undefined : String(text);
     if (type === "number" || type === "bigint") {
-      return (isCopy && text.length >= shortestNumber) || scrubber.text(text) !== text ? undefined : Number(text);
+      return (isCopy && text.length >= shortestNumber) || scrubber.masks(text) ? undefined : Number(text);
     }
     if (type === "boolean") return text === "true";
     if (type === "function") return () => {};
@@ -96,6 +96,8 @@ export class PathReader {
         hint: "Use `abg get value`, which asks the user.",
       });
     }
+    if (key === "value" && is(value as Element, "input"))
+      return this.#plain(this.#page.secrets.valueOf(value as HTMLInputElement));
     if (key === "dataset") return { kind: "dataset", value };
     if (key === "textContent" && this.#holdsSecretText(value as Element)) throw secretRefusal();
     const found = (value as Record<string, unknown>)[key];

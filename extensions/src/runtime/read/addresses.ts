@@ -39,7 +39,7 @@ export class Addresses {
     const marks: string[] = [];
     for (const name of ["id", "data-testid", "name"]) {
       const value = element.getAttribute(name);
-      if (!value || this.#secrets.scrubber.text(value) !== value) continue;
+      if (!value || this.#secrets.scrubber.masks(value)) continue;
       marks.push(name === "id" ? `#${CSS.escape(value)}` : `${tag}[${name}=${CSS.escape(value)}]`);
     }
     return [...marks, tag];

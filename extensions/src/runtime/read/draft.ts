@@ -20,7 +20,7 @@ function selected({ secrets }: Page, root: Document): string {
   const text = field ? field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0) : String(selection ?? "");
   // The scrubber would not know the part of a secret at which a selection ends.
   const ends = field ? [field.value] : [selection?.anchorNode?.nodeValue, selection?.focusNode?.nodeValue];
-  if ((field && secrets.kindOf(field)) || ends.some((end) => end && secrets.scrubber.text(end) !== end)) {
+  if ((field && secrets.kindOf(field)) || ends.some((end) => end && secrets.scrubber.masks(end))) {
     throw new Refusal("secret_field", "The selection is in a password, a code or a card number.");
   }
   if (text === "")

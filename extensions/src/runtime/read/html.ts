@@ -34,14 +34,18 @@ export function htmlOf(root: Element, secrets: Secrets): string {
 }
 
 export function escaped(text: string, secrets: Secrets): string {
-  return secrets.scrubber.text(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return withEntities(secrets.scrubber.text(text));
+}
+
+function withEntities(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
 export function openingTag(element: Element, secrets: Secrets): string {
   let tag = `<${element.localName}`;
   for (const attribute of element.attributes) {
-    if (!secrets.leaks(element, attribute))
-      tag += ` ${attribute.name}="${escaped(attribute.value, secrets).replaceAll('"', "&quot;")}"`;
+    const value = secrets.attribute(element, attribute);
+    if (value !== undefined) tag += ` ${attribute.name}="${withEntities(value).replaceAll('"', "&quot;")}"`;
   }
   return `${tag}>`;
 }

@@ -44,7 +44,6 @@ interface Open {
 
 /** Lists a page's controls, structure and text in reading order. */
 export class OutlineReader implements Reader {
-  readonly marksFollowWords = true;
   readonly #nodes: OutlineNode[] = [];
   readonly #open: Open[] = [];
   readonly #page: Page;

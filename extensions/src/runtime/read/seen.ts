@@ -1,12 +1,11 @@
-import { Scrubber } from "../../shared/scrubber";
+import { KnownSecrets } from "../../shared/redaction/known-secrets";
+import { Scrubber } from "../../shared/redaction/scrubber";
 import { type Look, Sight } from "../dom/sight";
 import { type Visitor, walk } from "../dom/walk";
 import type { Page } from "../page";
 import type { Secrets } from "../secrets";
 
 export interface Reader {
-  /** A few punctuation marks, which can tell an agent nothing, count as placed and coloured like the words before them. */
-  readonly marksFollowWords?: boolean;
   /** Returns false to skip the element's content. */
   enter(element: Element, look: Look): boolean;
   leave(element: Element, look: Look): void;
@@ -33,7 +32,7 @@ const noReader: Reader = { enter: () => false, leave() {}, text() {} };
 
 /** Walks what a person can see, and returns how many pieces of text it left out. */
 export function readSeen(root: Element, { sight, secrets, includeHidden }: View, reader: Reader): number {
-  if (!specimen) specimen = new Pass(noReader, new Sight(), new Scrubber(), false);
+  if (!specimen) specimen = new Pass(noReader, new Sight(), new Scrubber(new KnownSecrets(), "page"), false);
   const pass = new Pass(reader, sight, secrets.scrubber, includeHidden);
   walk(root, pass);
   pass.flush();
@@ -62,7 +61,6 @@ class Pass implements Visitor {
   readonly #includeHidden: boolean;
   readonly #open: Look[] = [];
   #steps: Step[] = [];
-  #afterSeenWords = false;
   /** The element whose content the reader has declined. */
   #declined: Look | undefined;
 
@@ -94,19 +92,11 @@ class Pass implements Visitor {
   }
 
   flush(): void {
-    for (const step of this.#steps) {
-      if (!step.node) this.#afterSeenWords &&= step.look.display === "inline";
-      else if (step.kind === "unplaced") step.kind = this.#sees(step.node, step.data, step.look) ? "shown" : "hidden";
-    }
+    for (const step of this.#steps)
+      if (step.node && step.kind === "unplaced")
+        step.kind = this.#sight.seesText(step.node, step.look) ? "shown" : "hidden";
     for (const step of this.#steps) this.#tell(step);
     this.#steps = [];
-  }
-
-  #sees(node: Text, data: string, look: Look): boolean {
-    if (this.#afterSeenWords && this.#reader.marksFollowWords && onlyMarks.test(data))
-      return this.#sight.maySeeText(node, look);
-    this.#afterSeenWords = this.#sight.seesText(node, look);
-    return this.#afterSeenWords;
   }
 
   #tell({ kind, look, data }: Step): void {
@@ -127,8 +117,6 @@ class Pass implements Visitor {
 
 /** Unicode tag characters spell out ASCII that no font draws. Flags use them too, after a black flag. */
 export const smuggled = /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0000}-\u{E007F}]+/gu;
-
-const onlyMarks = /^\s*[!-/:-@[-`{-~]{1,4}\s*$/;
 
 const tagSurrogate = "\udb40";
 

@@ -41,6 +41,7 @@ const summaries: Record<Intent["op"], MessageKey> = {
   state: "summaryReveal",
   "read field": "summaryReadField",
   "read body": "summaryReadBody",
+  "read credentials": "summaryReadCredentials",
   sandbox: "summaryViewport",
   "record start": "summaryRecord",
   "bookmarks open": "summaryOpenBookmark",
@@ -94,7 +95,8 @@ function atDestination(fact: Fact): Fact {
   };
 }
 
-function summaryOf({ op, button, dialog, sandbox, recording }: Intent): MessageKey {
+function summaryOf({ op, button, dialog, sandbox, recording, element, item }: Intent): MessageKey {
+  if (op === "read credentials" && !element) return item === "url" ? "summaryReadAddress" : "summaryReadTitle";
   if (recording?.mic) return "summaryRecordWithMicrophone";
   if (sandbox) return sandboxSummaries[sandbox];
   if (button === "right") return "summaryRightClick";
@@ -108,6 +110,7 @@ function warningsOf(intent: Intent): Content[] {
     [op === "eval", () => phrase("warningEval")],
     [text === "" && (op === "fill" || op === "replace-editable"), () => phrase("warningEmptiesField")],
     [op === "state", () => phrase("warningReveal")],
+    [op === "read credentials", () => phrase("warningCredentials")],
     [intent.pressesTab, () => phrase("warningPressesTab")],
     [intent.pressesEnter, () => phrase("warningPressesEnter")],
     [
@@ -137,9 +140,11 @@ function payloadOf({ op, text, secretLength, mime, url, options, files }: Intent
   return { kind: "text", label, text };
 }
 
-function factsOf({ op, dialog, mime, command, by, item, viewport, recording }: Intent): Fact[] {
+function factsOf({ op, element, dialog, mime, command, by, item, viewport, recording }: Intent): Fact[] {
   return [
-    { label: op === "read body" ? "factResponse" : "factItem", text: item, isCode: true },
+    op === "read credentials"
+      ? { label: "factRead", text: element && item, isCode: true }
+      : { label: op === "read body" ? "factResponse" : "factItem", text: item, isCode: true },
     { label: "factSavedAs", text: recording?.out, isCode: true },
     { label: "factViewport", text: viewport },
     { label: "factDialog", text: dialog?.type === "beforeunload" ? message("dialogLeaving") : dialog?.message },

@@ -1,5 +1,5 @@
-import { mask, showsThroughMask, unmaskable } from "./paint";
-import type { Secrets } from "./secrets";
+import type { Secrets } from "../secrets";
+import { greyOut, showsThrough, unmaskable } from "./grey-box";
 
 /** While the tab is recorded, masks each secret field that would show its value. */
 export class Veil {
@@ -30,7 +30,7 @@ export class Veil {
     // Password fields too: the page could reveal one later in the same frame.
     const { fields } = this.#secrets;
     this.#cover(fields);
-    this.#failed ||= fields.some(showsThroughMask);
+    this.#failed ||= fields.some(showsThrough);
     this.#frame = requestAnimationFrame(() => this.#beforeEachPaint());
   }
 
@@ -40,6 +40,6 @@ export class Veil {
       animation.cancel();
       this.#masks.delete(field);
     }
-    for (const field of fields) if (!this.#masks.has(field)) this.#masks.set(field, mask(field));
+    for (const field of fields) if (!this.#masks.has(field)) this.#masks.set(field, greyOut(field));
   }
 }

@@ -1,0 +1,44 @@
+// Which of a tab's frames may show in a picture: those whose text an agent could read, and the page's own.
+import type { FrameAccess } from "../shared/masking-protocol";
+import type { PageDocument } from "./document";
+import { enter, type FrameNode, frameTree } from "./frame-tree";
+import type { Job } from "./job";
+
+export interface PictureFrames {
+  accessOf(runtime: PageDocument): FrameAccess;
+  /** False if a frame that was not covered has gone to a closed origin meanwhile. */
+  stillHolds(): Promise<boolean>;
+}
+
+export async function framesInPicture({ share, frameOrigins }: Job, runtimes: PageDocument[]): Promise<PictureFrames> {
+  // A frame of another origin is open only with a runtime in it, which masks its secrets.
+  const isClosed = (node: FrameNode): boolean => {
+    if (!node.parent || node.root !== node) return false;
+    if (node.origin === "null") return /extension:/.test(node.url);
+    const screened = node.origin === share.origin || (frameOrigins?.includes(node.origin) ?? true);
+    return !screened || !runtimes.some(({ id }) => id === node.documentId);
+  };
+  const tree = await frameTree(share);
+  const closed = tree.filter(isClosed);
+  const access = new Map<string, FrameAccess>();
+  for (const [root, inside] of Map.groupBy(tree.slice(1), ({ parent }) => parent?.root)) {
+    if (!root || !inside.some(isClosed)) continue;
+    const locate = async (node: FrameNode): Promise<FrameAccess["open"]> => {
+      const { parent = root } = node;
+      if (isClosed(node) || (parent !== root && !(await enter(share, parent)))) return [];
+      const index = (await enter(share, node, true))?.index;
+      return index === undefined ? [] : [{ frame: parent === root ? undefined : parent.documentId, index }];
+    };
+    const open = (await Promise.all(inside.map(locate))).flat();
+    access.set(root.documentId, { closed: inside.filter(isClosed).map(({ origin }) => origin), open });
+  }
+  return {
+    accessOf: ({ id }) => access.get(id) ?? { closed: [], open: [] },
+    async stillHolds() {
+      const covered = new Set(closed.map(({ frameId }) => frameId));
+      const isCovered = ({ frameId, parent }: FrameNode): boolean =>
+        covered.has(frameId) || (!!parent && isCovered(parent));
+      return (await frameTree(share)).filter(isClosed).every(isCovered);
+    },
+  };
+}

@@ -1,0 +1,90 @@
+// Keeps out of a picture what is kept out of text.
+import type { MaskKind } from "../../generated/protocol";
+import type { FrameAccess } from "../../shared/masking-protocol";
+import { Refusal } from "../../shared/refusal";
+import { isTextControl, type TextControl } from "../dom/fields";
+import { is, type Scope } from "../dom/tree";
+import type { Page } from "../page";
+import { paint } from "../paint";
+import type { Secrets } from "../secrets";
+import { closedFrames, coverFrame } from "./frames";
+import { greyOut, showsThrough, unmaskable } from "./grey-box";
+import { highlight, holderOf, maskedPassages, type Passage } from "./text";
+
+interface Hidden {
+  fields: Map<TextControl, MaskKind>;
+  passages: Map<Scope, Passage[]>;
+  frames: Element[];
+}
+
+/** Covers all that is masked. The function that it returns undoes that, and says whether nothing more has appeared. */
+export function cover(page: Page, access: FrameAccess, printing: boolean): () => boolean {
+  const hidden = toHide(page, access);
+  const undo: (() => unknown)[] = [];
+  const uncover = (): void => {
+    for (const step of undo.splice(0)) step();
+  };
+  const keep = (animation: Animation): void => void undo.push(() => animation.cancel());
+  try {
+    for (const frame of hidden.frames) keep(coverFrame(frame, access));
+    const boxes = new Set<Element>(hidden.fields.keys());
+    for (const [scope, passages] of hidden.passages)
+      for (const passage of printing ? passages : highlight(scope, passages, undo)) boxes.add(holderOf(passage));
+    for (const box of boxes) keep(greyOut(box));
+    if (printing) for (const box of boxes) keep(leaveOutOfPdf(box, hidden));
+    if (boxes.values().some(showsThrough)) throw unmaskable();
+  } catch (cause) {
+    uncover();
+    throw cause;
+  }
+  tell(page.secrets, hidden);
+  return () => {
+    uncover();
+    const covered = new Set(nodesOf(hidden));
+    const count = (all: Hidden): number => [...all.passages.values()].flat().length;
+    const now = toHide(page, access);
+    return nodesOf(now).every((node) => covered.has(node)) && count(now) <= count(hidden);
+  };
+}
+
+function toHide(page: Page, access: FrameAccess): Hidden {
+  const { secrets } = page;
+  const scopes = secrets.scan();
+  // Password fields too: the user may press "show password" while the picture is taken.
+  const fields = new Map(secrets.fields.map((field): [TextControl, MaskKind] => [field, "secret"]));
+  for (const field of scopes.flatMap((scope) => [...scope.querySelectorAll("input, textarea")]).filter(isTextControl)) {
+    const kind = secrets.scrubber.spansIn(field.value || field.placeholder)[0]?.kind;
+    if (!fields.has(field) && (kind || (secrets.withholdsValues && field.value !== "")))
+      fields.set(field, kind ?? "field");
+  }
+  const passages = new Map(scopes.map((scope) => [scope, maskedPassages(scope, secrets.scrubber)]));
+  return { fields, passages, frames: closedFrames(page, scopes, access) };
+}
+
+function nodesOf({ fields, passages, frames }: Hidden): Node[] {
+  return [...fields.keys(), ...frames, ...[...passages.values()].flat().map(({ node }) => node)];
+}
+
+function tell({ tally }: Secrets, { fields, passages, frames }: Hidden): void {
+  for (const [field, kind] of fields) if (field.value !== "" && field.checkVisibility()) tally.note(kind);
+  for (const passage of [...passages.values()].flat())
+    if (holderOf(passage).checkVisibility()) tally.note(passage.kind);
+  if (frames.some((frame) => frame.checkVisibility())) tally.note("frame");
+}
+
+/** The text of a PDF can be extracted, whatever colour it has. What only a print style would show is left out. */
+function leaveOutOfPdf(element: Element, { fields }: Hidden): Animation {
+  const showsNothing =
+    isTextControl(element) && (element.value === "" || (is(element, "input") && element.type === "password"));
+  if (showsNothing) return paint(element, {});
+  if (!element.checkVisibility()) return paint(element, { visibility: "hidden" });
+  if (fields.get(element as TextControl) !== "field")
+    throw new Refusal("secret_field", "A secret is on the page as text, and a PDF would carry it.", {
+      hint: "Use `abg screenshot --full-page`, or ask the user to hide or clear it.",
+    });
+  const { width, height } = getComputedStyle(element);
+  const animation = paint(element, { contentVisibility: "hidden", width, height });
+  if (getComputedStyle(element).contentVisibility === "hidden") return animation;
+  animation.cancel();
+  throw unmaskable();
+}
