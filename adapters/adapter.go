@@ -41,12 +41,32 @@ func Asleep(app string) error {
 type Scope struct {
 	ShareID string `json:"share"`
 	Agent   string `json:"agent"`
-	Op      string `json:"op"`
+	// Remote is missing for a caller on the Gateway's machine.
+	Remote *Remote `json:"remote,omitempty"`
+	Op     string  `json:"op"`
 	// Withhold keeps field values out of every read that the user has not allowed, whatever their switch says.
 	Withhold bool `json:"withhold,omitempty"`
 	// FrameOrigins, if not nil, are the only other origins whose frames may show in a picture.
 	FrameOrigins []string `json:"frameOrigins,omitzero"`
 }
+
+// Remote is a caller that is known by a grant. Unlike its name, it cannot choose this.
+type Remote struct {
+	Kind  RemoteKind `json:"kind"`
+	Grant string     `json:"grant"`
+}
+
+// RemoteKind is how a remote caller reaches the Gateway.
+type RemoteKind string
+
+// The kinds of remote caller.
+const (
+	Paired RemoteKind = "paired"
+	Cloud  RemoteKind = "cloud"
+)
+
+// Enum lists the kinds.
+func (RemoteKind) Enum() []RemoteKind { return []RemoteKind{Paired, Cloud} }
 
 // Tab is what every browser can do with a shared tab. Each write takes a ticket from Consent.
 type Tab interface {

@@ -38,6 +38,8 @@ type Caller struct {
 	Local bool
 	// Device is the paired device that the call comes from, if it does.
 	Device string
+	// Client is the grant of the Cloud client that the call comes from, if it does.
+	Client string
 	// Env is the few variables of the caller's that its operation reads.
 	Env map[string]string
 	// Notice, if set, shows a person something that they must do for the call to go on.
@@ -49,6 +51,16 @@ type Caller struct {
 	Finish   <-chan struct{}
 	// Fetch, if set, reads a part of one of the files that the call describes.
 	Fetch func(ctx context.Context, file int, offset int64, size int) ([]byte, error)
+}
+
+func (c Caller) remote() *adapters.Remote {
+	switch {
+	case c.Device != "":
+		return &adapters.Remote{Kind: adapters.Paired, Grant: c.Device}
+	case c.Client != "":
+		return &adapters.Remote{Kind: adapters.Cloud, Grant: c.Client}
+	}
+	return nil
 }
 
 // Policy tightens what the user chose in the extension. Nothing in it can loosen that.
@@ -226,7 +238,10 @@ func (in *invocation) bind(share shares.Share) adapters.Tab {
 }
 
 func (in *invocation) scope(share shares.Share) adapters.Scope {
-	return adapters.Scope{ShareID: share.ID, Agent: in.Caller.Agent, Op: in.op.Name, Withhold: in.Policy.AskToReveal && in.Policy.ForceApproval}
+	return adapters.Scope{
+		ShareID: share.ID, Agent: in.Caller.Agent, Remote: in.Caller.remote(), Op: in.op.Name,
+		Withhold: in.Policy.AskToReveal && in.Policy.ForceApproval,
+	}
 }
 
 func (in *invocation) timed(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -56,7 +56,8 @@ func (g *Gateway) runPlugin(ctx context.Context, in *invocation) (any, error) {
 		stop(fault.New(fault.Timeout, "It did not finish in %d ms. What it had done by then stays done.", in.Params.Int("timeout")).WithNext("abg audit --lines 10"))
 	})
 	defer clock.timer.Stop()
-	call := Call{Caller: Caller{Agent: in.Caller.Agent, Plugin: plugin.Name, Device: in.Caller.Device, Asking: clock.asking}, Policy: in.Policy, Audit: in.Audit}
+	caller := Caller{Agent: in.Caller.Agent, Plugin: plugin.Name, Device: in.Caller.Device, Client: in.Caller.Client, Asking: clock.asking}
+	call := Call{Caller: caller, Policy: in.Policy, Audit: in.Audit}
 	return plugin.Run(ctx, command, func(ctx context.Context, op string, options json.RawMessage) (json.RawMessage, error) {
 		return g.callForPlugin(ctx, call, in.share.Ref, ops.Find(op), options)
 	})

@@ -47,6 +47,19 @@ func (s shopper) readsLooksAndClicks() {
 	Equal(t, Decode(t, shot.Content[1].(*mcp.ImageContent).Data).Colour(300, 200), "#00ff00")
 	s.answered("click TAB --selector button", "#allow", "Hosted helper", "Buy").OK()
 	Equal(t, s.tab.Eval("clicks"), 1)
+
+	// An allowance is for one client, whatever another calls itself.
+	s.answered("hover TAB --selector button", "#allow-for-a-while", "Cloud").OK()
+	s.run("hover TAB --selector button").OK()
+	namesake := s
+	namesake.agent = s.client("Hosted helper", "write")
+	namesake.answered("hover TAB --selector button", "#deny").Fails("approval_denied")
+	s.InPopup(s.tab, func(popup Page) {
+		WaitFor(t, popup, ".end-allowance")
+		Keep(t, "cloud-popup-allowance", popup)
+		popup.Click(".end-allowance")
+		WaitUntil(t, popup, `!document.querySelector(".end-allowance").checkVisibility()`)
+	})
 }
 
 func TestAMemberInChrome(t *testing.T) {

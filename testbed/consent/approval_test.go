@@ -179,39 +179,6 @@ func TestAnUnansweredApprovalRunsOutAndAQuietAgentGoesOn(t *testing.T) {
 	Equal(t, tab.Eval("clicks"), 1)
 }
 
-func TestAllowForTenMinutes(t *testing.T) {
-	t.Parallel()
-	u := NewUser(t)
-	other, otherRef := u.Shared(counter)
-	tab, ref := u.Shared(counter)
-	u.Flip(tab, "#allow-eval")
-	click := u.Abg.Start("click", ref, "--selector", "#add")
-	u.Answer("#allow-for-a-while")
-	click.Result().OK()
-
-	u.Abg.With("ABG_AGENT=another").OK("click", ref, "--selector", "#add")
-	u.Abg.OK("fill", ref, "--selector", "#name", "--value", "Ada")
-	Equal(t, tab.Eval("[clicks, document.querySelector('#name').value]"), `[2,"Ada"]`)
-	u.Abg.OK("navigate", ref, u.Site.Page(counter))
-	Equal(t, u.Abg.OK("audit").At(-1, "approval", "mode"), "allowance")
-
-	stillAsks := func(args ...string) {
-		command := u.Abg.Start(args...)
-		u.Answer("#deny")
-		command.Result().Fails("approval_denied")
-	}
-	stillAsks("click", otherRef, "--selector", "#add")
-	stillAsks("eval", ref, "--script", "clicks++", "--approve")
-	u.InPopup(tab, func(popup Page) {
-		WaitFor(t, popup, "#shares li:nth-child(2) .end-allowance")
-		Keep(t, "popup", popup)
-		popup.Click("#shares li:nth-child(2) .end-allowance")
-		WaitUntil(t, popup, `![...document.querySelectorAll(".end-allowance")].some(button => button.checkVisibility())`)
-	})
-	stillAsks("click", ref, "--selector", "#add")
-	Equal(t, []int{tab.Eval("clicks").Int(), other.Eval("clicks").Int()}, []int{0, 0})
-}
-
 func TestEvalNeedsItsSwitchItsFlagAndItsWindow(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)

@@ -133,6 +133,11 @@ func TestTheExtensionSpeaksJapaneseAndGoesDark(t *testing.T) {
 	Contains(t, TextOf(window, "#summary"), "口座を削除", "クリック")
 	WaitFor(t, window, "#allow:enabled")
 	goesDark("approval", window)
-	AnswerIn(t, window, "#allow")
+	AnswerIn(t, window, "#allow-for-a-while")
 	click.Result().OK()
+	u.InPopup(tab, func(popup Page) {
+		WaitFor(t, popup, ".end-allowance")
+		Contains(t, TextOf(popup, ".allowance"), "abg", "残り")
+		Keep(t, "popup-ja-allowance", popup)
+	})
 }

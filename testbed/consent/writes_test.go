@@ -188,6 +188,31 @@ func TestABatchDoesNotBeginOnAPageThatHasChanged(t *testing.T) {
 	Equal(t, tab.Eval("touched"), `["mutation"]`)
 }
 
+func TestABatchStepAsksAgainForAnotherElementThanTheWindowNamed(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab := u.Open(t, NewOtherSite(t).Page("Away"))
+	tab.Navigate(u.Site.Page(`<button id=next onclick="done.push(next.textContent); next.textContent = 'Pay'; sure.hidden = false">Next</button>
+		<p id=sure hidden>Sure? <button id=yes onclick="done.push('Yes')">Yes</button></p>
+		<ul><li>Draft <button onclick="done.push('Draft'); parentNode.remove()">Delete</button><li>Thesis <button>Delete</button><li>Notes <button>Delete</button></ul><script>done = []</script>`))
+	ref := u.Share(tab)
+	click := func(selector string) []string { return []string{"click", ref, "--selector", selector} }
+	const first = "li:first-child button"
+	batch := u.Abg.Start("batch", batchOf(t, click("#next"), click("#next"), click("#yes"), click(first), click(first)))
+	Lacks(t, u.Answer("#allow"), "Pay", "Thesis")
+	Contains(t, u.Answer("#allow"), `"Pay"`)
+	Contains(t, u.Answer("#deny"), "Thesis")
+	batch.Result().Fails("approval_denied")
+	Equal(t, tab.Eval("done"), `["Next","Pay","Yes","Draft"]`)
+
+	// The window cannot know where a later step back leads, nor what another page has.
+	batch = u.Abg.Start("batch", batchOf(t, []string{"reload", ref}, click("#next"), []string{"back", ref}))
+	Lacks(t, u.Answer("#allow"), "Pay")
+	u.Answer("#deny")
+	batch.Result().Fails("approval_denied")
+	Equal(t, tab.Eval("done"), `["Next"]`)
+}
+
 func TestWhatTheUserCopiesMeanwhileIsNotPasted(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)

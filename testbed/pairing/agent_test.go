@@ -24,10 +24,21 @@ func TestARemoteAgentDoesTheMainJobOverTheTailnet(t *testing.T) {
 	tab, ref := u.Shared(counter + `<input id=file type=file>`)
 	Contains(t, agent.Raw("snapshot", ref), "Add to basket")
 	click := agent.With("ABG_AGENT=shopper").Start("click", ref, "--selector", "#add")
-	Contains(t, u.Answer("#allow"), "builder: shopper")
+	window := u.Approval(t)
+	Contains(t, TextOf(window, "body"), "builder: shopper", "Paired device")
+	Keep(t, "approval-paired", window)
+	AnswerIn(t, window, "#allow")
 	click.Result().OK()
 	Equal(t, tab.Eval("count"), 1)
 	Equal(t, u.Abg.OK("audit").Where("action", "click").At(0, "details", "device"), device)
+
+	// A local caller's allowance is not for a paired one of the same name.
+	hover := u.Abg.With("ABG_AGENT=builder: shopper").Start("hover", ref, "--selector", "#add")
+	Lacks(t, u.Answer("#allow-for-a-while"), "Paired device")
+	hover.Result().OK()
+	click = agent.With("ABG_AGENT=shopper").Start("click", ref, "--selector", "#add")
+	u.Answer("#deny")
+	click.Result().Fails("approval_denied")
 
 	content := strings.Repeat("0123456789", 300_000)
 	upload := agent.Start("upload", ref, "--selector", "#file", "--file", WriteFile(t, "report.txt", content))
@@ -61,7 +72,7 @@ func TestARemoteAgentDoesTheMainJobOverTheTailnet(t *testing.T) {
 	u.Abg.OK("start")
 	Eventually(t, "the node is back after a restart", func() bool { return agent.Run("get", "title", ref).Exit == 0 })
 
-	click, window := agent.Start("click", ref, "--selector", "#add"), u.Approval(t)
+	click, window = agent.Start("click", ref, "--selector", "#add"), u.Approval(t)
 	u.Abg.OK("pair", "revoke", device)
 	Equal(t, click.Result().Fails("permission_required").At("reason"), "revoked")
 	Eventually(t, "its approval has been withdrawn", window.Closed)

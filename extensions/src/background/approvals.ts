@@ -1,3 +1,4 @@
+import { Deadline } from "../shared/deadline";
 import { Refusal } from "../shared/refusal";
 import type { ApprovalAction, ApprovalView } from "../shared/ui-protocol";
 import { Emitter, unless } from "./emitter";
@@ -11,6 +12,7 @@ export type Answer = "allow" | "allowForAWhile";
 interface Pending {
   view: ApprovalView;
   tabId: number;
+  deadline: Deadline;
   answer: PromiseWithResolvers<Answer>;
   answered?: true;
 }
@@ -42,12 +44,10 @@ export class Approvals {
     this.refuseIfFull();
     const [id, earlier] = [crypto.randomUUID(), this.#pending.size];
     const answer = Promise.withResolvers<Answer>();
-    this.#pending.set(id, { view: { ...question, expiresAt: Date.now() + answerTimeMs }, tabId, answer });
+    const view = { ...question, expiresAt: Date.now() + answerTimeMs };
+    this.#pending.set(id, { view, tabId, deadline: new Deadline(answerTimeMs), answer });
     this.changed.emit();
-    const late = setTimeout(
-      () => answer.reject(new Refusal("approval_timeout", "The user did not answer within 60 seconds.")),
-      answerTimeMs,
-    );
+    const late = setTimeout(() => answer.reject(unanswered()), answerTimeMs);
     const closedByUser = (): void => void this.settle(id, "deny");
     const shown = this.#screen({ url: `approval.html#${id}`, tabId, earlier, closedByUser });
     shown.catch(answer.reject);
@@ -64,6 +64,10 @@ export class Approvals {
     const pending = this.#pending.get(id);
     if (!pending || pending.answered) return false;
     pending.answered = true;
+    if (pending.deadline.passed) {
+      pending.answer.reject(unanswered());
+      return false;
+    }
     if (answer === "allow" || (answer === "allowForAWhile" && pending.view.offersAllowance))
       pending.answer.resolve(answer);
     else pending.answer.reject(new Refusal("approval_denied", "The user denied this."));
@@ -84,4 +88,8 @@ export class Approvals {
     port.onDisconnect.addListener(() => this.settle(id, "deny"));
     port.postMessage(pending.view);
   }
+}
+
+function unanswered(): Refusal {
+  return new Refusal("approval_timeout", "The user did not answer within 60 seconds.");
 }

@@ -1,3 +1,4 @@
+import { Deadline } from "../shared/deadline";
 import { faultOf, matchesRules } from "../shared/domain-rules";
 import { allSites } from "../shared/traits";
 import { returnAllSitesIfUnused } from "./permissions";
@@ -13,7 +14,7 @@ type Mode = "all_tabs" | "domain";
 export class AutoSharing {
   readonly #shares: Shares;
   readonly #profile: Profile;
-  #asked: { mode: Mode; at: number } | undefined;
+  #asked: { mode: Mode; deadline: Deadline } | undefined;
 
   constructor(shares: Shares, profile: Profile) {
     this.#shares = shares;
@@ -30,7 +31,7 @@ export class AutoSharing {
 
   /** The popup asks for the permission, and the mode begins once it is there. */
   async turnOn(mode: Mode): Promise<void> {
-    this.#asked = { mode, at: Date.now() };
+    this.#asked = { mode, deadline: new Deadline(promptTimeMs) };
     // A switch whose own prompt was refused must not come on with this one's.
     if (this.#profile.settings.screenshots && !(await chrome.permissions.contains(allSites)))
       await this.#profile.choose({ screenshots: false });
@@ -82,7 +83,7 @@ export class AutoSharing {
     }
     const asked = this.#asked;
     this.#asked = undefined;
-    if (!asked || Date.now() - asked.at > promptTimeMs) return returnAllSitesIfUnused(this.#profile);
+    if (!asked || asked.deadline.passed) return returnAllSitesIfUnused(this.#profile);
     await this.#set(asked.mode, true);
     await this.#considerAll();
   }

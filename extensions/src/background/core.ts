@@ -1,3 +1,4 @@
+import { Allowances } from "./allowances";
 import { Annotations } from "./annotations";
 import { Approvals } from "./approvals";
 import { AutoSharing } from "./auto-sharing";
@@ -38,6 +39,7 @@ export interface Core {
   documents: Documents;
   frames: Frames;
   approvals: Approvals;
+  allowances: Allowances;
   plans: Plans;
   reveals: Reveals;
   tickets: Tickets;
@@ -65,6 +67,7 @@ export async function loadCore(platform: () => Platform, screen: Screen): Promis
   const documents = new Documents(shares, events);
   const annotations = new Annotations(shares, documents);
   const approvals = new Approvals(screen);
+  const allowances = new Allowances(shares);
   const frames = new Frames(shares, documents, events);
   const frameChoices = new FrameChoices(shares, events);
   await returnUnusedSites(shares, frameChoices);
@@ -72,7 +75,7 @@ export async function loadCore(platform: () => Platform, screen: Screen): Promis
   sites.changed.on(() => void watcher.catchUp());
   returnPermissionsOfSwitches(profile);
   returnClosedLibraries(profile);
-  const parts = { shares, profile, documents, frames, approvals, platform };
+  const parts = { shares, profile, documents, frames, approvals, allowances, platform };
   const plans = new Plans(parts);
   const tickets = new Tickets(parts, plans);
   return {
@@ -89,6 +92,7 @@ export async function loadCore(platform: () => Platform, screen: Screen): Promis
     documents,
     frames,
     approvals,
+    allowances,
     plans,
     reveals: new Reveals(parts),
     platform,

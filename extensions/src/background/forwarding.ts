@@ -81,7 +81,7 @@ function needsThisMachine({ intent }: ApprovalView): boolean {
   return !Array.isArray(intent) && intent.recording?.mic === true;
 }
 
-function requestOf({ agent, origin, intent, expiresAt }: ApprovalView): ForwardedRequest {
+function requestOf({ agent, via, origin, intent, expiresAt }: ApprovalView): ForwardedRequest {
   const untitled = Array.isArray(intent) ? intent.map((step) => ({ ...step, tabTitle: "" })) : intent;
-  return { agent, origin, intent: untitled, expiresAt };
+  return { agent, via, origin, intent: untitled, expiresAt };
 }

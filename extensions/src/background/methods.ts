@@ -69,16 +69,14 @@ export function commonMethods({
     keyboard: (job, steps) => input.run(job, { primitive: "keyboard", steps }),
     edit: (job, edit) => input.run(job, { primitive: "edit", edit }),
     navigate: (job, journey) =>
-      tickets.spendOnTab(job, { primitive: "navigation", journey }, async () => {
+      tickets.spendOnTab(job, { primitive: "navigation", journey }, async ({ write }) => {
         const { url, steps } = journey;
         const { tabId } = job.share;
         const go = (): Promise<unknown> => (url ? chrome.tabs.update(tabId, { url }) : chrome.tabs.reload(tabId));
-        return navigate(
-          job,
-          shares,
-          events,
-          steps ? await platform().history(job.share, steps) : { url: url && new URL(url).href, go },
-        );
+        const route = steps ? await platform().history(job.share, steps) : { url: url && new URL(url).href, go };
+        if (steps && route.url !== write.intent.url)
+          throw new Refusal("target_changed", "The tab's history has changed, so that step would lead elsewhere.");
+        return navigate(job, shares, events, route);
       }),
     async raise({ share }) {
       const tab = await chrome.tabs.update(share.tabId, { active: true });

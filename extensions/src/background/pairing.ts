@@ -1,4 +1,5 @@
 import type { Applicant, DeviceScope, LinkRequest, Opening, PairingMethods } from "../generated/protocol";
+import { Deadline } from "../shared/deadline";
 import { checkDigits, digestOf, type PairingAction, type PairingView } from "../shared/pairing-protocol";
 import { failureOf, Refusal } from "../shared/refusal";
 import { unless } from "./emitter";
@@ -104,8 +105,10 @@ export class Pairing {
   #ask(view: PairingView, signal: AbortSignal): Promise<DeviceScope[]> {
     const [id, earlier] = [crypto.randomUUID(), this.#windows.size];
     const { promise, resolve, reject } = Promise.withResolvers<DeviceScope[]>();
-    this.#windows.set(id, { view, answer: resolve });
-    const late = setTimeout(() => reject(refusal("unanswered", "The user did not answer in 2 minutes.")), answerTimeMs);
+    const deadline = new Deadline(answerTimeMs);
+    const giveUp = (): void => reject(refusal("unanswered", "The user did not answer in 2 minutes."));
+    this.#windows.set(id, { view, answer: (scopes) => (deadline.passed ? giveUp() : resolve(scopes)) });
+    const late = setTimeout(giveUp, answerTimeMs);
     const shown = this.#screen({ url: `pairing.html#${id}`, tabId: -1, earlier, closedByUser: () => resolve([]) });
     shown.catch(reject);
     return unless(signal, promise).finally(() => {

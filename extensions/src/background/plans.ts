@@ -1,10 +1,11 @@
 import type { Approval, Plan as WirePlan, Ticket as WireTicket } from "../generated/protocol";
+import { Deadline } from "../shared/deadline";
 import { Refusal } from "../shared/refusal";
 import type { Held, Spot } from "../shared/runtime-protocol";
 import type { ElementView, Intent, PlannedStep, WriteName } from "../shared/ui-protocol";
 import { unless } from "./emitter";
 import { describeIn, holdIn } from "./holding";
-import type { Job } from "./job";
+import { type Caller, isSameCaller, type Job, viewOfCaller } from "./job";
 import { approvalMode } from "./policy";
 import { type Share, webOrigin } from "./shares";
 import type { Parts } from "./tickets";
@@ -24,18 +25,29 @@ interface Binding {
   params: Record<string, unknown>;
 }
 
+interface Proposed {
+  share: Share;
+  binding: Binding;
+  write: Write;
+  mode: Approval["mode"];
+  secret: boolean;
+  /** An earlier step loads another page, so the elements that are there now are not this step's. */
+  moved: boolean;
+}
+
 interface Plan {
-  steps: { binding: Binding; frameOrigin?: string; maskedUnseen: boolean }[];
+  steps: { binding: Binding; shown: Intent }[];
+  caller: Caller;
   forced: boolean;
   /** Until the first step has run: whether the page is still as the window showed it. */
   isAsShown?(job: Job): Promise<boolean>;
   approval: Approval;
   answer?: Promise<unknown>;
   withdrawn: AbortController;
-  expiry?: ReturnType<typeof setTimeout>;
+  expiry?: { deadline: Deadline; timer: ReturnType<typeof setTimeout> };
 }
 
-/** One approval for a batch's writes. It covers those steps, in that order, on those origins. */
+/** One approval for a batch's writes. It covers that caller's steps, in that order, on those origins and elements. */
 export class Plans {
   readonly #parts: Parts;
   readonly #plans = new Map<string, Plan>();
@@ -49,21 +61,38 @@ export class Plans {
   }
 
   async propose(job: Job, { id, steps, forceApproval }: WirePlan): Promise<WireTicket> {
-    const { shares, profile, approvals } = this.#parts;
+    const { shares, approvals } = this.#parts;
     if (this.#plans.has(id) || steps.length > mostSteps)
       throw new Refusal("invalid_argument", "The batch is not valid.");
     const forced = forceApproval === true;
     // What the earlier steps will have made of each tab.
-    const states = new Map<Share, Pick<Binding, "origin" | "held">>();
-    const planned: { share: Share; binding: Binding; write: Write; mode: Approval["mode"]; secret?: boolean }[] = [];
+    const states = new Map<Share, Pick<Binding, "origin" | "held"> & { moved: boolean }>();
+    const planned: Proposed[] = [];
     for (const { share: shareId, op: name, params, secret } of steps) {
       const [share, op] = [shares.require(shareId), writeName(name)];
-      const { origin, held } = states.get(share) ?? { origin: share.origin, held: share.held ?? 0 };
+      const { origin, held, moved } = states.get(share) ?? {
+        origin: share.origin,
+        held: share.held ?? 0,
+        moved: false,
+      };
       const write = await this.#writeOf(share, { op, params, held }, planned.length === 0);
-      const mode = approvalMode({ op, allowable: write.allowable, willAsk: false, forced }, share, profile.settings);
-      planned.push({ share, write, mode, secret, binding: { shareId, origin, held, op, params } });
+      const mode = approvalMode(
+        { op, caller: job, allowable: write.allowable, willAsk: false, forced },
+        share,
+        this.#parts,
+      );
+      planned.push({
+        share,
+        write,
+        mode,
+        moved,
+        secret: secret === true,
+        binding: { shareId, origin, held, op, params },
+      });
+      const navigates = !write.spot && write.act.primitive === "navigation";
       states.set(share, {
-        origin: (!write.spot && write.act.primitive === "navigation" && webOrigin(write.intent.url)) || origin,
+        origin: (navigates && webOrigin(write.intent.url)) || origin,
+        moved: moved || navigates,
         held: (write.spot && write.leavesHeld) ?? held,
       });
     }
@@ -73,20 +102,18 @@ export class Plans {
     approvals.refuseIfFull();
     const look = (job: Job): Promise<PlannedStep[]> =>
       Promise.all(
-        planned.map(async ({ share, write: ahead, binding, secret }, i) => {
+        planned.map(async (step, i) => {
+          const { share, write: ahead, binding } = step;
           const write = i === 0 ? await this.#writeOf(share, binding, true) : ahead;
-          const intent = intentOf(binding.op, write, await this.#peek(job, share, write, secret === true));
+          const intent = intentOf(binding.op, write, await this.#peek(job, { ...step, write }));
           return { origin: binding.origin, tabTitle: share.title, intent };
         }),
       );
     const shown = await look(job);
     job.signal.throwIfAborted();
     const plan: Plan = {
-      steps: planned.map(({ binding }, i) => {
-        const { element, secretLength } = shown[i]?.intent ?? {};
-        const maskedUnseen = element?.role === "unknown" && secretLength !== undefined;
-        return { binding, frameOrigin: element?.frameOrigin, maskedUnseen };
-      }),
+      steps: planned.map(({ binding }, i) => ({ binding, shown: (shown[i] as PlannedStep).intent })),
+      caller: job,
       forced,
       isAsShown: async (job) => (await look(job)).every(({ intent }, i) => stillHolds(shown[i]?.intent, intent)),
       approval: { mode: "asked", outcome: "pending" },
@@ -95,7 +122,11 @@ export class Plans {
     this.#plans.set(id, plan);
     const { origin, title: tabTitle, tabId } = job.share;
     plan.answer = approvals
-      .ask({ agent: job.agent, origin, tabTitle, intent: shown, offersAllowance: false }, tabId, plan.withdrawn.signal)
+      .ask(
+        { ...viewOfCaller(job), origin, tabTitle, intent: shown, offersAllowance: false },
+        tabId,
+        plan.withdrawn.signal,
+      )
       .then(() => (plan.approval.outcome = "allowed"));
     plan.answer.catch(() => {}).finally(() => this.#shelve(id, plan));
     return { id, approval: plan.approval };
@@ -121,10 +152,11 @@ export class Plans {
     job: Job,
     op: WriteName,
     params: Record<string, unknown>,
-  ): Promise<{ forced: boolean; frameOrigin?: string } | undefined> {
+  ): Promise<{ forced: boolean; shown: Intent } | undefined> {
     const { share } = job;
     const plan = this.#plans.get(id);
     if (plan?.approval.outcome !== "allowed" || op === "eval" || op === "record start") return undefined;
+    if (!isSameCaller(plan.caller, job) || plan.expiry?.deadline.passed) return undefined;
     if (plan.isAsShown && !(await plan.isAsShown(job))) {
       this.release(id);
       throw new Refusal("target_changed", "The page is no longer as the batch's approval showed it.");
@@ -136,8 +168,11 @@ export class Plans {
     const matches = step !== undefined && same(step.binding, binding);
     if (matches && plan.steps.length > 0) this.#shelve(id, plan);
     else this.release(id);
-    if (!matches || (step.maskedUnseen && !(await this.#goesIntoSecretField(job, step.binding)))) return undefined;
-    return { forced: plan.forced, frameOrigin: step.frameOrigin };
+    if (!matches) return undefined;
+    const { shown } = step;
+    const maskedUnseen = shown.element?.role === "unknown" && shown.secretLength !== undefined;
+    if (maskedUnseen && !(await this.#goesIntoSecretField(job, binding))) return undefined;
+    return { forced: plan.forced, shown };
   }
 
   /** The user has not seen this step's text, so for any other field it has to ask by itself. */
@@ -152,7 +187,7 @@ export class Plans {
 
   release(id: string): void {
     const plan = this.#plans.get(id);
-    clearTimeout(plan?.expiry);
+    clearTimeout(plan?.expiry?.timer);
     plan?.withdrawn.abort(new Refusal("cancelled", "The request was withdrawn."));
     this.#plans.delete(id);
   }
@@ -162,8 +197,9 @@ export class Plans {
   }
 
   #shelve(id: string, plan: Plan): void {
-    clearTimeout(plan.expiry);
-    plan.expiry = setTimeout(() => this.#plans.get(id) === plan && this.release(id), idleMs);
+    clearTimeout(plan.expiry?.timer);
+    const timer = setTimeout(() => this.#plans.get(id) === plan && this.release(id), idleMs);
+    plan.expiry = { deadline: new Deadline(idleMs), timer };
   }
 
   /** The first write is shown with the dialog, the history and the clipboard that it will meet, if they are there yet. */
@@ -177,7 +213,7 @@ export class Plans {
   }
 
   /** An element that an earlier step will bring about can only be shown by its locator, and so can a focus or a point. */
-  async #peek(job: Job, share: Share, write: Write, secret: boolean): Promise<Held | undefined> {
+  async #peek(job: Job, { share, write, secret, moved }: Proposed): Promise<Held | undefined> {
     if (!write.spot) return undefined;
     const unseen = ({ selector, ref, point }: Spot): ElementView => ({
       role: "unknown",
@@ -189,7 +225,7 @@ export class Plans {
       to: write.need.kind === "drag" ? unseen(write.need.to) : undefined,
       secret,
     };
-    if (write.spot.selector === undefined && write.spot.ref === undefined) return byLocator;
+    if (moved || (write.spot.selector === undefined && write.spot.ref === undefined)) return byLocator;
     return this.#parts.frames
       .within(share, write.spot.frame, job, async (venue, wait) =>
         describeIn(share, venue, await venue.document.call("peek", holdIn(venue, "", write), wait)),

@@ -1,10 +1,13 @@
 import { type ApprovalMode, operations } from "../generated/protocol";
 import { Refusal } from "../shared/refusal";
-import type { Settings, WriteName } from "../shared/ui-protocol";
+import type { WriteName } from "../shared/ui-protocol";
+import type { Caller } from "./job";
 import type { Share } from "./shares";
+import type { Parts } from "./tickets";
 
 export interface Question {
   op: WriteName;
+  caller: Caller;
   allowable: boolean;
   /** The agent gave --approve. */
   willAsk: boolean;
@@ -13,9 +16,9 @@ export interface Question {
 
 /** How a write may be consented to right now. It is asked when a ticket is issued, and again when it is used. */
 export function approvalMode(
-  { op, allowable, willAsk, forced }: Question,
+  { op, caller, allowable, willAsk, forced }: Question,
   share: Share,
-  settings: Settings,
+  { profile: { settings }, allowances }: Parts,
 ): ApprovalMode {
   if (share.readOnly) {
     throw new Refusal("permission_required", "The user has made this share read-only.", {
@@ -32,5 +35,5 @@ export function approvalMode(
   }
   if (forced || operations[op].class === "record") return "asked";
   if (!settings.askBeforeWrite) return "off";
-  return allowable && Date.now() < (share.allowedUntil ?? 0) ? "allowance" : "asked";
+  return allowable && allowances.has(share, caller) ? "allowance" : "asked";
 }

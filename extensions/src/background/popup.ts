@@ -20,7 +20,7 @@ export function servePopup(
   cloud: Cloud | undefined,
   early: PopupAction[],
 ): void {
-  const { shares, profile, recent, auto, watcher, events, frameChoices, recorder, annotations } = core;
+  const { shares, profile, recent, auto, watcher, events, frameChoices, recorder, annotations, allowances } = core;
   let tabId: number | undefined;
   let linkCodeRejected = false;
   let annotateFailed = false;
@@ -42,10 +42,10 @@ export function servePopup(
     domainRules: profile.domainRules,
     activeTab: tab && describe(tab, shares),
     shares: shares.all.map((share) => {
-      const { tabId, ref, title, origin, accessMode, readOnly, allowedUntil } = share;
-      const view = { tabId, ref, title, origin, accessMode, readOnly, allowedUntil };
+      const { tabId, ref, title, origin, accessMode, readOnly } = share;
       return {
-        ...view,
+        ...{ tabId, ref, title, origin, accessMode, readOnly },
+        allowances: allowances.views(share),
         barred: barred.includes(tabId),
         frames: frames.get(tabId) ?? [],
         recording: recorder.of(share),
@@ -94,7 +94,7 @@ export function servePopup(
       case "readOnly":
         return share && shares.update(share, { readOnly: action.readOnly });
       case "endAllowance":
-        return share && shares.update(share, { allowedUntil: undefined });
+        return share && allowances.end(share);
       case "annotate":
         annotateFailed = !share || !(await annotations.openForUser(share));
         // The popup has the keyboard for as long as it is open.
@@ -124,7 +124,7 @@ export function servePopup(
     (source) => source.on(render),
   );
   if (cloud) stops.push(cloud.changed.on(render));
-  stops.push(recorder.changed.on(render));
+  stops.push(recorder.changed.on(render), allowances.changed.on(render));
   stops.push(events.on(({ type }) => type === "framesChanged" && render()));
   const receive = (action: PopupAction): void => void perform(action).finally(render);
   for (const action of early) receive(action);

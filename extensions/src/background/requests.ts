@@ -62,6 +62,7 @@ export class Requests {
         share,
         op: String(request.op).slice(0, longestName),
         agent: [...String(request.agent)].slice(0, longestName).join(""),
+        remote: request.remote,
         ticket: request.ticket ?? "",
         withhold: request.withhold === true,
         frameOrigins: request.frameOrigins,

@@ -1,11 +1,12 @@
 // Credentials are given only as a write would be allowed. Through Cloud, so are a field's value and a response's body.
 import type { Approval, Disclosure, GetArgs, Revealed, Target, Ticket as WireTicket } from "../generated/protocol";
+import { Deadline } from "../shared/deadline";
 import { matchesGlob } from "../shared/glob";
 import { Refusal } from "../shared/refusal";
 import type { ElementView, Intent } from "../shared/ui-protocol";
 import { unless } from "./emitter";
 import { describeIn } from "./holding";
-import type { Job } from "./job";
+import { type Caller, isSameCaller, type Job, viewOfCaller } from "./job";
 import type { Share } from "./shares";
 import type { Parts } from "./tickets";
 import { same } from "./writes/table";
@@ -16,6 +17,9 @@ const shelfLifeMs = 60_000;
 interface Reveal {
   share: Share;
   origin: string;
+  caller: Caller;
+  /** Set once the user has allowed it. */
+  usableUntil?: Deadline;
   what: Revealed;
   /** The pattern that a body's address has to match. */
   url: string;
@@ -59,6 +63,7 @@ export class Reveals {
       ...{
         share,
         origin: share.origin,
+        caller: job,
         what,
         url: String(url || "*"),
         property: propertyOf({ property, name }),
@@ -73,12 +78,13 @@ export class Reveals {
         : shown
           ? { op: "read field", element: shown.element }
           : { op: "read body", item: reveal.url };
-    const view = { agent: job.agent, origin: share.origin, tabTitle: share.title, intent, offersAllowance: false };
+    const view = { ...viewOfCaller(job), origin: share.origin, tabTitle: share.title, intent, offersAllowance: false };
     const patience = job.deadline - Date.now();
     reveal.answer = approvals
       .ask(view, share.tabId, AbortSignal.any([reveal.withdrawn.signal, shares.ending(share)]))
       .then(() => {
         reveal.approval.outcome = "allowed";
+        reveal.usableUntil = new Deadline(patience + shelfLifeMs);
       });
     reveal.answer.catch(() => {}).finally(() => setTimeout(() => this.release(id), patience + shelfLifeMs));
     this.#reveals.set(id, reveal);
@@ -145,10 +151,11 @@ export class Reveals {
     for (const id of this.#reveals.keys()) this.release(id);
   }
 
-  #spend({ share }: Job, fits: (reveal: Reveal) => boolean): Reveal {
+  #spend(job: Job, fits: (reveal: Reveal) => boolean): Reveal {
+    const { share } = job;
     for (const [id, reveal] of this.#reveals) {
-      const holds = reveal.share === share && reveal.origin === share.origin && reveal.approval.outcome === "allowed";
-      if (holds && fits(reveal) && this.#reveals.delete(id)) return reveal;
+      const holds = reveal.share === share && reveal.origin === share.origin && isSameCaller(reveal.caller, job);
+      if (holds && reveal.usableUntil?.passed === false && fits(reveal) && this.#reveals.delete(id)) return reveal;
     }
     throw notAllowed();
   }

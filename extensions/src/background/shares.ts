@@ -7,8 +7,6 @@ import { scrubberOf } from "./outbound";
 
 export interface Share extends WireShare {
   ref?: string;
-  /** When "Allow for 10 minutes" runs out. */
-  allowedUntil?: number;
   dialog?: Dialog & { offered?: string; forUser: { message: string; frameOrigin?: string } };
   /** The modifiers that `keydown` has left down. */
   held?: number;
@@ -169,7 +167,7 @@ export class Shares {
 
   end(share: Share, reason: EndReason): void {
     if (!this.#stored.live.includes(share)) return;
-    const ended: EndedShare = { ...share, reason, title: "", url: "", dialog: undefined, allowedUntil: undefined };
+    const ended: EndedShare = { ...share, reason, title: "", url: "", dialog: undefined };
     this.#stored.live = this.#stored.live.filter((other) => other !== share);
     this.#stored.ended = [...this.#stored.ended.slice(1 - keptEnded), ended];
     if (reason === "revoked" || reason === "revoked_by_user" || reason === "debugging_cancelled") {
@@ -195,7 +193,7 @@ export class Shares {
     if (!url || !origin || !covers(share, origin)) {
       this.end(share, "origin_changed");
     } else if (origin !== share.origin) {
-      this.update(share, { url, origin, title: title ?? "", allowedUntil: undefined, frameOrigins: [] });
+      this.update(share, { url, origin, title: title ?? "", frameOrigins: [] });
     } else if (url !== share.url) {
       this.update(share, { url, title: title ?? share.title });
     } else if (title !== undefined && title !== share.title) {

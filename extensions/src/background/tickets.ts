@@ -7,15 +7,18 @@ import {
   type Ticket as WireTicket,
   type Write as WireWrite,
 } from "../generated/protocol";
-import { Refusal } from "../shared/refusal";
-import type { Held } from "../shared/runtime-protocol";
+import { Deadline } from "../shared/deadline";
+import { isRefusal, Refusal } from "../shared/refusal";
+import { type Bounds, type Held, notCovered } from "../shared/runtime-protocol";
+import type { Intent } from "../shared/ui-protocol";
+import type { Allowances } from "./allowances";
 import type { Answer, Approvals } from "./approvals";
 import { DocumentGone, type PageDocument } from "./document";
 import type { Documents } from "./documents";
 import { unless } from "./emitter";
 import type { Frames } from "./frames";
 import { aimIn, describeIn, holdIn } from "./holding";
-import type { Job } from "./job";
+import { type Job, viewOfCaller } from "./job";
 import type { Plans } from "./plans";
 import type { Platform } from "./platform";
 import { approvalMode, type Question } from "./policy";
@@ -25,7 +28,6 @@ import { refuseMaskedText } from "./write-back";
 import { contextOf, intentOf, same, writeName, writeOf } from "./writes/table";
 import type { Act, Write } from "./writes/write";
 
-const allowanceMs = 10 * 60_000;
 /** How long an approved ticket may lie unused. */
 const shelfLifeMs = 60_000;
 /** An older aim is checked again before any input is sent, so that a Gateway cannot pick its moment. */
@@ -34,6 +36,8 @@ const freshAimMs = 100;
 export interface Ticket {
   id: string;
   share: Share;
+  /** Where the tab was when it was issued. */
+  origin: string;
   question: Question;
   write: Write;
   approval: Approval;
@@ -41,19 +45,22 @@ export interface Ticket {
   held: number;
   /** The other origin that the user was told its input would land in. */
   frameOrigin?: string;
+  /** What a batch's window said of it. */
+  shown?: Intent;
   /** Settles once the browser has handled the input that was sent. */
   sending?: Promise<unknown>;
   documentId?: string;
   /** Set for a write on an element. */
   document?: PageDocument;
   aim?: Aim;
-  aimedAt: number;
+  aimFreshUntil?: Deadline;
   /** A request is using it. */
   busy: boolean;
   misses: number;
   answer?: Promise<Answer>;
   withdrawn: AbortController;
-  expiry?: ReturnType<typeof setTimeout>;
+  /** Set while it lies unused. */
+  expiry?: { deadline: Deadline; timer: ReturnType<typeof setTimeout> };
 }
 
 export interface Parts {
@@ -62,6 +69,7 @@ export interface Parts {
   documents: Documents;
   frames: Frames;
   approvals: Approvals;
+  allowances: Allowances;
   platform(): Platform;
 }
 
@@ -82,30 +90,34 @@ export class Tickets {
   async authorize(job: Job, { params, forceApproval, plan }: WireWrite): Promise<WireTicket> {
     const { share } = job;
     const [op, held] = [writeName(job.op), share.held ?? 0];
+    const { origin } = share;
     const step = plan === undefined ? undefined : await this.#plans.take(plan, job, op, params);
     const write = await writeOf(op, params, contextOf(this.#parts, share, held, false));
     await refuseMaskedText(job, write, this.#parts.frames);
     const alwaysAsks = write.intent.usersClipboard === true;
     const question = {
       op,
+      caller: job,
       allowable: write.allowable,
       willAsk: params.approve === true,
       forced: forceApproval === true || alwaysAsks,
     };
-    const needed = approvalMode(question, share, this.#parts.profile.settings);
-    const planned = needed === "asked" && step && !alwaysAsks && (step.forced || !question.forced);
+    const needed = approvalMode(question, share, this.#parts);
+    const covered = step && !alwaysAsks && (step.forced || !question.forced) && isAsPlanned(step.shown, write);
+    const planned = covered && (needed === "asked" || needed === "allowance");
     const mode = planned ? "batch" : needed;
     const approval: Approval = { mode, outcome: planned ? "allowed" : mode === "asked" ? "pending" : "not_required" };
     const id = crypto.randomUUID();
     const ticket: Ticket = {
       id,
       share,
+      origin,
       question,
       write,
       approval,
       held,
-      frameOrigin: step?.frameOrigin,
-      aimedAt: 0,
+      frameOrigin: step?.shown.element?.frameOrigin,
+      shown: step?.shown,
       busy: false,
       misses: 0,
       withdrawn: new AbortController(),
@@ -115,7 +127,7 @@ export class Tickets {
       // What is stored is read or changed in this document, and in no later one of another origin.
       if (mode === "batch" && write.intent.store) ticket.documentId = await this.#parts.documents.currentId(share);
       if (mode === "asked") await this.#ask(job, ticket);
-      else await this.#aim(job, ticket);
+      else await this.#aimOrAsk(job, ticket);
       job.signal.throwIfAborted();
     } catch (cause) {
       this.release(id);
@@ -139,7 +151,7 @@ export class Tickets {
     const ticket = this.#take(job);
     try {
       if (!ticket.write.intent.files?.[chunk.file] || !ticket.document) throw noTicket();
-      ticket.expiry = void clearTimeout(ticket.expiry);
+      ticket.expiry = void clearTimeout(ticket.expiry?.timer);
       await ticket.document.call("stage", { ticket: ticket.id, chunk }, job).catch((cause) => {
         throw cause instanceof DocumentGone ? documentChanged() : cause;
       });
@@ -196,7 +208,7 @@ export class Tickets {
         });
       }
       const screened = ticket.aim?.frameOrigin;
-      if (!write.spot || Date.now() - ticket.aimedAt > freshAimMs || ticket.document?.isGone)
+      if (!write.spot || ticket.aimFreshUntil?.passed !== false || ticket.document?.isGone)
         await this.#aim(job, ticket);
       this.#checkStillPermitted(ticket);
       job.signal.throwIfAborted();
@@ -221,7 +233,7 @@ export class Tickets {
   release(id: string): void {
     const ticket = this.#tickets.get(id);
     if (!ticket) return;
-    clearTimeout(ticket.expiry);
+    clearTimeout(ticket.expiry?.timer);
     ticket.withdrawn.abort(
       this.#parts.shares.ending(ticket.share).reason ?? new Refusal("cancelled", "The request was withdrawn."),
     );
@@ -239,6 +251,7 @@ export class Tickets {
 
   #find({ ticket: id, share }: Job): Ticket {
     const ticket = this.#tickets.get(id);
+    if (ticket?.expiry?.deadline.passed) this.release(id);
     if (ticket?.share === share && !ticket.withdrawn.signal.aborted) return ticket;
     throw noTicket();
   }
@@ -252,14 +265,25 @@ export class Tickets {
   }
 
   /** The user may have tightened a switch since the ticket was issued. */
-  #checkStillPermitted({ question, share, approval, withdrawn }: Ticket): void {
+  #checkStillPermitted({ question, share, origin, approval, withdrawn }: Ticket): void {
     withdrawn.signal.throwIfAborted();
-    if (approvalMode(question, share, this.#parts.profile.settings) === "asked" && approval.outcome !== "allowed")
-      throw noTicket();
+    if (approval.outcome === "allowed" && share.origin !== origin) throw documentChanged();
+    if (approvalMode(question, share, this.#parts) === "asked" && approval.outcome !== "allowed") throw noTicket();
+  }
+
+  /** Only the element can tell that an allowance or a batch does not cover the write. */
+  async #aimOrAsk(job: Job, ticket: Ticket): Promise<void> {
+    try {
+      await this.#aim(job, ticket);
+    } catch (cause) {
+      if (!isRefusal(cause, "target_changed") || cause.failure.reason !== notCovered) throw cause;
+      ticket.approval = { mode: "asked", outcome: "pending" };
+      await this.#ask(job, ticket);
+    }
   }
 
   async #ask(job: Job, ticket: Ticket): Promise<void> {
-    const { approvals, documents, frames, shares } = this.#parts;
+    const { approvals, allowances, documents, frames, shares } = this.#parts;
     const { share, write } = ticket;
     approvals.refuseIfFull();
     let held: Held | undefined;
@@ -275,10 +299,11 @@ export class Tickets {
     const intent = intentOf(ticket.question.op, write, held);
     const offersAllowance = write.allowable && !ticket.question.forced;
     const { origin } = share;
-    const view = { agent: job.agent, origin, tabTitle: share.title, intent, offersAllowance };
+    ticket.origin = origin;
+    const view = { ...viewOfCaller(job), origin, tabTitle: share.title, intent, offersAllowance };
     ticket.answer = approvals.ask(view, share.tabId, ticket.withdrawn.signal).then((answer) => {
-      if (answer === "allowForAWhile" && share.origin === origin)
-        shares.update(share, { allowedUntil: Date.now() + allowanceMs });
+      if (answer === "allowForAWhile" && share.origin === origin && !shares.ending(share).aborted)
+        allowances.grant(share, job);
       ticket.approval.outcome = "allowed";
       return answer;
     });
@@ -300,7 +325,8 @@ export class Tickets {
       const aim = await frames.within(share, write.spot.frame, job, (venue, wait) => {
         if (seenByUser && venue.document !== ticket.document) throw documentChanged();
         ticket.document = venue.document;
-        return aimIn(this.#parts, share, venue, holdIn(venue, ticket.id, write), wait).catch((cause) => {
+        const hold = { ...holdIn(venue, ticket.id, write), bounds: boundsOf(ticket) };
+        return aimIn(this.#parts, share, venue, hold, wait).catch((cause) => {
           throw seenByUser && cause instanceof DocumentGone ? documentChanged() : cause;
         });
       });
@@ -315,14 +341,34 @@ export class Tickets {
         );
       }
       ticket.aim = { ...aim, held };
-      ticket.aimedAt = Date.now();
+      ticket.aimFreshUntil = new Deadline(freshAimMs);
     }
     if (!ticket.expiry) this.#shelve(ticket);
   }
 
   #shelve(ticket: Ticket): void {
-    if (this.#tickets.has(ticket.id)) ticket.expiry ??= setTimeout(() => this.release(ticket.id), shelfLifeMs);
+    if (!this.#tickets.has(ticket.id)) return;
+    ticket.expiry ??= {
+      deadline: new Deadline(shelfLifeMs),
+      timer: setTimeout(() => this.release(ticket.id), shelfLifeMs),
+    };
   }
+}
+
+function boundsOf({ approval, write, shown }: Ticket): Bounds | undefined {
+  if (approval.mode === "batch") return { kind: "shown", element: shown?.element, to: shown?.to };
+  if (approval.mode !== "allowance" || !write.spot) return undefined;
+  const { key, pressesEnter, button } = write.intent;
+  const clicks = write.need.kind === "click" && button !== "right";
+  return { kind: "origin", activates: clicks || key === "Enter" || key === " " || pressesEnter === true };
+}
+
+/** The history and the clipboard may have changed since a batch's window, or were not known to it. */
+function isAsPlanned(shown: Intent, write: Write): boolean {
+  const { url, text } = write.intent;
+  if (shown.text !== undefined && shown.text !== text) return false;
+  if (write.spot || write.act.primitive !== "navigation") return true;
+  return shown.url === undefined ? write.allowable : shown.url === url;
 }
 
 /** The runtime's input and the browser's do not stand for each other: in a frame, their coordinates differ. */

@@ -61,7 +61,18 @@ export interface Hold {
   ticket: string;
   spot: Spot;
   need: Need;
+  bounds?: Bounds;
 }
+
+/** What a consent that was given earlier leaves to be checked on the element. Beyond them, the write has to ask. */
+export type Bounds =
+  /** "Allow for 10 minutes". `activates` is whether the input follows a link or submits a form. */
+  | { kind: "origin"; activates: boolean }
+  /** The elements that a batch's window named for this step. */
+  | { kind: "shown"; element?: ElementView; to?: ElementView };
+
+/** The `reason` of the `target_changed` for a write beyond its bounds. */
+export const notCovered = "not_covered";
 
 export interface Held {
   element: ElementView;

@@ -1,5 +1,5 @@
 // What the popup and the approval window exchange with the background worker, each over a port of that name.
-import type { AccessMode, Dialog, FileInfo, operations, Point, Take } from "../generated/protocol";
+import type { AccessMode, Dialog, FileInfo, operations, Point, RemoteKind, Take } from "../generated/protocol";
 import type { CloudAction, CloudView } from "./cloud-protocol";
 
 export const popupPort = "popup";
@@ -43,6 +43,18 @@ export type LinkState =
   | "update_extension"
   | "update_gateway";
 
+export interface CallerView {
+  /** The name that it gave itself. */
+  agent: string;
+  /** Missing for a caller on the Gateway's machine. */
+  via?: RemoteKind;
+}
+
+/** A running "Allow for 10 minutes". */
+export interface AllowanceView extends CallerView {
+  leftMs: number;
+}
+
 export interface ShareView {
   tabId: number;
   /** Missing until a Gateway has named the share. */
@@ -51,8 +63,7 @@ export interface ShareView {
   origin: string;
   accessMode: AccessMode;
   readOnly: boolean;
-  /** When "Allow for 10 minutes" runs out, in epoch milliseconds. */
-  allowedUntil?: number;
+  allowances: AllowanceView[];
   /** The user has refused or withdrawn the browser's permission for its site. */
   barred: boolean;
   /** The other origins that have frames in the page. */
@@ -187,8 +198,7 @@ export interface PlannedStep {
 }
 
 /** Sent once, when the window connects. Every string in it comes from a page or an agent. */
-export interface ApprovalView {
-  agent: string;
+export interface ApprovalView extends CallerView {
   origin: string;
   tabTitle: string;
   /** One write, or those of a batch. */

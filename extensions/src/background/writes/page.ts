@@ -3,16 +3,19 @@ import { Refusal } from "../../shared/refusal";
 import { covers, type Share, webOrigin } from "../shares";
 import type { Context, Write, Writes } from "./write";
 
+/** An entry of the history whose address is not known may be on another origin. */
 function travelling(share: Share, journey: Journey, url?: string): Write {
   return {
-    allowable: true,
+    allowable: url === undefined ? !journey.steps : webOrigin(url) === share.origin,
     intent: { url, endsShare: url !== undefined && !covers(share, webOrigin(url)) },
     act: { primitive: "navigation", journey },
   };
 }
 
 async function throughHistory(steps: number, { share, platform, ahead }: Context): Promise<Write> {
-  return travelling(share, { steps }, ahead ? undefined : (await platform.history(share, steps)).url);
+  // Where a later step leads is judged when its turn comes.
+  if (ahead) return { ...travelling(share, { steps }), allowable: true };
+  return travelling(share, { steps }, (await platform.history(share, steps)).url);
 }
 
 export const pageWrites: Writes<"navigate" | "back" | "forward" | "reload" | "dialog" | "eval"> = {

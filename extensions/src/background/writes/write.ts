@@ -38,7 +38,7 @@ interface TabWrite {
 export type Write = (ElementWrite | TabWrite) & {
   /** The page adds the element. */
   intent: Omit<Intent, "op">;
-  /** "Allow for 10 minutes" covers input and navigation, and nothing else. */
+  /** "Allow for 10 minutes" covers input and navigation within the origin, and nothing else. */
   allowable: boolean;
 };
 

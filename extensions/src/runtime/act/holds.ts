@@ -6,6 +6,7 @@ import { isLive } from "../dom/tree";
 import type { Page } from "../page";
 import { outline } from "../paint";
 import { NotYet, nextTask, type Patience, until } from "../until";
+import { checkBounds } from "./bounds";
 import { checking } from "./checking";
 import { dragging } from "./dragging";
 import { editing } from "./editing";
@@ -84,6 +85,7 @@ export class Holds {
       const missed = earlier?.guard?.landing.arrival === "missed" && earlier.ready.element;
       if (missed && isLive(missed) && !(await staysStill(missed))) throw this.#moving(missed);
       const ready = await this.#ready(hold, pinned);
+      checkBounds(hold, ready.receiver, () => this.peek(hold));
       const identity = this.#identity(ready);
       const element = this.#page.identify(ready.receiver);
       const guard = await this.#manner(hold).arm(ready, {

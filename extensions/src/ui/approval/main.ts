@@ -1,8 +1,9 @@
 import { type ApprovalAction, type ApprovalView, approvalPort } from "../../shared/ui-protocol";
+import { callerName } from "../common/caller";
 import { onPress } from "../common/controls";
-import { find, setContent } from "../common/dom";
+import { create, find, setContent } from "../common/dom";
 import { foreignLine } from "../common/foreign-text";
-import { localisePage } from "../common/i18n";
+import { localisePage, phrase } from "../common/i18n";
 import { armAfterPause } from "./arming";
 import { askForMicrophone } from "./microphone";
 import { requestView } from "./request";
@@ -19,6 +20,7 @@ port.onMessage.addListener((view: ApprovalView) => {
   needsMicrophone = !Array.isArray(view.intent) && view.intent.recording?.mic === true;
   setContent(find("#tab-title"), foreignLine(view.tabTitle));
   allowForAWhile.hidden = !view.offersAllowance;
+  setContent(find("#allowance-note"), phrase("allowForAWhileNote", create("b", "one-line", callerName(view))));
   find("#allowance-note").hidden = !view.offersAllowance;
   requestView()(view);
   document.body.removeAttribute("aria-busy");

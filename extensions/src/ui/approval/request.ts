@@ -1,8 +1,9 @@
 import type { ForwardedRequest } from "../../shared/pairing-protocol";
 import type { Intent } from "../../shared/ui-protocol";
+import { callerName, callerRoute } from "../common/caller";
 import { keepTicking, timeLeft } from "../common/countdown";
 import { find, setContent } from "../common/dom";
-import { foreignLine, foreignOrigin } from "../common/foreign-text";
+import { foreignOrigin } from "../common/foreign-text";
 import { message } from "../common/i18n";
 import { renderBatch } from "./batch";
 import { renderDetails } from "./details";
@@ -16,9 +17,10 @@ export function requestView(): (request: ForwardedRequest & { tabTitle?: string 
     setContent(find("#countdown"), deadline ? message("expiresIn", timeLeft(deadline)) : "");
   keepTicking(showTimeLeft);
   const updateHint = hintWhileMoreBelow(find("#request"), find("#request-more"));
-  return ({ agent, origin, tabTitle = "", intent, expiresAt }) => {
+  return ({ agent, via, origin, tabTitle = "", intent, expiresAt }) => {
     const { summary, details } = Array.isArray(intent) ? renderBatch(intent, { origin, tabTitle }) : renderOne(intent);
-    setContent(find("#agent"), agent.trim() ? foreignLine(agent) : message("unnamedAgent"));
+    setContent(find("#agent"), callerName({ agent }));
+    setContent(find("#agent-route"), callerRoute({ agent, via }));
     setContent(find("#origin"), foreignOrigin(origin));
     for (const part of document.querySelectorAll<HTMLElement>(".of-tab")) part.hidden = origin === "";
     setContent(find("#summary"), summary);

@@ -1,8 +1,10 @@
+import { Deadline } from "../../shared/deadline";
 import { permissionFor } from "../../shared/traits";
 import type { ShareView } from "../../shared/ui-protocol";
+import { callerName, callerRoute } from "../common/caller";
 import { onPress, onSwitch } from "../common/controls";
 import { timeLeft } from "../common/countdown";
-import { find, setContent } from "../common/dom";
+import { create, find, setContent } from "../common/dom";
 import { foreignLine, foreignOrigin } from "../common/foreign-text";
 import { localise, message } from "../common/i18n";
 import { frameRows } from "./frame-rows";
@@ -27,7 +29,7 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
   const stopRecording = find(".stop-recording", element);
   const renderFrames = frameRows(find(".frames", element), tabId, send);
   const allowSite = find(".allow-site", element);
-  let allowedUntil = 0;
+  let allowances: { line: HTMLElement; deadline: Deadline }[] = [];
   let origin = "";
 
   // Every row has the same controls, so each says which tab it is for.
@@ -42,10 +44,13 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
   onPress(stopRecording, () => send({ type: "stopRecording" }));
 
   function tick(): void {
-    const over = allowedUntil <= Date.now();
+    const over = allowances.every(({ deadline }) => deadline.passed);
     // Assigning an equal value would count as a change, and Firefox resizes the popup after each.
     for (const part of [find(".allowance", element), endAllowance]) part.toggleAttribute("hidden", over);
-    setContent(find(".time-left", element), over ? "" : message("allowanceLeft", timeLeft(allowedUntil)));
+    for (const { line, deadline } of allowances) {
+      line.toggleAttribute("hidden", deadline.passed);
+      setContent(find(".time-left", line), message("allowanceLeft", timeLeft(Date.now() + deadline.leftMs)));
+    }
   }
 
   function render(share: ShareView): void {
@@ -58,7 +63,15 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
     renderFrames(share.frames);
     find(".recording", element).hidden = !share.recording;
     setContent(find(".recording p", element), message(share.recording?.mic ? "recordingWithMicrophone" : "recording"));
-    allowedUntil = share.allowedUntil ?? 0;
+    allowances = share.allowances.map((allowance) => {
+      const [name, route] = [
+        create("b", "one-line", callerName(allowance)),
+        create("span", "route", callerRoute(allowance)),
+      ];
+      const timer = Object.assign(create("span", "time-left"), { role: "timer" });
+      return { line: create("p", "", name, route, timer), deadline: new Deadline(allowance.leftMs) };
+    });
+    find(".allowed-callers", element).replaceChildren(...allowances.map(({ line }) => line));
     tick();
   }
 
