@@ -1,4 +1,5 @@
 // A rule is a host, "*." and a domain, or a /regular expression/, with an optional scheme before and port after.
+import { parse as parseHost } from "tldts";
 
 export type RuleFault = "ruleInvalid" | "ruleBadExpression" | "ruleTooWide" | "ruleScheme" | "rulePath";
 
@@ -9,12 +10,11 @@ interface Rule {
 }
 
 const form = /^(?:([a-z][a-z0-9+.-]*):\/\/)?(\/.+\/|\[[0-9a-f:]+\]|[^/:\s]+)(?::(\d{1,5}))?(\/.*)?$/i;
-/** Hosts that no one means. A rule that takes in one of them takes in strangers. */
-const strangers = ["qzxv", "k7-wj3.qzxv9", "www.qzxvk"].flatMap((name) =>
-  ["com", "net", "org", "io", "dev", "app", "de", "jp", "co.uk", "co.jp", "com.au", "com.br"].map(
-    (suffix) => `${name}.${suffix}`,
-  ),
-);
+/** Names that no one means. A rule that takes in one of them under a public suffix takes in strangers. */
+const strangers = ["qzxv", "k7-wj3.qzxv9", "www.qzxvk"];
+const commonSuffixes = ["com", "net", "org", "io", "dev", "app", "de", "jp", "co.uk", "co.jp", "com.au", "com.br"];
+const alphabets = ["abcdefghijklmnopqrstuvwxyz", "0123456789"];
+const mostWords = 30;
 
 /** The lines of a text as it was typed or pasted. */
 export function linesOf(text: string): string[] {
@@ -47,24 +47,64 @@ function parse(line: string): Rule | RuleFault {
   const matches = hostMatcher(host);
   if (typeof matches === "string") return matches;
   if (!base) return "ruleInvalid";
-  return strangers.some(matches) ? "ruleTooWide" : { protocol: base.protocol, port: base.port, matches };
+  return { protocol: base.protocol, port: base.port, matches };
 }
 
 function hostMatcher(given: string): Rule["matches"] | RuleFault {
-  if (given.startsWith("/")) {
-    try {
-      // Compiled by itself first, or "a)|(b" would slip out of the anchors.
-      const whole = new RegExp(`^(?:${new RegExp(given.slice(1, -1)).source})$`, "i");
-      return (host) => whole.test(host);
-    } catch {
-      return "ruleBadExpression";
-    }
-  }
+  if (given.startsWith("/")) return expressionMatcher(given.slice(1, -1));
   if (/^[*.]+$/.test(given) && given.includes("*")) return "ruleTooWide";
   const below = given.startsWith("*.");
   const name = below ? given.slice(2) : given;
   const domain = /[*@?#\\]/.test(name) ? undefined : URL.parse(`https://${name}`)?.hostname;
   if (!domain || !/^([\w-]+(\.[\w-]+)*|\[.+\])$/.test(domain)) return "ruleInvalid";
-  if (below && !domain.includes(".") && domain !== "localhost") return "ruleTooWide";
-  return (host) => (below ? host.endsWith(`.${domain}`) : host === domain);
+  if (!below) return (host) => host === domain;
+  // A public suffix can also lie below the domain, as s3.amazonaws.com does.
+  const hasOneOwner = (host: string): boolean => (registeredDomain(host) ?? "").length <= domain.length;
+  if ((!domain.includes(".") && domain !== "localhost") || !hasOneOwner(`qzxv.${domain}`)) return "ruleTooWide";
+  return (host) => host.endsWith(`.${domain}`) && hasOneOwner(host);
+}
+
+function expressionMatcher(source: string): Rule["matches"] | RuleFault {
+  let whole: RegExp;
+  try {
+    // Compiled by itself first, or "a)|(b" would slip out of the anchors.
+    whole = new RegExp(`^(?:${new RegExp(source).source})$`, "i");
+  } catch {
+    return "ruleBadExpression";
+  }
+  const matches = (host: string): boolean => whole.test(host) && !leavesOwnerOpen(whole, host);
+  const words =
+    source
+      .replace(/\\[a-z]|\[[^\]]*\]/gi, " ")
+      .toLowerCase()
+      .match(/[a-z0-9][a-z0-9-]*/g)
+      ?.slice(-mostWords) ?? [];
+  const suffixes = words.flatMap((word, i) => [
+    words.slice(i).join("."),
+    ...words.slice(i + 1).map((later) => `${word}.${later}`),
+  ]);
+  const samples = [...commonSuffixes, ...suffixes].flatMap((suffix) => strangers.map((name) => `${name}.${suffix}`));
+  return samples.some((host) => whole.test(host) && !matches(host)) ? "ruleTooWide" : matches;
+}
+
+/**
+ * No set of samples finds every expression that is too wide, so each host is judged too. If any letter or any digit
+ * would do at some place of its registered domain, a stranger can register a name that matches.
+ */
+function leavesOwnerOpen(expression: RegExp, host: string): boolean {
+  const owner = registeredDomain(host) ?? "";
+  for (let at = host.length - owner.length; at < host.length; at++) {
+    const fits = (character: string): boolean => expression.test(host.slice(0, at) + character + host.slice(at + 1));
+    if (host[at] !== "." && alphabets.some((alphabet) => [...alphabet].every(fits))) return true;
+  }
+  return false;
+}
+
+/** The part of a host that someone has registered under a public suffix. Addresses and private names have none. */
+function registeredDomain(host: string): string | undefined {
+  const { domain, publicSuffix, isIcann, isPrivate } = parseHost(host, {
+    allowPrivateDomains: true,
+    extractHostname: false,
+  });
+  return isIcann || isPrivate ? (domain ?? publicSuffix ?? undefined) : undefined;
 }

@@ -14,7 +14,8 @@ export const domainRulesSection: Section = (send) => {
   function render(): void {
     if (!state) return;
     const { lines, active } = state.domainRules;
-    const previewing = !active && lines.length > 0 && linesOf(input.value).join("\n") === lines.join("\n");
+    const previewing =
+      !active && lines.length > 0 && !lines.some(faultOf) && linesOf(input.value).join("\n") === lines.join("\n");
     find("#rules-check").hidden = active || previewing;
     find("#rules-preview").hidden = find("#rules-use").hidden = !previewing;
     find("#rules-stop").hidden = find("#rules-flag").hidden = !active;
@@ -49,8 +50,11 @@ export const domainRulesSection: Section = (send) => {
   onPress(find("#rules-stop"), () => send({ type: "useRules", on: false }));
 
   return (next) => {
-    if (!state || state.cloud?.service?.isolated !== next.cloud?.service?.isolated)
+    if (!state || state.cloud?.service?.isolated !== next.cloud?.service?.isolated) {
       input.value = next.domainRules.lines.join("\n");
+      // A stored rule that has since become too wide shares nothing.
+      showFault(next.domainRules.lines.find(faultOf));
+    }
     state = next;
     render();
   };
