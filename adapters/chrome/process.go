@@ -22,7 +22,9 @@ const ExtensionID = "fbkceonhfeogdllkebalibpmaanfohng"
 // StartOptions describe an isolated browser.
 type StartOptions struct {
 	ProfileDir string
-	Headless   bool
+	// DownloadDir, if set, takes the place of the user's own Downloads folder.
+	DownloadDir string
+	Headless    bool
 	// Env is added to this process's environment.
 	Env []string
 	// Flags are added to the browser's command line.
@@ -39,6 +41,11 @@ type Process struct {
 
 // Start starts a browser that shows one blank tab.
 func Start(options StartOptions) (_ *Process, err error) {
+	if options.DownloadDir != "" {
+		if err := setDownloadDir(options.ProfileDir, options.DownloadDir); err != nil {
+			return nil, err
+		}
+	}
 	p := &Process{headless: options.Headless}
 	env := append(localeFor(options.ProfileDir), options.Env...)
 	if p.Running, err = Places().Start(options.ProfileDir, flags(options), env, p.start); err != nil {

@@ -22,7 +22,9 @@ const portFile = "MarionetteActivePort"
 // StartOptions describe an isolated browser.
 type StartOptions struct {
 	ProfileDir string
-	Headless   bool
+	// DownloadDir, if set, takes the place of the user's own Downloads folder.
+	DownloadDir string
+	Headless    bool
 	// Granted are optional permissions that the extension has without a prompt.
 	Granted []string
 	// Env is added to this process's environment, Flags to the browser's command line, and Prefs to its settings.
@@ -67,7 +69,7 @@ func prepareProfile(options StartOptions) error {
 	if err := os.Remove(filepath.Join(dir, portFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return errors.Join(writePrefs(dir, options.Prefs), writeGrants(dir, options.Granted))
+	return errors.Join(writePrefs(options), writeGrants(dir, options.Granted))
 }
 
 func flags(options StartOptions) []string {

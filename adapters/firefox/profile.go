@@ -68,9 +68,13 @@ func IsolatedPrefs() Prefs {
 }
 
 // writePrefs writes user.js, which Firefox reads at every start.
-func writePrefs(profileDir string, extra Prefs) error {
+func writePrefs(options StartOptions) error {
 	prefs := IsolatedPrefs()
-	maps.Copy(prefs, extra)
+	if options.DownloadDir != "" {
+		const customFolder = 2
+		prefs["browser.download.folderList"], prefs["browser.download.dir"] = customFolder, options.DownloadDir
+	}
+	maps.Copy(prefs, options.Prefs)
 	var script []byte
 	for _, name := range slices.Sorted(maps.Keys(prefs)) {
 		value, err := json.Marshal(prefs[name])
@@ -79,7 +83,7 @@ func writePrefs(profileDir string, extra Prefs) error {
 		}
 		script = fmt.Appendf(script, "user_pref(%q, %s);\n", name, value)
 	}
-	return os.WriteFile(filepath.Join(profileDir, "user.js"), script, 0o600)
+	return os.WriteFile(filepath.Join(options.ProfileDir, "user.js"), script, 0o600)
 }
 
 // writeGrants records optional permissions as granted to the extension, in place of those from an earlier run. A

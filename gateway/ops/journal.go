@@ -55,7 +55,8 @@ func journalOps() []Op {
 		{
 			Name: "download", Summary: "List what a tab has downloaded", Class: Read, Tab: Required, Needs: adapters.Journaling, Waits: true,
 			Notes: "Gives `downloads`: `url`, `filename`, `state`, `bytes`, and the final `path` or an `unavailableReason`. " +
-				"It never gives the content, nor another tab's downloads.",
+				"It never gives the content, nor another tab's downloads. A launched browser saves to a folder of its own under " +
+				"`downloads` in the state folder, which stays when it closes.",
 			Params: []Param{{Name: "wait", Kind: Bool, Keep: KeepValue, Help: "until one has ended that no earlier --wait gave, and none is running"}},
 			Main:   []string{"downloads"}, Example: "abg download t1 --wait",
 		},

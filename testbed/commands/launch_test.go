@@ -3,6 +3,7 @@ package commands_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -30,7 +31,9 @@ func TestLaunchGivesAUsableIsolatedBrowser(t *testing.T) { withEachBrowser(t, la
 
 func launchIsUsable(t *testing.T, browser launching) {
 	g, site := NewGateway(t).With("ABG_AGENT=launcher"), NewSite(t)
-	page := site.Page(`<title>日本語 <&> $(x)</title><button onclick="this.textContent = 'Pressed'">Press</button>`)
+	file := site.Page("kept", "Content-Disposition", "attachment; filename=report.txt")
+	page := site.Page(`<title>日本語 <&> $(x)</title><button onclick="this.textContent = 'Pressed'">Press</button>
+		<a href="` + file + `" download="report.txt">Save</a>`)
 	launched := g.OK(browser.args(page)...)
 	ref := launched.At("ref").String()
 	Equal(t, g.Run("get", "title", ref).Stdout, `{"value":"日本語 <&> $(x)"}`+"\n")
@@ -45,14 +48,24 @@ func launchIsUsable(t *testing.T, browser launching) {
 	Contains(t, g.Run("__complete", "get", "text", "").Stdout, ref+"\t日本語 x\n")
 	Contains(t, g.Run("__complete", "get", "").Stdout, "editable-value\n")
 
+	var saved []string
+	for range 2 {
+		g.OK("click", ref, "--selector", "a")
+		saved = append(saved, g.OK("download", ref, "--wait").At("downloads", -1, "path").String())
+	}
+
 	blank := g.OK(browser.args("--allow-eval")...).At("ref").String()
 	g.OK("navigate", blank, page)
-	Equal(t, g.OK("eval", blank, "--script", "return document.body.innerText").At("value"), "Press")
+	Equal(t, g.OK("eval", blank, "--script", "return document.body.innerText").At("value"), "Press Save")
 
 	Equal(t, g.OK("launch", "--close").At("closed"), 2)
 	Contains(t, g.Fails("tab_not_shared", "read", ref).At("reason"), "_closed")
 	left, _ := os.ReadDir(filepath.Join(g.Home, "temporary"))
 	Equal(t, len(left), 0)
+	kept, _ := filepath.Glob(filepath.Join(g.Home, "downloads", "*", "*"))
+	slices.Sort(saved)
+	Equal(t, kept, saved)
+	Equal(t, ReadFile(t, saved[0])+ReadFile(t, saved[1]), "<!doctype html>kept<!doctype html>kept")
 }
 
 func TestANamedProfileKeepsItsStateAndItsSwitches(t *testing.T) {

@@ -9,11 +9,10 @@ import (
 
 func firefoxOptions(options Options, downloads string) firefox.StartOptions {
 	start := firefox.StartOptions{
-		ProfileDir: options.Profile, Headless: options.Desktop == nil, Prefs: testPrefs(),
+		ProfileDir: options.Profile, DownloadDir: downloads, Headless: options.Desktop == nil, Prefs: testPrefs(),
 		Flags: append([]string{"--remote-allow-system-access"}, options.Flags...),
 		Env:   append([]string{"HOME=" + options.Profile}, options.Env...),
 	}
-	start.Prefs["browser.download.dir"] = downloads
 	if options.Desktop != nil {
 		start.Env = append(start.Env, options.Desktop.env)
 	}
@@ -31,7 +30,7 @@ func firefoxOptions(options Options, downloads string) firefox.StartOptions {
 // testPrefs leave alone what a page or the extension could notice, such as site isolation and the popup blocker.
 func testPrefs() firefox.Prefs {
 	prefs := firefox.Prefs{
-		"browser.download.folderList": 2, "browser.download.alwaysOpenPanel": false, "browser.download.panel.shown": true,
+		"browser.download.alwaysOpenPanel": false, "browser.download.panel.shown": true,
 		// No name but localhost resolves.
 		"network.proxy.type": 0, "network.dns.disabled": true,
 		// Prompts and new pages ignore clicks at first, against clickjacking.

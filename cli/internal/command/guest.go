@@ -86,7 +86,7 @@ func (g *Guest) reach(path string) error {
 	file, err := resolve(path)
 	state, _ := resolve(home.Dir)
 	holds := func(folder string) bool { return inside(folder, file) }
-	saved := holds(filepath.Join(state, "screenshots")) || holds(filepath.Join(state, "recordings"))
+	saved := slices.ContainsFunc([]string{"screenshots", "recordings", "downloads"}, func(name string) bool { return holds(filepath.Join(state, name)) })
 	user, _ := os.UserHomeDir()
 	states := []string{state, filepath.Join(user, ".abg"), filepath.Join(user, ".abg-dev")}
 	if err == nil && (saved || !slices.ContainsFunc(states, holds) && slices.ContainsFunc(g.Roots, holds)) {

@@ -14,7 +14,7 @@ import (
 type browserKind struct {
 	name   string
 	places program.Places
-	start  func(ctx context.Context, profileDir string, options gateway.LaunchOptions) (process, error)
+	start  func(ctx context.Context, profileDir, downloadDir string, options gateway.LaunchOptions) (process, error)
 }
 
 // A process is an isolated browser. It quits when the Gateway does.
@@ -30,9 +30,9 @@ func browserKinds() []browserKind {
 	return []browserKind{{"chrome", chrome.Places(), startChrome}, {"firefox", firefox.Places(), startFirefox}}
 }
 
-func startChrome(_ context.Context, profileDir string, options gateway.LaunchOptions) (process, error) {
+func startChrome(_ context.Context, profileDir, downloadDir string, options gateway.LaunchOptions) (process, error) {
 	return chrome.Start(chrome.StartOptions{
-		ProfileDir: profileDir, Headless: options.Headless, Env: displayOf(options),
+		ProfileDir: profileDir, DownloadDir: downloadDir, Headless: options.Headless, Env: displayOf(options),
 		Flags: []string{
 			// The bar would only say what launching has already said.
 			"--silent-debugger-extension-api",
@@ -42,8 +42,8 @@ func startChrome(_ context.Context, profileDir string, options gateway.LaunchOpt
 	})
 }
 
-func startFirefox(ctx context.Context, profileDir string, options gateway.LaunchOptions) (process, error) {
-	start := firefox.StartOptions{ProfileDir: profileDir, Headless: options.Headless, Env: displayOf(options)}
+func startFirefox(ctx context.Context, profileDir, downloadDir string, options gateway.LaunchOptions) (process, error) {
+	start := firefox.StartOptions{ProfileDir: profileDir, DownloadDir: downloadDir, Headless: options.Headless, Env: displayOf(options)}
 	if options.AllowEval {
 		start.Granted = []string{"userScripts"}
 	}

@@ -32,6 +32,8 @@ type launcher struct {
 type launched struct {
 	gateway.LaunchOptions
 	dir string
+	// downloads outlasts the browser, unless it is empty.
+	downloads string
 	// close makes the browser quit, or gives up starting it.
 	close context.CancelFunc
 	// cleaned is closed once the browser has quit and its temporary profile is gone.
@@ -50,7 +52,7 @@ func (l *launcher) Launch(ctx context.Context, options gateway.LaunchOptions) (p
 		return 0, fault.New(fault.LaunchFailed, "There is no display for the browser's window.").WithHint("Add --headless.")
 	}
 	closing, closeBrowser := context.WithCancel(context.Background())
-	entry := &launched{options, l.dirOf(options), closeBrowser, make(chan struct{})}
+	entry := &launched{options, l.dirOf(options), l.downloadsOf(options), closeBrowser, make(chan struct{})}
 	if err := l.reserve(entry); err != nil {
 		return 0, err
 	}
@@ -93,6 +95,14 @@ func (l *launcher) dirOf(options gateway.LaunchOptions) string {
 	}
 }
 
+func (l *launcher) downloadsOf(options gateway.LaunchOptions) string {
+	name := filepath.Base(l.dirOf(options))
+	if options.Profile == "" {
+		name = time.Now().Format("20060102-150405.") + name[:min(len(name), 6)]
+	}
+	return l.home.Path("downloads", name)
+}
+
 func (l *launcher) reserve(entry *launched) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -111,10 +121,14 @@ func (l *launcher) start(ctx context.Context, entry *launched) (process, error) 
 	if err := writeExtension(kind.name, filepath.Join(entry.dir, "extension"), l.secret, sandbox); err != nil {
 		return nil, err
 	}
-	return kind.start(ctx, filepath.Join(entry.dir, "browser"), entry.LaunchOptions)
+	if err := os.MkdirAll(entry.downloads, 0o700); err != nil {
+		return nil, err
+	}
+	return kind.start(ctx, filepath.Join(entry.dir, "browser"), entry.downloads, entry.LaunchOptions)
 }
 
 func (l *launcher) release(entry *launched) {
+	_ = os.Remove(entry.downloads) // It fails if there is a file in it.
 	if entry.Profile == "" {
 		_ = os.RemoveAll(entry.dir)
 	}
