@@ -67,7 +67,7 @@ func TestAMemberInChrome(t *testing.T) {
 	front := team.NewFront(t)
 	service := team.NewService(t, team.Options{Origin: front.Origin, Provider: true})
 	front.SendTo(service)
-	s := shopper{person: newPerson(t, service, Options{Kind: "chrome"}), admin: service.Admin(t), front: front}
+	s := shopper{person: newPerson(t, service, Options{Kind: "chrome", Extension: allowedOnOtherSite(t)}), admin: service.Admin(t), front: front}
 	s.tab = s.Visit(shop)
 	s.orders = s.Site.Page("Order 17")
 
@@ -100,7 +100,7 @@ func TestAMemberInChrome(t *testing.T) {
 		name string
 		run  func(shopper)
 	}{
-		{"reads, looks and clicks", shopper.readsLooksAndClicks}, {"files", shopper.sendsFilesAsContent}, {"values", shopper.isAskedAboutValues},
+		{"reads, looks and clicks", shopper.readsLooksAndClicks}, {"files", shopper.sendsFilesAsContent}, {"pictures", shopper.picturesFollowTheRuleForText}, {"values", shopper.isAskedAboutValues},
 		{"forced approval", shopper.isAskedByPolicy}, {"the command line", shopper.usesTheCommandLine}, {"pages", shopper.usesThePages},
 		{"local use", shopper.goesBackToThisMachine}, {"a stand-in service", shopper.meetsAStandIn},
 	} {

@@ -1,6 +1,7 @@
 package cloud_test
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ func newPerson(t *testing.T, service *team.Service, options Options) person {
 	t.Helper()
 	g := NewGateway(t)
 	// As it is packaged: with no port and no key.
-	options.Extension = Root() + "/extensions/dist/" + options.Kind
+	options.Extension = cmp.Or(options.Extension, Root()+"/extensions/dist/"+options.Kind)
 	return person{UserAt(t, g, options), t, service}
 }
 

@@ -54,6 +54,12 @@ func launchIsUsable(t *testing.T, browser launching) {
 		saved = append(saved, g.OK("download", ref, "--wait").At("downloads", -1, "path").String())
 	}
 
+	// No one could open a frame here.
+	g.OK("navigate", ref, site.Page(`<body style="margin: 0"><iframe src="`+NewOtherSite(t).Page(`<body style="background: #f00">Inside<input type=password value=hunter2>`)+`"></iframe>`))
+	Equal(t, g.Raw("get", "text", ref, "body", "--frame", "@f1"), "Inside")
+	g.Fails("secret_field", "get", "value", ref, "input", "--frame", "@f1")
+	Equal(t, g.Screenshot(ref).Colour(100, 100), "#ff0000")
+
 	blank := g.OK(browser.args("--allow-eval")...).At("ref").String()
 	g.OK("navigate", blank, page)
 	Equal(t, g.OK("eval", blank, "--script", "return document.body.innerText").At("value"), "Press Save")

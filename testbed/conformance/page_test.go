@@ -2,7 +2,6 @@ package conformance_test
 
 import (
 	"encoding/json"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -126,10 +125,9 @@ func TestHistoryDialogsAndBatches(t *testing.T) {
 				return
 			}
 			Equal(t, p.ok("pdf", "--out", path).At("bytes"), len(ReadFile(t, path)))
-			text, err := exec.Command("pdftotext", path, "-").Output()
-			Check(t, err)
-			Contains(t, string(text), "Invoice 42")
-			Lacks(t, string(text), "Tr0ub4dor")
+			text := TextOfPDF(t, []byte(ReadFile(t, path)))
+			Contains(t, text, "Invoice 42")
+			Lacks(t, text, "Tr0ub4dor")
 			p.Eval("secret.type = 'text'")
 			p.fails("secret_field", "pdf", "--out", path)
 			p.fails("invalid_argument", "pdf", "--out", filepath.Join(path, "none.pdf"))

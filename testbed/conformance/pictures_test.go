@@ -2,7 +2,6 @@ package conformance_test
 
 import (
 	"image"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -19,9 +18,7 @@ func (p tab) textOfPDF() string {
 	p.t.Helper()
 	out := filepath.Join(TempDir(p.t), "page.pdf")
 	p.ok("pdf", "--out", out)
-	text, err := exec.CommandContext(p.t.Context(), "pdftotext", out, "-").Output()
-	Check(p.t, err)
-	return string(text) + ReadFile(p.t, out)
+	return TextOfPDF(p.t, []byte(ReadFile(p.t, out))) + ReadFile(p.t, out)
 }
 
 func TestPicturesFollowTheRuleForText(t *testing.T) {

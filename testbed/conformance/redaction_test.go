@@ -5,6 +5,9 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/heapprofiler"
+
 	. "abg/testbed/driver"
 )
 
@@ -138,6 +141,23 @@ func TestRedaction(t *testing.T) {
 				Equal(t, saved.At("masked"), `["secret"]`)
 				Lacks(t, saved, "ab_", "Cd", "_gh")
 			}},
+
+		"password fields that the page has dropped are collected": {`<input type=password value=hunter2>`, func(t *testing.T, p tab) {
+			page, canCollect := p.Page.(*ChromePage)
+			if !canCollect {
+				t.Skip("Not run: only Chrome collects its garbage on request.")
+			}
+			p.ok("get title")
+			p.Eval(`dropped = Array.from({length: 50}, (_, i) => new WeakRef(document.body.appendChild(Object.assign(document.createElement("input"), {type: "password", value: "secret-" + i})))), 0`)
+			p.ok("snapshot")
+			p.Eval(`dropped.forEach(field => field.deref().remove())`)
+			Eventually(t, "they are collected", func() bool {
+				CDP(t, page.Session, heapprofiler.CollectGarbage, cdp.Empty{})
+				return p.Eval("dropped.filter(field => field.deref()).length").Int() == 0
+			})
+			p.Eval(`document.body.append("It was secret-17")`)
+			Contains(t, p.raw("get text", "body"), "It was "+dots)
+		}},
 
 		"invisible punctuation": {`<p>Balance <span style="color: transparent">-</span>120<span style="opacity: 0">.</span>00</p>`, func(t *testing.T, p tab) {
 			Contains(t, p.raw("snapshot", "--compact"), "Balance 12000")

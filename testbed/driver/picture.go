@@ -7,6 +7,7 @@ import (
 	_ "image/jpeg" // Screenshots come in both formats.
 	"image/png"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 )
@@ -64,4 +65,14 @@ func KeepPicture(t testing.TB, name string, picture Picture) {
 		Check(t, png.Encode(&file, picture))
 		Check(t, os.WriteFile(filepath.Join(dir, name+".png"), file.Bytes(), 0o600))
 	}
+}
+
+// TextOfPDF is all the text that can be extracted from one, in whatever colour it is.
+func TextOfPDF(t testing.TB, pdf []byte) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "pdftotext", "-", "-")
+	command.Stdin = bytes.NewReader(pdf)
+	text, err := command.Output()
+	Check(t, err)
+	return string(text)
 }

@@ -9,7 +9,7 @@ import (
 
 func TestSixteenCallersOverFiftyTabs(t *testing.T) {
 	const callers, tabs, writes = 16, 50, 160
-	g, random := NewGateway(t), seeded(t)
+	g, random := NewGateway(t), Seeded(t)
 	till := newTill(NewSite(t), writes)
 	refs := []string{g.Raw("launch", till.URL, "--headless", "--timeout", "60000")}
 	for len(refs) < tabs {

@@ -11,7 +11,7 @@ import (
 func TestKillsAtRandomMomentsRepeatNoWrite(t *testing.T) {
 	t.Parallel()
 	const rounds, atOnce = 12, 4
-	g, random, profile := NewGateway(t), seeded(t), TempDir(t)
+	g, random, profile := NewGateway(t), Seeded(t), TempDir(t)
 	till := newTill(NewSite(t), rounds*(atOnce+1))
 	var u *User
 	var refs []string

@@ -158,7 +158,7 @@ func (w *world) settle(want string) {
 func TestNoOrderOfEventsGetsPastConsent(t *testing.T) {
 	t.Parallel()
 	const steps = 100
-	u, random := NewUser(t), seeded(t)
+	u, random := NewUser(t), Seeded(t)
 	w := &world{User: u, t: t, tills: [2]*till{newTill(u.Site, steps), newTill(NewOtherSite(t), steps)}, ref: "t1", asks: true, allowed: map[string]int{}}
 	w.tab = u.Open(t, w.tills[0].URL)
 	var history []string

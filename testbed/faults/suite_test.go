@@ -2,12 +2,9 @@
 package faults_test
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
-	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -15,13 +12,6 @@ import (
 
 	. "abg/testbed/driver"
 )
-
-// seeded is the same on every run, unless ABG_TEST_SEED asks for another order of events.
-func seeded(t *testing.T) *rand.Rand {
-	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("ABG_TEST_SEED"), "1"), 10, 64)
-	Check(t, err)
-	return rand.New(rand.NewPCG(seed, 0))
-}
 
 // till is a page with a button for every write. The site hears of a click before the page does anything else.
 type till struct {

@@ -9,6 +9,7 @@ import { type Caller, isSameCaller, type Job, viewOfCaller } from "./job";
 import { approvalMode } from "./policy";
 import { type Share, webOrigin } from "./shares";
 import type { Parts } from "./tickets";
+import { refuseMaskedText } from "./write-back";
 import { contextOf, intentOf, same, writeName, writeOf } from "./writes/table";
 import type { Write } from "./writes/write";
 
@@ -76,6 +77,7 @@ export class Plans {
         moved: false,
       };
       const write = await this.#writeOf(share, { op, params, held }, planned.length === 0);
+      await refuseMaskedText({ ...job, share }, write, this.#parts.frames);
       const mode = approvalMode(
         { op, caller: job, allowable: write.allowable, willAsk: false, forced },
         share,
