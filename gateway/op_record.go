@@ -105,7 +105,7 @@ func (g *Gateway) stopRecording(ctx context.Context, in *invocation) (any, error
 	in.row.Note("bytes", status.Bytes)
 	if status.Reason == recording.WriteFailed {
 		return nil, fault.New(fault.ActionFailed, "%s", status.Warning).
-			WithHint("It holds the first part. Free some disk space before you record again.")
+			WithHint(status.Path + " holds the first part. Free some disk space before you record again.")
 	}
 	return recordingResult{true, status}, nil
 }

@@ -25,6 +25,7 @@ func annotateOp() Op {
 			{Name: "width", Kind: Number, Min: 1, Max: maxCoordinate, Help: "of the region"},
 			{Name: "height", Kind: Number, Min: 1, Max: maxCoordinate, Help: "of the region"},
 			{Name: "out", Placeholder: "FILE", Keep: KeepValue, Help: "also save a picture of the region, as a .png file"},
+			force(),
 		}),
 		Check: checkAnnotate, Main: []string{"text", "annotations"},
 		Example: "abg annotate t1 --selector '#total' --comment 'Is this the wrong sum?'",

@@ -7,7 +7,7 @@ func flowOps() []Op {
 			Notes: "`abg record TAB --out FILE` is the same. The file is saved after each command that succeeds. Refs become selectors, " +
 				"and what is typed into a secret field becomes `{{secret.NAME}}`. Gives `path`, `steps`, `secrets`, and as `ended` " +
 				"why it stopped, which may be that the share ended.",
-			Params: []Param{savedAt()}, Main: []string{"path"},
+			Params: []Param{savedAt(), force()}, Main: []string{"path"},
 			Example: "abg record flow t1 --out login.json",
 		},
 		{

@@ -49,7 +49,7 @@ func journalOps() []Op {
 			Name: "har", Summary: "Save a page's requests as HAR 1.2", Class: Read, Tab: Required, Needs: adapters.Journaling, Saves: true,
 			Notes: "Gives `path`, `bytes` and `entries`. It has no cookies, request headers or bodies, and of a response's " +
 				"headers only those about content, caching and CORS.",
-			Params: slices.Concat([]Param{savedAt()}, requestFilter(), []Param{limit}), Check: checkRequestFilter,
+			Params: slices.Concat([]Param{savedAt(), force()}, requestFilter(), []Param{limit}), Check: checkRequestFilter,
 			Main: []string{"path"}, Example: "abg har t1 --out bug.har --url '*/api/*'",
 		},
 		{

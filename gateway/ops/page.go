@@ -13,7 +13,7 @@ func documentOps() []Op {
 		{
 			Name: "pdf", Summary: "Save a page as a PDF", Class: Read, Tab: Required, Needs: adapters.Printing, Saves: true,
 			Notes:  "Gives `path` and `bytes`. A PDF's text can be extracted, so it is refused while a secret is showing.",
-			Params: []Param{savedAt()},
+			Params: []Param{savedAt(), force()},
 			Main:   []string{"path"}, Example: "abg pdf t1 --out page.pdf",
 		},
 	}

@@ -149,6 +149,10 @@ func savedAt() Param {
 	return Param{Name: "out", Placeholder: "FILE", Required: true, Keep: KeepValue, Help: "where to save it"}
 }
 
+func force() Param {
+	return Param{Name: "force", Kind: Bool, Client: true, Help: "replace the file at --out even if it is of another kind"}
+}
+
 // Params are the values of one call, as JSON decodes them.
 type Params map[string]any
 

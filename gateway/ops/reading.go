@@ -77,6 +77,7 @@ func readingOps() []Op {
 				"writes its ref beside it, and lists the first 1,000 of them as `labels`.",
 			Params: slices.Concat([]Param{
 				{Name: "out", Placeholder: "FILE", Client: true, Help: "a .png or .jpg file; by default one in the state folder"},
+				force(),
 				{Name: "format", Enum: []string{"png", "jpeg"}, Help: "by default that of --out, or png"},
 				{Name: "fullPage", Kind: Bool, Keep: KeepValue, Help: "the whole document, not only what is in view"},
 				{Name: "labels", Kind: Bool, Keep: KeepValue, Help: "draw the refs on it"},

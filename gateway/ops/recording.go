@@ -18,6 +18,7 @@ func recordingOps() []Op {
 			Params: []Param{
 				{Name: "mic", Kind: Bool, Default: false, Keep: KeepValue, Help: "record the microphone too"},
 				{Name: "out", Placeholder: "FILE", MaxBytes: 4096, Keep: KeepValue, Help: "a .webm file; by default one in the state folder"},
+				force(),
 			},
 			Check: func(p Params) error {
 				if p.Has("out") && !strings.EqualFold(filepath.Ext(p.String("out")), ".webm") {

@@ -115,6 +115,7 @@ func TestAReplayChecksEverythingFirstAndNamesTheStepThatFails(t *testing.T) {
 		`{"op": "type", "text": "{{var.other}}"}`:         "needs the variable other",
 		`{"op": "navigate", "url": "{{secret.A}}"}`:       "A secret cannot stand",
 		`{"op": "type", "text": "{{Secret.A}}"}`:          "Write {{var.NAME}}",
+		`{"op": "har", "out": "a.har", "force": true}`:    "cannot have",
 		`{"op": "har", "out": "main.go"}`:                 "must end in .har",
 		`{"op": "key", "key": "{{secret.A}}"}`:            "step 2: The secret is not",
 		`{"op": "screenshot", "out": "../elsewhere.png"}`: "inside the current folder",
@@ -133,11 +134,12 @@ func TestAReplayChecksEverythingFirstAndNamesTheStepThatFails(t *testing.T) {
 	Equal(t, len(failure.At("results").List()), 1)
 	Equal(t, tab.Eval("document.forms[0].user.value"), "a=b, {{var.user}}")
 
-	kept := WriteFile(t, "kept.json", "earlier work")
+	const earlier = `{"version":1,"steps":[{"op":"reload"}]}`
+	kept := WriteFile(t, "kept.json", earlier)
 	recording := g.Start("record", "flow", ref, "--out", kept)
 	Eventually(t, "it records", func() bool { return lastRow(g, "record flow").At("outcome").String() == "pending" })
 	Equal(t, interrupt(t, recording).At("steps"), 0)
-	Equal(t, ReadFile(t, kept), "earlier work")
+	Equal(t, ReadFile(t, kept), earlier)
 }
 
 func TestWhatCannotOutliveThePageIsAskedForOrRefused(t *testing.T) {

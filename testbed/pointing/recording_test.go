@@ -98,7 +98,7 @@ func TestNoRecordingStartsWithoutAllow(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)
 	tab, ref := u.Shared(stage)
-	out := WriteFile(t, "earlier.webm", "an earlier recording")
+	out := WriteFile(t, "earlier.webm", earlierVideo)
 	denied := func(args ...string) {
 		t.Helper()
 		command := u.Abg.Start(args...)
@@ -108,7 +108,7 @@ func TestNoRecordingStartsWithoutAllow(t *testing.T) {
 		Equal(t, window.Eval("chrome.tabCapture.getCapturedTabs()"), "[]")
 		AnswerIn(t, window, "#deny")
 		command.Result().Fails("approval_denied")
-		Equal(t, ReadFile(t, out), "an earlier recording")
+		Equal(t, ReadFile(t, out), earlierVideo)
 		Equal(t, u.Abg.OK("record", "status"), `{"recording":false}`)
 	}
 	start := []string{"record", "start", ref, "--out", out}
@@ -132,8 +132,11 @@ func TestNoRecordingStartsWithoutAllow(t *testing.T) {
 
 	u.Allowed(start...).OK()
 	recordMore(t, u, 500)
-	u.Abg.OK("record", "stop")
+	Equal(t, ReadFile(t, out), earlierVideo)
+	Equal(t, u.Abg.OK("record", "stop").At("path"), out)
 	video{t, out}.plays(0.5)
+	left, _ = os.ReadDir(filepath.Dir(out))
+	Equal(t, len(left), 1)
 }
 
 func TestARecordingEndsWithTheShareOrWhenTheUserSaysSo(t *testing.T) {
@@ -197,7 +200,7 @@ func TestTheMicrophoneIsRecordedOnlyWhenAskedFor(t *testing.T) {
 		})
 	}
 	setMicrophone("denied")
-	out := WriteFile(t, "earlier.webm", "an earlier recording")
+	out := WriteFile(t, "earlier.webm", earlierVideo)
 	start := u.Abg.Start("record", "start", ref, "--mic", "--out", out)
 	window := u.Approval(t)
 	Contains(t, TextOf(window, "#summary"), "microphone")
@@ -205,7 +208,7 @@ func TestTheMicrophoneIsRecordedOnlyWhenAskedFor(t *testing.T) {
 	Keep(t, "approval-record", window)
 	AnswerIn(t, window, "#allow")
 	Contains(t, start.Result().Fails("permission_required").At("hint"), "--mic")
-	Equal(t, ReadFile(t, out), "an earlier recording")
+	Equal(t, ReadFile(t, out), earlierVideo)
 
 	setMicrophone("granted")
 	for flag, heard := range map[string]bool{"--mic": true, "--mic=false": false} {
@@ -284,3 +287,5 @@ func TestTheBrowserAsksForTheMicrophoneAfterAllow(t *testing.T) {
 		})
 	}
 }
+
+const earlierVideo = "\x1a\x45\xdf\xa3 an earlier recording"

@@ -14,6 +14,6 @@ func (c call) chooseRecordingPath() (err error) {
 			return unwritable(err)
 		}
 	}
-	c.params["out"], err = writablePath(out)
+	c.params["out"], err = c.destination(out)
 	return err
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/natefinch/atomic"
-
 	"abg/gateway/ops"
 )
 
@@ -25,7 +23,7 @@ func spellRecord(args []string) []string {
 
 // recordFlow saves the flow after each step. A file that exists is kept until there is a step to replace it with.
 func (c call) recordFlow() (json.RawMessage, error) {
-	path, err := writablePath(c.params.String("out"))
+	path, err := c.destination(c.params.String("out"))
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +51,7 @@ func (c call) recordFlow() (json.RawMessage, error) {
 		if err := json.Unmarshal(news, &saved); err != nil || existed && saved.Steps == 0 {
 			return err
 		}
-		return unwritable(atomic.WriteFile(path, strings.NewReader(saved.Text)))
+		return c.save(path, []byte(saved.Text))
 	})
 	var result map[string]any
 	if err == nil {

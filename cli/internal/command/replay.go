@@ -124,7 +124,10 @@ func (c call) flowCalls(recorded flow.Flow, values flow.Values) (calls []call, f
 			if place, err := resolve(out); err != nil || !filepath.IsLocal(out) || !inside(".", place) {
 				return nil, i, usageError(`"out" must be a relative path inside the current folder.`)
 			}
-			if err := checkOwnKind(next.op, out); err != nil {
+			if next.params.Has("force") {
+				return nil, i, usageError(`A flow cannot have "force".`).WithHint("Take it out, and move the file away yourself.")
+			}
+			if err := checkEnding(next.op, out); err != nil {
 				return nil, i, err
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"os"
 
 	"abg/adapters"
@@ -77,10 +78,8 @@ func (c *call) prepare() error {
 
 // reachFiles puts descriptions in the place of paths. The files stay open, so what is sent is what was described.
 func (c *call) reachFiles() error {
-	if out := c.params.String("out"); c.params.Has("out") && c.streams.Guest != nil && !c.streams.Guest.isHosted() {
-		if err := cmp.Or(c.streams.Guest.reach(out), checkOwnKind(c.op, out)); err != nil {
-			return err
-		}
+	if err := c.reachOut(); err != nil {
+		return err
 	}
 	for _, param := range c.op.Params {
 		if param.Kind != ops.Files || !c.params.Has(param.Name) {
@@ -101,6 +100,21 @@ func (c *call) reachFiles() error {
 		c.params[param.Name] = described
 	}
 	return nil
+}
+
+// reachOut comes before any step of a batch runs, and before anyone is asked.
+func (c *call) reachOut() error {
+	out, guest := c.params.String("out"), c.streams.Guest
+	if out == "" || guest.isHosted() {
+		return nil
+	}
+	if guest != nil {
+		if err := cmp.Or(guest.reach(out), checkEnding(c.op, out)); err != nil {
+			return err
+		}
+	}
+	_, err := c.destination(out)
+	return err
 }
 
 // logRefusal shows wrong usage to a Gateway that is running, so that the audit log has it. It starts none for that.
@@ -173,6 +187,7 @@ func (c call) send() (local.Reply, error) {
 }
 
 func (c call) sendOn(conn local.Conn) (local.Reply, error) {
+	c.params = maps.Clone(c.params)
 	for _, param := range c.op.Params {
 		if param.Client {
 			delete(c.params, param.Name)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"abg/adapters/fault"
+	"abg/gateway/safefile"
 )
 
 // Copy is a skill in one folder, and what installing did to it.
@@ -99,6 +100,9 @@ func (c Copy) write() error {
 	}
 	if err := os.MkdirAll(filepath.Dir(c.Path), 0o755); err != nil {
 		return err
+	}
+	if c.Status != "installed" {
+		return safefile.Write(c.Path, []byte(c.text))
 	}
 	return os.WriteFile(c.Path, []byte(c.text), 0o644)
 }

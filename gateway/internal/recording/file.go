@@ -4,8 +4,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"abg/adapters/fault"
+	"abg/gateway/safefile"
 )
 
 // CheckPath fails if a recording could not be saved there. It leaves an existing file alone.
@@ -16,19 +18,16 @@ func CheckPath(path string) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return unwritable(errors.New("a link, a folder or a device has that name"))
 	}
-	probe, err := os.CreateTemp(filepath.Dir(path), ".abg-")
-	if err != nil {
-		return unwritable(err)
-	}
-	return unwritable(errors.Join(probe.Close(), os.Remove(probe.Name())))
+	return unwritable(safefile.CheckDir(filepath.Dir(path)))
 }
 
-// replace makes a new file, so that it follows no link and only its owner can read it.
-func replace(path string) (*os.File, error) {
-	if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
-		return nil, unwritable(err)
-	}
+// create makes a new file, so that it follows no link and only its owner can read it. If the name is taken, the file
+// is beside it until it is complete.
+func create(path string) (*os.File, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		file, err = os.CreateTemp(filepath.Dir(path), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))+".partial-*.webm")
+	}
 	return file, unwritable(err)
 }
 

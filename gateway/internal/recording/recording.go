@@ -46,13 +46,13 @@ type Recording struct {
 	status Status
 }
 
-// Save takes over a recording that the browser has started. An existing file is replaced only once there is footage.
+// Save takes over a recording that the browser has started. An existing file is replaced only once the new one is complete.
 // ended is called when the file is complete.
 func Save(ctx context.Context, source adapters.Recorder, ref string, take adapters.Take, ended func(Status)) (*Recording, error) {
 	r := &Recording{source: source, done: make(chan struct{}), status: Status{Recording: true, Ref: ref, Path: take.Out, Mic: take.Mic}}
 	first, err := firstFootage(ctx, source)
 	if err == nil {
-		r.file, err = replace(take.Out)
+		r.file, err = create(take.Out)
 	}
 	if err != nil {
 		r.abandon()
@@ -124,8 +124,12 @@ func (r *Recording) abandon() { _, _ = r.next(true) }
 
 func (r *Recording) finish(reason string) {
 	err := cmp.Or(r.video.Finish(), r.file.Sync(), r.file.Close())
+	path := r.file.Name()
+	if out := r.Status().Path; err == nil && reason != WriteFailed && r.video.Duration() > 0 && os.Rename(path, out) == nil {
+		path = out
+	}
 	r.update(func(status *Status) {
-		status.Recording, status.Reason = false, reason
+		status.Recording, status.Reason, status.Path = false, reason, path
 		if err != nil {
 			status.Reason, status.Warning = WriteFailed, "The file is incomplete: "+err.Error()+"."
 		} else if status.DurationMs == 0 {
