@@ -56,6 +56,7 @@ func launchIsUsable(t *testing.T, browser launching) {
 
 	// No one could open a frame here.
 	g.OK("navigate", ref, site.Page(`<body style="margin: 0"><iframe src="`+NewOtherSite(t).Page(`<body style="background: #f00">Inside<input type=password value=hunter2>`)+`"></iframe>`))
+	Equal(t, g.OK("frames", ref).At("frames", 0, "accessible"), true)
 	Equal(t, g.Raw("get", "text", ref, "body", "--frame", "@f1"), "Inside")
 	g.Fails("secret_field", "get", "value", ref, "input", "--frame", "@f1")
 	Equal(t, g.Screenshot(ref).Colour(100, 100), "#ff0000")
