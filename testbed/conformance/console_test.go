@@ -66,7 +66,7 @@ func TestConsole(t *testing.T) {
 			p.Eval(`console.log({accessToken: "t0k3n-one", user: "kept"}, "Bearer t0k3n-two-two", "https://a.test/?api_key=t0k3n3&page=2"); console.log("token:", "t0k3n-four"); console.log("Authorization: Basic t0k3nFive=");
 				console.log({body: JSON.stringify({access_token: "t0k3n6"})}); console.log("the token has expired"); console.log("end")`)
 			all := p.heard("console", "messages", "text", "end")
-			Lacks(t, all, "Zq9xWv", "t0k3n")
+			Lacks(t, all, "now Z", "t0k3n")
 			Contains(t, all, "now", "kept", "the token has expired", "page=2")
 		}},
 

@@ -4,6 +4,7 @@ import type { KeptNotes, Landed, RuntimeCalls } from "../shared/runtime-protocol
 import { Emitter, unless } from "./emitter";
 import { tallyOf } from "./outbound";
 import type { Share, Shares } from "./shares";
+import { noteShortSecret } from "./short-secrets";
 
 /** The document went away, or into the back-forward cache, before it answered. */
 export class DocumentGone extends Error {}
@@ -43,6 +44,8 @@ export class PageDocument {
         this.landed.emit(message);
       } else if (message.type === "notes") {
         this.annotated.emit(message.kept);
+      } else if (message.type === "typed") {
+        noteShortSecret(share, message.value);
       } else if (message.type === "secrets") {
         // What only another frame has found stays.
         const others = share.secrets.filter((secret) => !this.#told?.includes(secret));

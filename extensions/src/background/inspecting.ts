@@ -10,6 +10,7 @@ import type { Handlers } from "./methods";
 import { catchUpOnSecrets, scrub, scrubberOf } from "./outbound";
 import { changeSandbox } from "./sandbox";
 import type { Share } from "./shares";
+import { maskShortSecrets } from "./short-secrets";
 import { stored } from "./state";
 import type { Traffic } from "./traffic";
 
@@ -39,6 +40,7 @@ export function inspectingMethods(core: Core, inspector: Inspector): Handlers<In
       const found = await eventsOf(core, job, journal, { ...query, after });
       if (found.events.length > 0) await catchUpOnSecrets(core, job);
       job.signal.throwIfAborted();
+      for (const event of found.events) maskShortSecrets(job.share, event);
       const blindSpot = query.types.includes("network") ? await inspector.blindSpot?.() : undefined;
       return {
         ...scrubberOf(job.share, "traffic").data(found, [

@@ -26,7 +26,7 @@ interface Reveal {
   /** For credentials: what `get` may give. */
   property: string;
   /** For a field or credentials: what the user was shown, and in which document. */
-  shown?: { target: Target; element: ElementView; documentId: string | undefined };
+  shown?: { target: Target; element: ElementView; documentId: string | undefined; address: string };
   approval: Approval;
   answer?: Promise<unknown>;
   withdrawn: AbortController;
@@ -132,6 +132,7 @@ export class Reveals {
     if (
       !shown?.documentId ||
       now.documentId !== shown.documentId ||
+      now.address !== shown.address ||
       (shown.element.role !== "unknown" && !same(now.element, shown.element))
     )
       throw new Refusal("target_changed", "That is no longer what the user was asked about.");
@@ -166,14 +167,14 @@ export class Reveals {
     const target = targetOf(given);
     const byLocator: ElementView = { role: "unknown", name: "", locator: target.selector ?? target.ref ?? "" };
     const documentId = await documents.currentId(share);
-    if (!byLocator.locator) return { target, documentId, element: byLocator };
+    if (!byLocator.locator) return { target, documentId, address: share.url, element: byLocator };
     const element = await frames
       .within(share, target.frame, job, async (venue, wait) => {
         const hold = { ticket: "", spot: { ...target, frame: venue.frame }, need: { kind: "hover" } } as const;
         return (await describeIn(share, venue, await venue.document.call("peek", hold, wait))).element;
       })
       .catch(() => byLocator);
-    return { target, documentId, element };
+    return { target, documentId, address: share.url, element };
   }
 }
 

@@ -19,7 +19,7 @@ function serve(): void {
     if (port.name !== runtimePort) return;
     session?.close();
     session = undefined;
-    fields ??= new SecretFields((known) => session?.send({ type: "secrets", secrets: known }));
+    fields ??= new SecretFields((news) => session?.send(news));
     const { known } = fields;
     secrets ??= new Secrets(fields);
     const page = new Page(refs, secrets);

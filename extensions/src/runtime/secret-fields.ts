@@ -1,5 +1,6 @@
 import { digitsOf } from "../shared/redaction/cards";
-import { KnownSecrets } from "../shared/redaction/known-secrets";
+import { KnownSecrets, shortestSecret } from "../shared/redaction/known-secrets";
+import type { FromRuntime } from "../shared/runtime-messages";
 import { Labels, type TextControl } from "./dom/fields";
 import { allScopes, focusedIn, is, isElement, isFrame, isLive, type Scope, scopesBelow } from "./dom/tree";
 import { declaredKind, inferredKinds, type SecretKind, secretAutocomplete } from "./secret-kinds";
@@ -32,11 +33,11 @@ export class SecretFields {
   readonly #watched = new WeakSet<Scope>();
   readonly #observer = new MutationObserver((records) => this.#changed(records));
   readonly #stopped = new AbortController();
-  readonly #report: (secrets: string[]) => void;
+  readonly #report: (news: FromRuntime) => void;
   /** A secret that is still being typed: nothing but keys has happened since it was new. */
   #unfinished: string | undefined;
 
-  constructor(report: (secrets: string[]) => void) {
+  constructor(report: (news: FromRuntime) => void) {
     this.#report = report;
     this.scan();
   }
@@ -180,12 +181,14 @@ export class SecretFields {
     if (entry.kind === "card") forms.push(value.replace(/\D/g, ""));
     if (value !== "" && value !== before) {
       entry.value = value;
+      if (value.length < shortestSecret) this.#report({ type: "typed", value });
       // What was there a key ago is only the start of the secret.
       if (before === this.#unfinished && value.length === before.length + 1 && value.startsWith(before))
         this.known.forget(before);
       this.#unfinished = this.known.all.includes(value) ? undefined : value;
     }
-    if (forms.filter((form) => this.known.add(form)).length > 0) this.#report(this.known.all);
+    if (forms.filter((form) => this.known.add(form)).length > 0)
+      this.#report({ type: "secrets", secrets: this.known.all });
   }
 }
 

@@ -23,5 +23,7 @@ export type ToRuntime =
 export type FromRuntime =
   | { type: "answer"; id: number; result?: unknown; error?: Failure; notes?: Notes; lastRef: number }
   | { type: "secrets"; secrets: string[] }
+  /** What has just been typed in a secret field, while that is too short to be among the secrets. */
+  | { type: "typed"; value: string }
   | { type: "notes"; kept: KeptNotes }
   | Landed;
