@@ -71,7 +71,8 @@ func editingOps() []Op {
 		},
 		{
 			Name: "replace", Summary: "Swap an element for HTML, until the next load", Class: Write, Tab: Required, Target: Required,
-			Notes:      "Scripts, handlers, frames, style sheets and form targets are taken out, and `warning` says so.",
+			Notes: "Scripts, handlers, frames and style sheets are taken out, and `warning` says so. HTML is refused if that would " +
+				"change what one of its forms sends, or if a form would be sent to another origin.",
 			Params:     []Param{{Name: "html", Required: true, FileFlag: "text-file", MaxBytes: maxTypedBytes, Keep: KeepSize, Help: "the new content"}},
 			Primitives: []Primitive{Edit}, Example: "abg replace t1 --selector h1 --html '<h1>Draft</h1>'",
 		},

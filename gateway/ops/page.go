@@ -7,12 +7,12 @@ func documentOps() []Op {
 		{
 			Name: "frames", Summary: "List a page's frames", Class: Read, Tab: Required,
 			Notes: "Gives `frames`: `ref`, `url`, `accessible`, and `name` and `parent` where there are any. A frame of another " +
-				"origin is not accessible until the user allows that origin in the popup.",
+				"origin is not accessible until the user allows that origin in the popup, except in a launched browser.",
 			Main: []string{"frames"}, Example: "abg frames t1",
 		},
 		{
 			Name: "pdf", Summary: "Save a page as a PDF", Class: Read, Tab: Required, Needs: adapters.Printing, Saves: true,
-			Notes:  "Gives `path` and `bytes`. A PDF's text can be extracted, so it is refused while a secret is showing.",
+			Notes:  "Gives `path` and `bytes`. A PDF's text can be extracted, so it is refused while a secret is showing. A closed frame is a grey box.",
 			Params: []Param{savedAt(), force()},
 			Main:   []string{"path"}, Example: "abg pdf t1 --out page.pdf",
 		},

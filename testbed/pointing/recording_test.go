@@ -222,12 +222,15 @@ func TestTheMicrophoneIsRecordedOnlyWhenAskedFor(t *testing.T) {
 func TestARevealedPasswordIsMaskedInARecording(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)
-	form := `<body style="margin: 0; background: blue"><input id="pin" type="password" value="hunter2hunter2" style="font: 80px monospace; background: lime">`
+	form := `<body style="margin: 0; background: blue"><input id="pin" type="password" value="hunter2hunter2" style="font: 80px monospace; background: lime">
+		<div id="echo" style="position: absolute; top: 150px; font: 80px monospace; background: red; color: red"></div>`
 	tab, ref := u.Shared(form)
 	file := record(t, u, ref)
-	tab.Eval("pin.type = 'text'")
+	recordMore(t, u, 100)
+	tab.Eval("pin.type = 'text'; requestAnimationFrame(() => echo.textContent = pin.value)")
 	recordMore(t, u, 600)
 	u.Abg.OK("record", "stop")
+	Equal(t, file.frames(100, 200), []string{"blue", "grey"})
 	Equal(t, file.frames(100, 45), []string{"grey"})
 	Eventually(t, "the mask is gone", func() bool { return Decode(t, tab.Screenshot()).Colour(100, 45) == "#00ff00" })
 

@@ -18,7 +18,7 @@ export interface MaskingCalls {
   pan: { args: Partial<Point>; result: Box & { outer: { width: number; height: number } } };
   /** Says whether the masks covered everything for the whole time. */
   unmask: { args: { capture: string }; result: { covered: boolean } };
-  /** Keeps the secret fields covered, for a recording. */
+  /** Keeps all that is masked covered, for a recording. */
   veil: { args: { on: boolean }; result: Nothing };
   /** Like `get`, with credentials. */
   getRevealed: { args: GetArgs; result: Property };

@@ -48,7 +48,12 @@ export function cover(page: Page, access: FrameAccess, printing: boolean): () =>
 }
 
 function toHide(page: Page, access: FrameAccess): Hidden {
-  const { secrets } = page;
+  const hidden = hiddenIn(page.secrets);
+  return { ...hidden, frames: closedFrames(page, [...hidden.passages.keys()], access) };
+}
+
+/** `passages` has every scope of the page. */
+export function hiddenIn(secrets: Secrets): Omit<Hidden, "frames"> {
   const scopes = secrets.scan();
   // Password fields too: the user may press "show password" while the picture is taken.
   const fields = new Map(secrets.fields.map((field): [TextControl, MaskKind] => [field, "secret"]));
@@ -58,7 +63,7 @@ function toHide(page: Page, access: FrameAccess): Hidden {
       fields.set(field, kind ?? "field");
   }
   const passages = new Map(scopes.map((scope) => [scope, maskedPassages(scope, secrets.scrubber)]));
-  return { fields, passages, frames: closedFrames(page, scopes, access) };
+  return { fields, passages };
 }
 
 function nodesOf({ fields, passages, frames }: Hidden): Node[] {
