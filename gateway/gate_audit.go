@@ -8,6 +8,7 @@ import (
 
 	"abg/adapters/fault"
 	"abg/gateway/audit"
+	"abg/gateway/internal/redact"
 	"abg/gateway/ops"
 )
 
@@ -18,7 +19,7 @@ const (
 
 // noteParams copies to the audit row what the declaration lets it keep.
 func (in *invocation) noteParams() {
-	in.row.Selector = clip(cmp.Or(in.Params.String("selector"), in.Params.String("ref")), maxSelectorRunes)
+	in.row.Selector = clip(redact.Selector(cmp.Or(in.Params.String("selector"), in.Params.String("ref"))), maxSelectorRunes)
 	if in.Params.Has("frame") {
 		in.row.Note("frame", in.Params["frame"])
 	}
@@ -46,11 +47,13 @@ func (in *invocation) noteParams() {
 			in.row.Note(param.Name+"Bytes", size)
 		case ops.KeepAddress:
 			if address, err := url.Parse(in.Params.String(param.Name)); err == nil {
-				in.row.Note(param.Name, address.Scheme+"://"+address.Host+address.EscapedPath())
+				in.row.Note(param.Name, redact.Address(address.Scheme+"://"+address.Host+address.EscapedPath()))
 			}
 		case ops.KeepPattern:
-			pattern := in.Params.String(param.Name)
-			in.row.Note(param.Name, pattern[:strings.IndexAny(pattern+"?", "?#=")])
+			pattern, _, _ := strings.Cut(redact.Address(in.Params.String(param.Name)), "=")
+			in.row.Note(param.Name, pattern)
+		case ops.KeepSelector:
+			in.row.Note(param.Name, clip(redact.Selector(in.Params.String(param.Name)), maxSelectorRunes))
 		case ops.KeepNothing:
 		}
 	}

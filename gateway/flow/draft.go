@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"abg/gateway/internal/redact"
 	"abg/gateway/ops"
 )
 
@@ -156,12 +157,12 @@ func (d *draft) step(command Taken, hidden string) Step {
 	return step
 }
 
-// holdsCredential reports whether an address has a login, a parameter named like a credential, or a secret in escapes.
+// holdsCredential reports whether an address has a login, a token in its path, a parameter named like a credential, or a secret in escapes.
 func (d *draft) holdsCredential(address string) bool {
 	named := regexp.MustCompile(`(?i)^\w+://[^/?#]*@|[?&#][\w.-]*(token|secret|passw|pwd|credential|signature|session|jwt|api[-_]?key)[\w.-]*=|[?&#](key|code|sig|auth|sid|otp|pass|pin)=`)
 	inQuery, _ := url.QueryUnescape(address)
 	inPath, _ := url.PathUnescape(address)
-	return named.MatchString(address) || slices.ContainsFunc(slices.Collect(maps.Keys(d.secrets)), func(secret string) bool {
+	return named.MatchString(address) || redact.HasTokenInPath(address) || slices.ContainsFunc(slices.Collect(maps.Keys(d.secrets)), func(secret string) bool {
 		return utf8.RuneCountInString(secret) >= ShortestEcho && (strings.Contains(inQuery, secret) || strings.Contains(inPath, secret))
 	})
 }

@@ -44,10 +44,12 @@ const (
 	KeepValue
 	// KeepSize keeps the number of bytes, as <name>Bytes.
 	KeepSize
-	// KeepAddress keeps a URL's origin and path.
+	// KeepAddress keeps a URL's origin, and its path without opaque segments.
 	KeepAddress
 	// KeepPattern keeps a glob over URLs, up to where a query or a fragment begins.
 	KeepPattern
+	// KeepSelector keeps a selector without the values and tokens that it tests for.
+	KeepSelector
 )
 
 // Param is the declaration of a parameter.

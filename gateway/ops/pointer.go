@@ -67,7 +67,7 @@ func coordinate(name, help string) Param {
 
 func dragEnd(end string) []Param {
 	return []Param{
-		{Name: end + "Selector", Placeholder: "CSS", Keep: KeepValue, Help: "the element to drag " + end},
+		{Name: end + "Selector", Placeholder: "CSS", Keep: KeepSelector, Help: "the element to drag " + end},
 		{Name: end + "Ref", Placeholder: "REF", Keep: KeepValue, Help: "the same, by its ref"},
 		coordinate(end+"X", "or a point"), coordinate(end+"Y", "or a point"),
 	}

@@ -59,6 +59,17 @@ func TestTheAuditLogHasEveryOperationAndNoTypedText(t *testing.T) {
 		Lacks(t, ReadFile(t, u.Abg.Home, name), "typed-", "in-query", "in-fragment", "Counter")
 	}
 	u.Abg.OK("audit", "verify")
+
+	const token = "da39a3ee5e6b4b0d3255bfef95601890afd80709"
+	reset := u.Site.Origin + "/reset/" + token
+	for _, args := range [][]string{
+		{"navigate", ref, reset}, {"network", ref, "--url", "*/" + token}, {"click", ref, "--selector", `a[href="` + reset + `"]`},
+		{"drag", ref, "--from-selector", `[value="typed-text"]`, "--to-selector", "b"},
+	} {
+		u.Abg.Fails("tab_not_shared", args...)
+	}
+	Equal(t, u.Abg.OK("audit").At(-4, "details", "url"), u.Site.Origin+"/reset/REDACTED")
+	Lacks(t, ReadFile(t, u.Abg.Home, "audit.jsonl"), token, "typed-")
 }
 
 func TestAWriteIsLoggedBeforeItRunsOrDoesNotRun(t *testing.T) {
