@@ -23,6 +23,9 @@ type plainBrowser struct {
 type plainTab struct {
 	adapters.Tab
 	asked []adapters.Write
+	// approval, if set, is given to every write.
+	approval adapters.Approval
+	reloads  int
 }
 
 func (plainBrowser) Browser() adapters.Browser         { return adapters.Browser{Kind: "safari"} }
@@ -37,8 +40,23 @@ func (b plainBrowser) Watch(observe func(adapters.ShareUpdate) map[string]string
 
 func (t *plainTab) Authorize(_ context.Context, write adapters.Write) (adapters.Ticket, error) {
 	t.asked = append(t.asked, write)
+	if t.approval.Mode != "" {
+		return adapters.Ticket{ID: "ticket", Approval: t.approval}, nil
+	}
 	return adapters.Ticket{}, fault.New(fault.ApprovalDenied, "No.")
 }
+
+func (*plainTab) Release(adapters.Ticket) {}
+
+func (t *plainTab) Navigate(context.Context, adapters.Ticket, adapters.Journey) (adapters.Effects, error) {
+	t.reloads++
+	return adapters.Effects{}, nil
+}
+
+// failingDisk takes rows, and cannot make them last.
+type failingDisk struct{ audit.Sink }
+
+func (failingDisk) Sync() error { return fault.New(fault.AuditUnavailable, "The disk has failed.") }
 
 func TestTheGateAppliesPolicyAndCapabilities(t *testing.T) {
 	dir := t.TempDir()
@@ -78,5 +96,16 @@ func TestTheGateAppliesPolicyAndCapabilities(t *testing.T) {
 	}
 	if asked := browser.tab.asked; len(asked) != 1 || !asked[0].ForceApproval {
 		t.Errorf("the browser was asked %v", asked)
+	}
+
+	for approval, runs := range map[adapters.Approval]bool{
+		{Mode: "asked", Outcome: adapters.Allowed}: false, {Mode: "batch", Outcome: adapters.Allowed}: false,
+		{Mode: "allowance", Outcome: adapters.NotRequired}: false, {Mode: "off", Outcome: adapters.NotRequired}: true,
+	} {
+		browser.tab.approval, browser.tab.reloads = approval, 0
+		_, err := g.Do(t.Context(), Call{Op: "reload", Params: ops.Params{"tab": "t1"}, Audit: failingDisk{sink}})
+		if (browser.tab.reloads == 1) != runs || errors.Is(err, fault.AuditUnavailable) == runs {
+			t.Errorf("with %v and a row that is not on disk: %d reloads, %v", approval, browser.tab.reloads, err)
+		}
 	}
 }

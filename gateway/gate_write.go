@@ -33,6 +33,9 @@ func (g *Gateway) write(ctx context.Context, in *invocation) (value any, err err
 		}
 	}()
 	run := func(ctx context.Context) (err error) {
+		if err = in.syncIfApproved(); err != nil {
+			return err
+		}
 		if err = g.screenAgain(in); err == nil {
 			value, err = in.observed(ctx, g.handlers()[in.op.Name])
 		}
@@ -74,6 +77,15 @@ func (in *invocation) logPending() error {
 		in.row.Completes = seq
 	}
 	return err
+}
+
+// syncIfApproved keeps a power cut from losing the row of a write that the user allowed. With approval off, a write
+// does not wait for the disk.
+func (in *invocation) syncIfApproved() error {
+	if approval := in.ticket.Approval; approval.Outcome != adapters.Allowed && approval.Mode != "allowance" {
+		return nil
+	}
+	return in.Audit.Sync()
 }
 
 // hold keeps the ticket as it now stands, and refuses an aim that the policy rules out.

@@ -74,7 +74,8 @@ func New(config Config) (*Gateway, error) {
 	g := &Gateway{config: config}
 	g.handlers = sync.OnceValue(g.allHandlers)
 	var err error
-	g.shares, err = shares.Open(cmp.Or(config.Ledger, Ledger(shares.File(config.SharesPath))), func(change shares.Change) {
+	file := shares.File{Path: config.SharesPath, Recover: func() (int, error) { return audit.LastRef(config.Audit) }}
+	g.shares, err = shares.Open(cmp.Or(config.Ledger, Ledger(&file)), func(change shares.Change) {
 		g.outlines.Forget(change.Ref)
 		if change.Ended != "" {
 			g.flowRecordings.end(change.Ref, string(change.Ended))
@@ -83,6 +84,9 @@ func New(config Config) (*Gateway, error) {
 	})
 	return g, err
 }
+
+// CheckShares fails if a Gateway could not start with that SharesPath. It changes nothing.
+func CheckShares(path string) error { return shares.Check(path) }
 
 // Attach makes a browser's shares available until its link breaks.
 func (g *Gateway) Attach(adapter adapters.Adapter) error { return g.shares.Serve(adapter) }
@@ -120,7 +124,7 @@ func (g *Gateway) allHandlers() map[string]handler {
 	all := map[string]handler{
 		"status": g.status, "start": g.status, "stop": g.stop, "setup": g.setup, "launch": g.launch,
 		"tabs": g.tabs, "inspect": g.inspect, "capabilities": g.capabilities, "raise": raise, "revoke": revoke,
-		"audit": newestRows, "audit verify": verifyAudit, "activity": activity,
+		"audit": newestRows, "audit verify": verifyAudit, "audit repair": repairAudit, "activity": activity,
 	}
 	maps.Copy(all, g.readingHandlers())
 	maps.Copy(all, g.actingHandlers())

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"abg/adapters/fault"
 	"abg/gateway/audit"
 )
 
@@ -25,6 +26,15 @@ func newestRows(_ context.Context, in *invocation) (any, error) {
 func verifyAudit(_ context.Context, in *invocation) (any, error) {
 	rows, err := in.Audit.Verify()
 	return map[string]any{"ok": true, "rows": rows}, err
+}
+
+func repairAudit(_ context.Context, in *invocation) (any, error) {
+	file, isFile := in.Audit.(*audit.File)
+	if !isFile {
+		return nil, fault.New(fault.InvalidArgument, "This log has no audit.head.")
+	}
+	repaired, err := file.Repair(in.Caller.Agent)
+	return map[string]any{"ok": true, "repaired": repaired}, err
 }
 
 func activity(_ context.Context, in *invocation) (any, error) {

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/ecdsa"
 	"crypto/elliptic"
@@ -15,10 +14,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/natefinch/atomic"
-
 	"abg/adapters"
 	"abg/adapters/fault"
+	"abg/gateway/safefile"
 	"abg/remote/tailnet"
 )
 
@@ -66,6 +64,12 @@ type grant struct {
 
 func (g grant) has(scope adapters.DeviceScope) bool { return slices.Contains(g.Scopes, scope) }
 
+// CheckState fails if the file that keeps the grants cannot be used.
+func CheckState(path string) error {
+	_, err := load(path)
+	return err
+}
+
 // load makes no file and no key: a Gateway that never pairs has neither.
 func load(path string) (state stored, err error) {
 	data, err := os.ReadFile(path)
@@ -94,7 +98,7 @@ func (s stored) changed(path string, edit func(*stored)) (stored, error) {
 	edit(&s)
 	data, err := json.MarshalIndent(s, "", "  ")
 	if err == nil {
-		err = atomic.WriteFile(path, bytes.NewReader(data))
+		err = safefile.Write(path, data)
 	}
 	if err != nil {
 		return s, fault.New(fault.PairingFailed, "%s cannot be written: %v.", path, err).WithHint("Free some space, or mend its permissions.")

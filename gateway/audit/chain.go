@@ -49,6 +49,8 @@ func (h *Head) Follow(line []byte, place string) error {
 	switch {
 	case !intact:
 		return corrupt(h.Seq+1, "was changed (%s)", place)
+	case stored.Seq == 1 && h.Seq > 0:
+		return corrupt(h.Seq+1, "is not there: a new chain begins in its place (%s)", place)
 	case stored.Seq != h.Seq+1:
 		return corrupt(h.Seq+1, "was removed or moved (row %d is at %s)", stored.Seq, place)
 	case stored.Prev != h.Hash:
@@ -77,6 +79,8 @@ type link struct {
 	Prev string `json:"prev"`
 	Hash string `json:"hash"`
 }
+
+func (l link) head() Head { return Head{formatVersion, l.Seq, l.Hash} }
 
 // unseal reads a line without its line break. intact is whether it still has the content that it was hashed with.
 func unseal(line []byte) (stored link, intact bool) {

@@ -10,7 +10,8 @@ func FuzzADamagedLogIsNotVouchedForAndTakesNewRows(f *testing.F) {
 	f.Add([]byte("{\"v\":1,\"seq\":1,\"action\":\"read\",\"hash\":\"00\"}\n\n{\"seq\":"))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		dir := t.TempDir()
-		if _, err := NewFile(dir, DefaultRotateBytes).Append(Row{Action: "lost", Outcome: OK}); err != nil {
+		earlier := NewFile(dir, DefaultRotateBytes)
+		if _, err := earlier.Append(Row{Action: "lost", Outcome: OK}); err != nil || earlier.Sync() != nil {
 			t.Fatal(err)
 		}
 		if err := os.WriteFile(filepath.Join(dir, currentName), content, 0o600); err != nil {

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,12 +11,15 @@ import (
 
 	"abg/adapters/fault"
 	"abg/gateway/beacon"
+	"abg/gateway/safefile"
 )
 
 const (
 	currentName = "audit.jsonl"
 	headName    = "audit.head"
 	mostOwed    = 1000
+	// syncAfter leaves the disk the rest of the 100 ms within which a row is to be on it.
+	syncAfter = 40 * time.Millisecond
 	// DefaultRotateBytes is the size at which the log moves to audit-<last row>.jsonl. Nothing is ever deleted.
 	DefaultRotateBytes = 16 << 20
 )
@@ -32,6 +34,15 @@ type File struct {
 
 	mu   sync.Mutex
 	head Head
+	// stored is what the head's file holds. It never runs ahead of the rows on disk, or a power cut would look like
+	// their removal.
+	stored Head
+	// headless means that the file does not vouch for the log. It is left as it is until Repair.
+	headless bool
+	// unsynced is set while the log has rows that may not be on disk, and runs out when they are due there.
+	unsynced *time.Timer
+	// syncFailure keeps further rows out until a Sync has worked.
+	syncFailure error
 	// size is the log's length after the last row. When the file says otherwise, its tail is read again.
 	size int64
 	// unfinished holds the writes that are running now, which tells them from those that a crash cut short.
@@ -45,14 +56,17 @@ func NewFile(dir string, rotateBytes int64) *File {
 	return &File{dir: dir, rotateBytes: rotateBytes, size: -1, unfinished: map[int64]bool{}}
 }
 
-// Append implements Sink. The row survives a crash of this process; it is not synced against a power cut.
+// Append implements Sink. The row survives a crash of this process at once, and a power cut after syncAfter.
 func (f *File) Append(row Row) (int64, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	defer f.appended.Flash()
 	delete(f.unfinished, row.Completes)
 	row.Time = now()
-	err := f.appendOwed()
+	err := f.retrySync()
+	if err == nil {
+		err = f.appendOwed()
+	}
 	if err == nil {
 		err = f.append(row)
 	}
@@ -86,8 +100,7 @@ func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 func (f *File) append(row Row) error {
 	if f.size >= f.rotateBytes {
-		rotated := f.path(fmt.Sprintf("audit-%012d.jsonl", f.head.Seq))
-		if err := os.Rename(f.path(currentName), rotated); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := f.rotate(); err != nil {
 			return err
 		}
 	}
@@ -96,6 +109,26 @@ func (f *File) append(row Row) error {
 		return err
 	}
 	return errors.Join(f.write(log, row), log.Close())
+}
+
+func (f *File) rotate() error {
+	if err := f.syncNow(); err != nil {
+		return err
+	}
+	// A chain that has started again comes to the same numbers.
+	name := fmt.Sprintf("audit-%012d", f.head.Seq)
+	for exists(f.path(name + ".jsonl")) {
+		name += "_"
+	}
+	if err := os.Rename(f.path(currentName), f.path(name+".jsonl")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // open returns the log, with f.head and f.size true of it.
@@ -109,8 +142,10 @@ func (f *File) open() (*os.File, error) {
 		err = fmt.Errorf("%s is not a regular file", log.Name())
 	}
 	if err == nil && info.Size() != f.size {
-		f.size = info.Size()
-		err = f.recover(log)
+		err = f.recover(log, info.Size())
+	}
+	if err == nil && info.Size() == 0 {
+		err = safefile.SyncDir(f.dir)
 	}
 	if err != nil {
 		f.size = -1
@@ -124,78 +159,12 @@ func (f *File) write(log *os.File, row Row) error {
 	if err != nil {
 		return err
 	}
-	if _, err = log.WriteAt(line, f.size); err == nil {
-		err = f.storeHead(next)
-	}
-	if err != nil {
+	if _, err = log.WriteAt(line, f.size); err != nil {
 		return errors.Join(err, log.Truncate(f.size))
 	}
 	f.head, f.size = next, f.size+int64(len(line))
+	f.syncSoon()
 	return nil
-}
-
-func (f *File) storeHead(h Head) error {
-	file, err := os.OpenFile(f.path(headName), os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(h.encode())
-	return errors.Join(err, file.Close())
-}
-
-// loadHead returns the empty head when there is none or it is damaged. The chain then visibly starts again.
-func (f *File) loadHead() (Head, error) {
-	var stored Head
-	data, err := os.ReadFile(f.path(headName))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return stored, err
-	}
-	if json.Unmarshal(data, &stored) == nil && stored.Version > formatVersion {
-		return stored, fmt.Errorf("the log has format %d, which needs a newer abg", stored.Version)
-	}
-	return stored, nil
-}
-
-// recover mends the two things that a crash can leave: half a row, and a head that is one row behind. Anything else
-// stays as it is: the chain goes on from the stored head, so that Verify keeps finding the damage.
-func (f *File) recover(log *os.File) (err error) {
-	if f.head, err = f.loadHead(); err != nil {
-		return err
-	}
-	var tail [][]byte // What follows the last line break, then the last whole line.
-	for line, err := range linesBackward(log, f.size) {
-		if err != nil {
-			return err
-		}
-		if tail = append(tail, line); len(tail) == 2 {
-			break
-		}
-	}
-	var last link
-	if len(tail) == 2 {
-		var intact bool
-		if last, intact = unseal(tail[1]); intact && last.Seq == f.head.Seq+1 && last.Prev == f.head.Hash {
-			f.head = Head{formatVersion, last.Seq, last.Hash}
-			if err := f.storeHead(f.head); err != nil {
-				return err
-			}
-		}
-	}
-	torn := int64(len(tail[0]))
-	if torn == 0 {
-		return nil
-	}
-	if stored, _ := unseal(tail[0]); stored.Hash != "" && stored.Hash == f.head.Hash || last.Hash != f.head.Hash && len(tail) == 2 {
-		// Not a crash: this belongs to a row that was complete once. It is kept, on a line of its own.
-		_, err = log.WriteAt([]byte("\n"), f.size)
-		f.size++
-		return err
-	}
-	f.size -= torn
-	if err := log.Truncate(f.size); err != nil {
-		return err
-	}
-	return f.write(log, Row{Time: now(), Action: "recover", Outcome: OK, Details: map[string]any{"droppedBytes": torn}})
 }
 
 func (f *File) path(name string) string { return filepath.Join(f.dir, name) }

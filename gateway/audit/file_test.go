@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"abg/adapters/fault"
 	"abg/gateway/audit"
@@ -28,6 +30,7 @@ func fill(t *testing.T, log *audit.File, actions ...string) {
 		_, err := log.Append(audit.Row{Action: action, Outcome: audit.OK})
 		must(t, err)
 	}
+	must(t, log.Sync())
 }
 
 func actions(t *testing.T, log *audit.File) string {
@@ -106,10 +109,62 @@ func TestAnyChangedByteAndAnyRemovedRowIsNamed(t *testing.T) {
 		damaged(slices.Concat(slices.Delete(slices.Clone(lines), i, i+1)...), i+1)
 	}
 	damaged(nil, 1)
+	if _, err := audit.NewFile(dir, audit.DefaultRotateBytes).Repair("me"); !errors.Is(err, fault.AuditCorrupt) {
+		t.Errorf("removed rows were repaired: %v", err)
+	}
+}
 
-	write(t, dir, "audit.jsonl", whole)
-	must(t, os.Remove(filepath.Join(dir, "audit.head")))
-	wantCorrupt(t, audit.NewFile(dir, audit.DefaultRotateBytes), 1)
+func TestADamagedHeadIsNamedAndRepairedAndCostsNoRow(t *testing.T) {
+	otherHash := fmt.Sprintf(`{"v":1,"seq":3,"hash":"%064d"}`, 0)
+	for _, content := range []string{"missing", "", `{"v":1,"seq":`, "{}", strings.Repeat("\x00", 300), otherHash} {
+		for _, restart := range []bool{true, false} {
+			dir := t.TempDir()
+			log := audit.NewFile(dir, 300)
+			fill(t, log, "a", "b", "c")
+			if write(t, dir, "audit.head", []byte(content)); content == "missing" {
+				must(t, os.Remove(filepath.Join(dir, "audit.head")))
+			}
+			if restart {
+				log = audit.NewFile(dir, 300)
+			}
+			fill(t, log, "d", "e")
+			if _, err := log.Verify(); !errors.Is(err, fault.AuditCorrupt) || !strings.Contains(err.Error(), "audit.head") {
+				t.Errorf("with %.20q, got %v", content, err)
+			}
+			_, err := log.Repair("me")
+			must(t, err)
+			fill(t, log, "f")
+			if _, err := audit.NewFile(dir, 300).Verify(); err != nil || actions(t, log) != "a b c d e recover f" {
+				t.Errorf("with %.20q, got %q and %v", content, actions(t, log), err)
+			}
+		}
+	}
+}
+
+func TestTheHeadFollowsTheRowsToTheDisk(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := t.TempDir()
+		log := audit.NewFile(dir, audit.DefaultRotateBytes)
+		fill(t, log, "a")
+		rows, head := read(t, dir, "audit.jsonl"), read(t, dir, "audit.head")
+		for _, action := range []string{"b", "c", "d"} {
+			_, err := log.Append(audit.Row{Action: action, Outcome: audit.OK})
+			must(t, err)
+		}
+		// A power cut now leaves this head, and any number of the new rows.
+		for want, kept := range map[int64][]byte{1: rows, 4: read(t, dir, "audit.jsonl")} {
+			after := t.TempDir()
+			write(t, after, "audit.jsonl", kept)
+			write(t, after, "audit.head", read(t, dir, "audit.head"))
+			if got, err := audit.NewFile(after, audit.DefaultRotateBytes).Verify(); got != want || err != nil {
+				t.Errorf("want %d rows, got %d and %v", want, got, err)
+			}
+		}
+		time.Sleep(100 * time.Millisecond) // The test's own clock, which does not wait.
+		if bytes.Equal(read(t, dir, "audit.head"), head) {
+			t.Error("the rows are not on disk after 100 ms")
+		}
+	})
 }
 
 func TestRotationKeepsTheChainAndAWriteWithItsOutcome(t *testing.T) {
@@ -127,6 +182,7 @@ func TestRotationKeepsTheChainAndAWriteWithItsOutcome(t *testing.T) {
 		t.Errorf("got %.100q", got)
 	}
 
+	must(t, log.Sync())
 	log = audit.NewFile(dir, 300)
 	if got := actions(t, log); got != "fill:outcome_unknown"+want {
 		t.Errorf("after a restart, got %.100q", got)

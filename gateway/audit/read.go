@@ -18,31 +18,45 @@ import (
 
 // view is the log as it was at one moment. Reading it holds up no writer.
 type view struct {
-	rotated    []string
-	current    *os.File
-	size       int64
-	head       Head
+	rotated []string
+	current *os.File
+	size    int64
+	head    Head
+	// lost is why there is no head.
+	lost       error
 	unfinished map[int64]bool
 }
 
 func (f *File) view() (view, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	stored, lost := readHead(f.dir)
+	if lost != nil || stored != f.stored {
+		f.size = -1
+	}
 	current, err := f.open()
 	if err != nil {
 		return view{}, unavailable(err)
 	}
-	v := view{current: current, size: f.size, unfinished: maps.Clone(f.unfinished)}
-	entries, listErr := os.ReadDir(f.dir)
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, "audit-") && strings.HasSuffix(name, ".jsonl") {
-			v.rotated = append(v.rotated, f.path(name))
-		}
+	v := view{current: current, size: f.size, head: f.head, unfinished: maps.Clone(f.unfinished)}
+	if f.headless {
+		v.head, v.lost = stored, lost
 	}
-	if v.head, err = f.loadHead(); err != nil || listErr != nil {
-		return view{}, unavailable(errors.Join(err, listErr, current.Close()))
+	if v.rotated, err = rotatedIn(f.dir); err != nil {
+		return view{}, unavailable(errors.Join(err, current.Close()))
 	}
 	return v, nil
+}
+
+// rotatedIn lists the log's earlier files, oldest first.
+func rotatedIn(dir string) (paths []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "audit-") && strings.HasSuffix(name, ".jsonl") {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths, err
 }
 
 // with lends the view's file of that index, counting from the oldest.
@@ -122,7 +136,14 @@ func (f *File) Verify() (int64, error) {
 	for index := 0; index <= len(v.rotated) && err == nil; index++ {
 		err = v.with(index, func(file *os.File, size int64) error { return verifyFile(file, size, &seen) })
 	}
-	if err == nil {
+	switch {
+	case err != nil:
+	case v.lost != nil:
+		err = lostHead(f.dir, v.lost)
+	case seen.Seq >= v.head.Seq && seen.Hash != v.head.Hash:
+		err = fault.New(fault.AuditCorrupt, "%s does not match audit row %d, so one of the two was changed.", f.path(headName), v.head.Seq).
+			WithReason("head_damaged").WithHint(repairHint)
+	default:
 		err = seen.Match(v.head, headName)
 	}
 	if err != nil {

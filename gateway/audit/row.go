@@ -24,6 +24,8 @@ const (
 type Sink interface {
 	// Append stores a row and returns its number.
 	Append(Row) (seq int64, err error)
+	// Sync returns once every row so far would outlast a power cut.
+	Sync() error
 	// Newest yields the rows from the newest back, each write together with its outcome as one row.
 	Newest() iter.Seq2[Row, error]
 	// Verify returns the number of rows, or fails with audit_corrupt.

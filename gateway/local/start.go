@@ -86,6 +86,10 @@ func (h Home) spawn() error {
 	failed := func(err error) error {
 		return fault.New(fault.GatewayNotRunning, "The Gateway did not start: %v.", err).WithHint("See " + h.Path("gateway.log") + ".")
 	}
+	// A command starts a Gateway that has crashed before anyone can read why it did.
+	if info, err := os.Stat(h.Path("gateway.log")); err == nil && info.Size() > 0 {
+		_ = os.Rename(h.Path("gateway.log"), h.Path("gateway.log.1"))
+	}
 	log, err := os.Create(h.Path("gateway.log"))
 	if err != nil {
 		return failed(err)

@@ -94,6 +94,12 @@ func gatewayOps() []Op {
 			Example: "abg audit verify",
 		},
 		{
+			Name: "audit repair", Summary: "Write the audit log's damaged head anew", Class: Read, Local: true,
+			Notes: "If `audit.head` is lost or does not fit, and the rows are whole, it is made from the newest row, and a `recover` row " +
+				"says so. Gives `repaired`. Damage to a row cannot be repaired, and is `audit_corrupt`.",
+			Example: "abg audit repair",
+		},
+		{
 			Name: "activity", Summary: "Count what was done lately", Class: Read, Unlogged: true,
 			Notes: "Gives `total` and counts `byAction`, `byTab`, `byOrigin`, `byOutcome`, `byApproval` and `byTime` " +
 				"(hours of a day, days of a week). It has no details, values or arguments.",

@@ -1,14 +1,12 @@
 package plugins
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"os"
 
-	"github.com/natefinch/atomic"
-
 	"abg/adapters/fault"
+	"abg/gateway/safefile"
 	"abg/gateway/textfile"
 )
 
@@ -28,6 +26,12 @@ type record struct {
 	Commit string `json:"commit,omitempty"`
 	// Linked means that it runs from its Source.
 	Linked bool `json:"linked,omitempty"`
+}
+
+// CheckState fails if the file with the plugins' sources and switches cannot be used.
+func CheckState(path string) error {
+	_, err := readState(path)
+	return err
 }
 
 // readState fails on a file that it does not understand: starting afresh would switch on what the user switched off.
@@ -62,7 +66,7 @@ func writeRecord(path, key string, changed record) error {
 		delete(saved.Plugins, key)
 	}
 	data, _ := json.MarshalIndent(saved, "", "  ")
-	return unwritable(atomic.WriteFile(path, bytes.NewReader(append(data, '\n'))))
+	return unwritable(safefile.Write(path, append(data, '\n')))
 }
 
 func unwritable(err error) error {

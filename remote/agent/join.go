@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/ecdh"
@@ -14,11 +13,10 @@ import (
 	"os"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"abg/adapters"
 	"abg/adapters/fault"
 	"abg/gateway/local"
+	"abg/gateway/safefile"
 	"abg/remote/tailnet"
 	"abg/remote/wire"
 )
@@ -76,7 +74,7 @@ func Join(ctx context.Context, home local.Home, options JoinOptions) (any, error
 	}
 	data, err := json.MarshalIndent(joined{formatVersion, way, credential}, "", "  ")
 	if err == nil {
-		err = atomic.WriteFile(home.Path(local.JoinedFile), bytes.NewReader(data))
+		err = safefile.Write(home.Path(local.JoinedFile), data)
 	}
 	return map[string]any{"ok": true, "device": credential.Device, "scopes": credential.Scopes}, err
 }

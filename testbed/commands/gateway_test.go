@@ -117,6 +117,36 @@ func TestDamagedStateIsNamedAndKept(t *testing.T) {
 	}
 }
 
+func TestLostStateIsRecoveredAsTheHintsSay(t *testing.T) {
+	t.Parallel()
+	g := setUp(t)
+	launch := []string{"launch", "--headless", "--timeout", "30000"}
+	old := g.Raw(launch...)
+	g.Fails("tab_not_shared", "read", "t900")
+	g.OK("stop")
+	for _, name := range []string{"shares.json", "audit.head"} {
+		Check(t, os.Truncate(filepath.Join(g.Home, name), 20))
+	}
+	checks := diagnose(t, g, "fail state, fail audit")
+	Contains(t, checks["state"], "shares.json", "move that file away")
+	Contains(t, checks["audit"], "audit.head", "abg audit repair")
+	Check(t, os.Remove(filepath.Join(g.Home, "shares.json")))
+	Equal(t, []string{old, g.Raw(launch...)}, []string{"t1", "t2"})
+	g.Fails("tab_not_shared", "read", old)
+
+	Contains(t, g.Fails("audit_corrupt", "audit", "verify").At("message"), "audit.head is damaged")
+	Equal(t, g.OK("audit", "repair").At("repaired"), true)
+	g.OK("audit", "verify")
+	Equal(t, g.OK("audit").Where("action", "recover").At(0, "reason"), "head_damaged")
+	g.OK("stop")
+	diagnose(t, g, "")
+	for _, name := range []string{"remote.json", "plugin-state.json"} {
+		Check(t, os.WriteFile(filepath.Join(g.Home, name), []byte("{"), 0o600))
+		Contains(t, diagnose(t, g, "fail state")["state"], name)
+		Check(t, os.Remove(filepath.Join(g.Home, name)))
+	}
+}
+
 func TestAuditVerifyNamesTheRowThatWasChanged(t *testing.T) {
 	t.Parallel()
 	g := NewGateway(t)

@@ -2,7 +2,6 @@
 package cloudclient
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,11 +9,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/oauth2"
 
 	"abg/adapters/fault"
 	"abg/gateway/local"
+	"abg/gateway/safefile"
 	"abg/gateway/textfile"
 )
 
@@ -62,7 +61,7 @@ func (a account) save(home local.Home) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(home.Path(accountFile), bytes.NewReader(text))
+	return safefile.Write(home.Path(accountFile), text)
 }
 
 func (a account) config() *oauth2.Config {

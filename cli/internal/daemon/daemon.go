@@ -29,6 +29,12 @@ const (
 	drainTime = 3 * time.Second
 )
 
+const (
+	sharesName      = "shares.json"
+	grantsName      = "remote.json"
+	pluginStateName = "plugin-state.json"
+)
+
 // allKinds has every kind of browser with no link, where it can say only what it supports.
 func allKinds() map[string]adapters.Adapter {
 	all := kinds.OnDesktop(nil)
@@ -68,17 +74,22 @@ func Run(ctx context.Context, home local.Home, log *slog.Logger, ready func()) e
 	defer stop()
 	secret := link.Secret{Key: key, Port: home.Port}
 	sink := audit.NewFile(home.Dir, audit.DefaultRotateBytes)
+	defer func() {
+		if err := sink.Sync(); err != nil {
+			log.Error("the last rows may not be on disk", "error", err)
+		}
+	}()
 	var gate *gateway.Gateway
 	pairing := remote.Open(remote.Config{
-		StatePath: home.Path("remote.json"), TailnetDir: home.Path("tailnet"), Audit: sink, Companion: extensions.Companion(), Log: log,
+		StatePath: home.Path(grantsName), TailnetDir: home.Path("tailnet"), Audit: sink, Companion: extensions.Companion(), Log: log,
 		Phone: func(conn *link.Conn, uploadKey []byte) error { return servePhone(gate, conn, uploadKey) },
 	})
 	gate, err = gateway.New(gateway.Config{
-		SharesPath: home.Path("shares.json"), Audit: sink, Pairing: pairing, Log: log,
+		SharesPath: home.Path(sharesName), Audit: sink, Pairing: pairing, Log: log,
 		Kinds: allKinds(),
 		Host:  &host{home, secret, stop, newLauncher(home, secret)},
 		Plugins: plugins.NewHost(plugins.Config{
-			Dir: home.Path(local.PluginsFolder), StatePath: home.Path("plugin-state.json"), Engine: home.PluginEngine, Log: log,
+			Dir: home.Path(local.PluginsFolder), StatePath: home.Path(pluginStateName), Engine: home.PluginEngine, Log: log,
 		}),
 	})
 	if err != nil {

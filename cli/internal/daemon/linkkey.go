@@ -1,17 +1,15 @@
 package daemon
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 
-	"github.com/natefinch/atomic"
-
 	"abg/adapters/fault"
 	"abg/gateway/local"
+	"abg/gateway/safefile"
 )
 
 const (
@@ -32,7 +30,7 @@ func loadLinkKey(home local.Home) (string, error) {
 	}
 	key = rand.Text()
 	data, _ := json.Marshal(keyFile{keyFormatVersion, key})
-	if err := atomic.WriteFile(home.Path(keyName), bytes.NewReader(data)); err != nil {
+	if err := safefile.Write(home.Path(keyName), data); err != nil {
 		return "", unusableKey(home, err)
 	}
 	return key, nil

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -11,14 +12,22 @@ import (
 	"abg/adapters/fault"
 	"abg/cli/internal/doctor"
 	"abg/extensions"
+	"abg/gateway"
+	"abg/gateway/audit"
 	"abg/gateway/local"
 	"abg/gateway/ops"
+	"abg/gateway/plugins"
+	"abg/remote"
 )
 
 // Survey tells `abg doctor` what only abgd can know. It changes nothing.
 func Survey(home local.Home) doctor.Survey {
 	key, err := readLinkKey(home)
 	survey := doctor.Survey{Version: ops.Version, KeyFailure: failureOf(err)}
+	survey.AuditFailure = failureOf(audit.CheckHead(home.Dir))
+	survey.StateFailure = failureOf(cmp.Or(
+		gateway.CheckShares(home.Path(sharesName)), remote.CheckState(home.Path(grantsName)), plugins.CheckState(home.Path(pluginStateName)),
+	))
 	for _, kind := range browserKinds() {
 		program, err := kind.places.Find()
 		survey.Browsers = append(survey.Browsers, doctor.Browser{

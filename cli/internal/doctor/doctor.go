@@ -38,10 +38,12 @@ type Report struct {
 // Examine gives each program that it asks so long to answer.
 func Examine(home local.Home, patience time.Duration) Report {
 	survey, programs := askDaemon(home, patience)
-	checks := []Check{programs.named("programs"), checkPermissions(home).named("permissions")}
+	permissions := checkPermissions(home)
+	checks := []Check{programs.named("programs"), permissions.named("permissions")}
 	if home.Joined() {
 		checks = append(checks, checkHops(home, patience)...)
 	} else {
+		checks = append(checks, survey.checkState(permissions)...)
 		checks = append(checks, checkOwnGateway(home, survey, patience)...)
 	}
 	return Report{!slices.ContainsFunc(checks, func(check Check) bool { return check.Status == Fail }), checks}

@@ -16,9 +16,12 @@ const SurveyFlag = "--survey"
 
 // Survey is what abgd finds.
 type Survey struct {
-	Version    string       `json:"version"`
-	KeyFailure *fault.Error `json:"keyFailure,omitempty"`
-	Browsers   []Browser    `json:"browsers"`
+	Version      string       `json:"version"`
+	KeyFailure   *fault.Error `json:"keyFailure,omitempty"`
+	AuditFailure *fault.Error `json:"auditFailure,omitempty"`
+	// StateFailure is about the first of the other state files that cannot be used.
+	StateFailure *fault.Error `json:"stateFailure,omitempty"`
+	Browsers     []Browser    `json:"browsers"`
 }
 
 // Browser is a kind of browser, with its Program or the Failure to find one.
@@ -40,6 +43,22 @@ type Extension struct {
 	Current bool         `json:"current"`
 	Port    int          `json:"port"`
 	HasKey  bool         `json:"hasKey"`
+}
+
+func (s Survey) checkState(permissions Check) []Check {
+	check := func(failure *fault.Error, fine string) Check {
+		switch {
+		case s.Version == "" || permissions.Status == Fail:
+			return Skipped.saying("It takes a working abgd and a usable state folder.")
+		case failure != nil:
+			return Fail.because(failure)
+		}
+		return OK.saying("%s", fine)
+	}
+	return []Check{
+		check(s.StateFailure, "The shares, the grants and the plugins' switches can be read.").named("state"),
+		check(s.AuditFailure, "The audit log has its head. `abg audit verify` checks the rows.").named("audit"),
+	}
 }
 
 // askDaemon gives an empty survey unless abgd is of this version.

@@ -61,7 +61,7 @@ func (s *Store) openSQLite(ctx context.Context, path string) error {
 		return err
 	}
 	source := "file:" + url.PathEscape(filepath.ToSlash(path)) + "?_txlock=immediate&_pragma=busy_timeout(4000)" +
-		"&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)"
+		"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)"
 	readers, readErr := pool("sqlite", source, sqliteReaders)
 	writers, writeErr := pool("sqlite", source, 1)
 	if err := errors.Join(readErr, writeErr); err != nil {

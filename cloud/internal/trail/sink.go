@@ -23,6 +23,9 @@ func (s sink) Append(row audit.Row) (int64, error) {
 	return s.Log.Append(row)
 }
 
+// Sync has nothing to wait for, since Append returns after the commit.
+func (sink) Sync() error { return nil }
+
 // Newest leaves out what is about the account and not about tabs: sign-ins, and all that an admin does, are not a client's to see.
 func (s sink) Newest() iter.Seq2[audit.Row, error] {
 	return func(yield func(audit.Row, error) bool) {

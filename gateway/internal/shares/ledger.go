@@ -1,13 +1,14 @@
 package shares
 
 import (
-	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"slices"
 
-	"github.com/natefinch/atomic"
-
 	"abg/adapters"
+	"abg/gateway/safefile"
 )
 
 // Ledger is where refs outlast a Registry. It prints as its name.
@@ -21,18 +22,38 @@ type Ledger interface {
 }
 
 // File is a Ledger at a path, whose refs no other shares.
-type File string
-
-// Load implements Ledger.
-func (f File) Load() ([]byte, error) { return os.ReadFile(string(f)) }
-
-// Save implements Ledger.
-func (f File) Save(document []byte, _ bool) error {
-	return atomic.WriteFile(string(f), bytes.NewReader(document))
+type File struct {
+	Path string
+	// Recover gives the last ref that was given out, when the file is not there to say.
+	Recover func() (int, error)
 }
 
+func (f *File) String() string { return f.Path }
+
+// Load implements Ledger.
+func (f *File) Load() ([]byte, error) {
+	data, err := os.ReadFile(f.Path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	last, err := f.Recover()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(store{Version: formatVersion, LastRef: last})
+}
+
+// Save implements Ledger.
+func (f *File) Save(document []byte, _ bool) error { return safefile.Write(f.Path, document) }
+
 // Reserve implements Ledger.
-func (File) Reserve(last, _ int) (int, error) { return last, nil }
+func (*File) Reserve(last, _ int) (int, error) { return last, nil }
+
+// Check fails if the file at that path is there and cannot be used.
+func Check(path string) error {
+	_, err := loadStore(&File{path, func() (int, error) { return 0, nil }})
+	return err
+}
 
 // reserve makes room for the refs of the shares that are not known yet.
 func (s *store) reserve(known map[string]*record, update adapters.ShareUpdate) error {

@@ -47,7 +47,11 @@ func loadStore(ledger Ledger) (*store, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	}
+	if errors.Is(err, fault.AuditUnavailable) {
+		return nil, err
+	}
 	if err == nil {
+		s.Version = 0
 		err = json.Unmarshal(data, s)
 	}
 	if err == nil && (s.Version != formatVersion || slices.Contains(s.Records, nil)) {
@@ -55,7 +59,7 @@ func loadStore(ledger Ledger) (*store, error) {
 	}
 	if err != nil {
 		return nil, fault.New(fault.GatewayNotRunning, "%s cannot be read: %v.", ledger, err).
-			WithHint("Update abg, or move that file away. Refs then start again from t1.")
+			WithHint("Update abg, or move that file away. The audit log then tells which refs were used, and shared tabs get new ones.")
 	}
 	return s, nil
 }
