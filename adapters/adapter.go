@@ -81,6 +81,8 @@ type Tab interface {
 	Stage(ctx context.Context, ticket Ticket, chunk Chunk) error
 	// Navigate returns after the page's load event.
 	Navigate(ctx context.Context, ticket Ticket, journey Journey) (Effects, error)
+	// Access fails as a read would if the tab may not be read now.
+	Access(ctx context.Context, query AccessQuery) (Access, error)
 	Frames(ctx context.Context) ([]Frame, error)
 	Capture(ctx context.Context, options CaptureOptions) ([]byte, error)
 	Raise(ctx context.Context) error

@@ -26,6 +26,7 @@ func (g *Gateway) View() (View, error) { return g.shares.View() }
 // Directory makes the Gateways that the views describe act as one. It has no link itself: it answers what is about
 // all the tabs or none, and forwards the rest. Of config it uses Kinds and Log.
 func Directory(config Config, views []View, forward Forward) *Gateway {
+	config.Captures = &Captures{}
 	g := &Gateway{config: config, forward: forward}
 	g.handlers = sync.OnceValue(g.allHandlers)
 	g.shares = shares.Joined(views, func(browser adapters.Browser) adapters.Adapter { return &distant{config.Kinds[browser.Kind], browser} })

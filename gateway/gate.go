@@ -73,6 +73,8 @@ type Policy struct {
 	ScreenOrigin func(op *ops.Op, address string) error
 	// AskToReveal has reads of field values and response bodies follow the user's switch for writes.
 	AskToReveal bool
+	// Revision differs whenever the rules do, so that nothing that was read under others is served.
+	Revision string
 }
 
 // Result is what an operation gives.

@@ -13,6 +13,7 @@ import (
 	"abg/gateway/internal/outline"
 	"abg/gateway/internal/shares"
 	"abg/gateway/internal/stream"
+	"abg/gateway/ops"
 	"abg/gateway/plugins"
 )
 
@@ -26,6 +27,8 @@ type Config struct {
 	Audit audit.Sink
 	// Kinds has an unconnected Adapter for each kind of browser, to say what it could do.
 	Kinds map[string]adapters.Adapter
+	// Captures, if set, is shared with other Gateways, so that they have one bound on its memory.
+	Captures *Captures
 	// Host and Plugins are nil where the Gateway is not on the user's machine.
 	Host    Host
 	Plugins *plugins.Host
@@ -61,6 +64,7 @@ type Gateway struct {
 	// handlers are made at the first call, since in Cloud most Gateways are idle.
 	handlers func() map[string]handler
 	outlines outline.Memory
+	cuts     cutHistory
 	stream   stream.Hub
 	studio   studio
 	// forward is set in a Directory.
@@ -71,12 +75,18 @@ type Gateway struct {
 
 // New returns a Gateway with no browser connected.
 func New(config Config) (*Gateway, error) {
+	config.Captures = cmp.Or(config.Captures, &Captures{})
 	g := &Gateway{config: config}
 	g.handlers = sync.OnceValue(g.allHandlers)
 	var err error
 	file := shares.File{Path: config.SharesPath, Recover: func() (int, error) { return audit.LastRef(config.Audit) }}
 	g.shares, err = shares.Open(cmp.Or(config.Ledger, Ledger(&file)), func(change shares.Change) {
 		g.outlines.Forget(change.Ref)
+		g.config.Captures.Forget(change.Browser, change.Ref)
+		g.cuts.forget(change.Ref)
+		if change.Ended == "" && !change.Resumed {
+			g.cuts.begin(change.Ref)
+		}
 		if change.Ended != "" {
 			g.flowRecordings.end(change.Ref, string(change.Ended))
 		}
@@ -133,5 +143,10 @@ func (g *Gateway) allHandlers() map[string]handler {
 	maps.Copy(all, g.automatingHandlers())
 	maps.Copy(all, g.pairingHandlers())
 	maps.Copy(all, clientHandlers())
+	for _, op := range ops.All() {
+		if op.IsPaged() {
+			all[op.Name] = g.paged(all[op.Name])
+		}
+	}
 	return all
 }

@@ -19,17 +19,16 @@ func (g *Gateway) inspectingHandlers() map[string]handler {
 	}
 }
 
-// pagedList is a list under key, cut as --offset and --max-chars ask.
-func pagedList[Item any](in *invocation, key string, items []Item) map[string]any {
+// pagedList is a list under key.
+func pagedList[Item any](in *invocation, key string, items []Item) *capture {
 	encoded := make([]json.RawMessage, len(items))
 	for i, item := range items {
 		result, _ := encode(item, nil) // Each came over the link as JSON.
 		encoded[i] = result.JSON
 	}
 	in.row.Note("count", len(items))
-	result := paged(adapters.Content{Items: encoded}, key, in.Params, cutItems)
-	delete(result, "url")
-	delete(result, "title")
+	result := contentCapture(adapters.Content{Items: encoded}, key, cutItems)
+	result.fields, result.ofDocument = map[string]any{}, false
 	return result
 }
 

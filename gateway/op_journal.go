@@ -58,7 +58,9 @@ func console(ctx context.Context, in *invocation) (any, error) {
 	for i, event := range kept.Events {
 		messages[i] = loggedMessage{*event.Message, event.Time}
 	}
-	return withCoverage(pagedList(in, "messages", messages), kept), err
+	list := pagedList(in, "messages", messages)
+	withCoverage(list.fields, kept)
+	return list, err
 }
 
 func requestFilter(p ops.Params) func(adapters.Event) bool {
@@ -82,7 +84,9 @@ func network(ctx context.Context, in *invocation) (any, error) {
 		requests[i] = loggedRequest{*event.Request, event.Time}
 		requests[i].Headers = nil // They would double the list. `har` and `wait-response` have them.
 	}
-	return withCoverage(pagedList(in, "requests", requests), kept), err
+	list := pagedList(in, "requests", requests)
+	withCoverage(list.fields, kept)
+	return list, err
 }
 
 func saveHAR(ctx context.Context, in *invocation) (any, error) {

@@ -35,13 +35,13 @@ func (g *Gateway) read(ctx context.Context, in *invocation) (_ any, err error) {
 	if args.Format == "json" {
 		cut = cutItems
 	}
-	result := paged(content, args.Format, in.Params, cut)
+	result := contentCapture(content, args.Format, cut)
 	if plugin != "" {
-		result["plugin"] = plugin
+		result.fields["plugin"] = plugin
 		in.row.Note("plugin", plugin)
 	}
 	if warning != "" {
-		result["warning"] = warning
+		result.fields["warning"] = warning
 	}
 	return result, err
 }
@@ -76,9 +76,9 @@ func describe(ctx context.Context, in *invocation) (any, error) {
 		return nil, err
 	}
 	content, err := adapters.Describe.On(ctx, in.tab, in.target())
-	result := paged(content, "elements", in.Params, cutItems)
+	result := contentCapture(content, "elements", cutItems)
 	if grid != nil {
-		result["grid"] = grid
+		result.fields["grid"] = grid
 	}
 	return result, err
 }

@@ -35,9 +35,9 @@ func (g *Gateway) snapshot(ctx context.Context, in *invocation) (any, error) {
 	if args.Compact {
 		name, cut = "snapshot", cutLines
 	}
-	result := paged(content, name, in.Params, cut)
+	result := contentCapture(content, name, cut)
 	if in.Params.Bool("diff") && !known {
-		result["first"] = true
+		result.fields["first"] = true
 	}
 	return result, nil
 }

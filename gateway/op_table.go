@@ -16,30 +16,42 @@ func table(ctx context.Context, in *invocation) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	format, offset, maxChars := in.Params.String("format"), in.Params.Int("offset"), in.Params.Int("maxChars")
+	format := in.Params.String("format")
+	result := &capture{fields: map[string]any{"rowCount": len(found.Rows)}, ofDocument: true}
+	result.cut = func(page map[string]any, offset, maxChars int) int {
+		return cutTable(page, found, format, offset, maxChars)
+	}
+	for _, row := range found.Rows {
+		for _, cell := range row {
+			result.bytes += len(cell) + sliceBytes
+		}
+	}
+	if found.HiddenOmitted > 0 {
+		result.fields["hiddenOmitted"] = found.HiddenOmitted
+	}
+	return result, nil
+}
+
+func cutTable(page map[string]any, found adapters.Table, format string, offset, maxChars int) (next int) {
 	rows := found.Rows[min(offset, len(found.Rows)):]
 	head, line := tableFormat(format, found)
-	result := map[string]any{"rowCount": len(found.Rows)}
 	var text strings.Builder
 	text.WriteString(head)
 	chars := utf8.RuneCountInString(head)
 	for i, row := range rows {
 		written := line(row)
 		if chars += utf8.RuneCountInString(written); maxChars > 0 && chars > maxChars && i > 0 {
-			rows, result["truncated"], result["nextOffset"] = rows[:i], true, offset+i
+			rows, next = rows[:i], offset+i
 			break
 		}
 		text.WriteString(written)
 	}
 	if format == "json" {
-		result["headers"], result["rows"] = found.Headers, rows
+		page["headers"], page["rows"] = found.Headers, rows
 	} else {
-		result[format] = text.String()
+		page[format] = text.String()
 	}
-	if found.HiddenOmitted > 0 {
-		result["hiddenOmitted"] = found.HiddenOmitted
-	}
-	return result, nil
+	return next
 }
 
 // tableFormat returns what stands before the rows, and how a row is written.

@@ -1,77 +1,130 @@
 package gateway
 
 import (
+	"context"
 	"encoding/json"
-	"strings"
-	"unicode/utf8"
+	"maps"
+	"slices"
 
 	"abg/adapters"
-	"abg/gateway/ops"
+	"abg/adapters/fault"
+	"abg/gateway/internal/captures"
 )
 
-// paged is a page's content under key, cut as --offset and --max-chars ask. The offset counts characters of a text
-// and items of a list.
-func paged(content adapters.Content, key string, params ops.Params, cut cutter) map[string]any {
-	result := map[string]any{"url": content.URL, "title": content.Title}
-	var next int
-	result[key], next = cut(content, params.Int("offset"), params.Int("maxChars"))
-	if next > 0 {
-		result["truncated"], result["nextOffset"] = true, next
+// Captures keeps the results that were cut. Its zero value is ready.
+type Captures = captures.Store[*capture]
+
+// capture is a whole result, of which a call gets the page that --offset and --max-chars ask for.
+type capture struct {
+	// fields go with every page.
+	fields map[string]any
+	// cut adds a part to a page, and returns the offset of the rest or 0.
+	cut   func(page map[string]any, offset, maxChars int) (next int)
+	bytes int
+	// ofDocument is false for a list that outlasts a navigation.
+	ofDocument bool
+
+	notes  adapters.Notes
+	access adapters.Access
+}
+
+// contentCapture has a page's content under key. The offset counts characters of a text and items of a list.
+func contentCapture(content adapters.Content, key string, cut cutter) *capture {
+	c := &capture{fields: map[string]any{"url": content.URL, "title": content.Title}, bytes: len(content.Text), ofDocument: true}
+	for _, item := range content.Items {
+		c.bytes += len(item) + sliceBytes
+	}
+	c.cut = func(page map[string]any, offset, maxChars int) (next int) {
+		page[key], next = cut(content, offset, maxChars)
+		return next
 	}
 	if content.HiddenOmitted > 0 {
-		result["hiddenOmitted"] = content.HiddenOmitted
+		c.fields["hiddenOmitted"] = content.HiddenOmitted
 	}
 	if content.Loading {
-		result["loading"] = true
+		c.fields["loading"] = true
 	}
-	return result
+	return c
 }
 
-// A cutter returns a part of the content, and the offset of the rest or 0.
-type cutter func(content adapters.Content, offset, maxChars int) (part any, next int)
+// sliceBytes is what a slice or a string takes beside its content.
+const sliceBytes = 24
 
-func cutText(content adapters.Content, offset, maxChars int) (any, int) {
-	_, text := splitRunes(content.Text, offset)
-	if part, rest := splitRunes(text, maxChars); maxChars > 0 && rest != "" {
-		return part, offset + maxChars
+func (c *capture) page(in *invocation) (page map[string]any, isCut bool) {
+	page = maps.Clone(c.fields)
+	next := c.cut(page, in.Params.Int("offset"), in.Params.Int("maxChars"))
+	if next > 0 {
+		page["truncated"], page["nextOffset"] = true, next
 	}
-	return text, 0
+	return page, next > 0
 }
 
-// cutLines keeps lines whole, since half a ref is another element's ref.
-func cutLines(content adapters.Content, offset, maxChars int) (any, int) {
-	_, text := splitRunes(content.Text, offset)
-	part, rest := splitRunes(text, maxChars)
-	if maxChars == 0 || rest == "" {
-		return text, 0
-	}
-	end := strings.LastIndexByte(part, '\n') + 1
-	if end == 0 {
-		end = strings.IndexByte(text, '\n') + 1
-	}
-	if end == 0 || end == len(text) {
-		return text, 0
-	}
-	return text[:end], offset + utf8.RuneCountInString(text[:end])
-}
-
-func cutItems(content adapters.Content, offset, maxChars int) (any, int) {
-	items := append([]json.RawMessage{}, content.Items[min(offset, len(content.Items)):]...)
-	chars := len("[")
-	for i, item := range items {
-		if chars += utf8.RuneCount(item) + len(","); maxChars > 0 && chars > maxChars && i > 0 {
-			return items[:i], offset + i
+// paged serves a handler's capture in pages. The later ones do not read the page again, or rows that came or went
+// meanwhile would be repeated or skipped.
+func (g *Gateway) paged(take handler) handler {
+	return func(ctx context.Context, in *invocation) (any, error) {
+		if in.tab == nil {
+			return take(ctx, in)
 		}
+		key := in.captureKey()
+		if in.Params.Int("offset") > 0 {
+			if kept, found := g.config.Captures.Find(key); found {
+				return kept.laterPage(ctx, in, take)
+			}
+			if !g.cuts.neverCut(key.Tab, key.View) {
+				return nil, fault.New(fault.PageChanged, "The result that --offset goes on from is not kept any more, or was another caller's.")
+			}
+		}
+		noting, taker := adapters.TakeNotes(ctx)
+		value, err := take(noting, in)
+		adapters.Note(ctx, taker.Notes())
+		taken, isCapture := value.(*capture)
+		if err != nil || !isCapture {
+			return value, err
+		}
+		page, isCut := taken.page(in)
+		if !isCut {
+			return page, nil
+		}
+		if taken.notes = (adapters.Notes{Masked: taker.Notes().Masked}); !in.op.OfProfile {
+			taken.access, err = in.tab.Access(ctx, adapters.AccessQuery{Keeping: true})
+		}
+		if err == nil {
+			g.cuts.add(key.Tab, key.View)
+			g.config.Captures.Keep(key, taken, taken.bytes)
+		}
+		return page, err
 	}
-	return items, 0
 }
 
-func splitRunes(text string, n int) (head, rest string) {
-	for i := range text {
-		if n == 0 {
-			return text[:i], text[i:]
-		}
-		n--
+// laterPage first has the browser say that the caller could read the same now.
+func (c *capture) laterPage(ctx context.Context, in *invocation, take handler) (_ any, err error) {
+	var now adapters.Access
+	if in.op.OfProfile {
+		_, err = take(ctx, in) // Only asking for the list tells whether its switch is still on.
+	} else {
+		now, err = in.tab.Access(ctx, adapters.AccessQuery{})
 	}
-	return text, ""
+	switch {
+	case err != nil:
+		return nil, err
+	case c.ofDocument && now.Document != c.access.Document:
+		return nil, fault.New(fault.PageChanged, "The tab has loaded another page since the first part was read.")
+	case now.Terms != c.access.Terms:
+		return nil, fault.New(fault.PageChanged, "What may be read of the tab has changed since the first part was read.")
+	}
+	adapters.Note(ctx, c.notes)
+	page, _ := c.page(in)
+	return page, nil
+}
+
+func (in *invocation) captureKey() captures.Key {
+	params := maps.Clone(in.Params)
+	maps.DeleteFunc(params, func(name string, value any) bool {
+		return value == false || slices.Contains([]string{"tab", "matchUrl", "matchTitle", "profile", "offset", "maxChars", "timeout"}, name)
+	})
+	// Both are plain data.
+	view, _ := json.Marshal([]any{in.op.Name, params})
+	reader, _ := json.Marshal([]any{in.scope(in.share), in.Caller.Plugin, in.Policy.Revision})
+	return captures.Key{Browser: in.share.Adapter.Browser().ID, Tab: in.share.Ref, Reader: string(reader), View: string(view)}
 }

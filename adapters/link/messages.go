@@ -102,6 +102,7 @@ func Methods() []adapters.Signature {
 		{Name: "reveal", Args: new(adapters.Disclosure), Result: ticket},
 		{Name: "stage", Args: new(adapters.Chunk), Result: none},
 		{Name: "frames", Args: none, Result: new([]adapters.Frame)},
+		{Name: "access", Args: new(adapters.AccessQuery), Result: new(adapters.Access)},
 		{Name: "await", Args: none, Result: ticket},
 		{Name: "aim", Args: none, Result: ticket},
 		{Name: "pointer", Args: new([]adapters.PointerEvent), Result: effects},

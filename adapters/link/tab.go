@@ -72,6 +72,12 @@ func (t Tab) Frames(ctx context.Context) (frames []adapters.Frame, err error) {
 	return frames, err
 }
 
+// Access implements adapters.Tab.
+func (t Tab) Access(ctx context.Context, query adapters.AccessQuery) (access adapters.Access, err error) {
+	err = t.Ask(ctx, "access", query, &access)
+	return access, err
+}
+
 // Await implements adapters.Consent.
 func (t Tab) Await(ctx context.Context, ticket adapters.Ticket) (adapters.Ticket, error) {
 	return t.advance(ctx, ticket, "await")

@@ -146,6 +146,11 @@ func paging() []Param {
 	}
 }
 
+// IsPaged reports whether the operation takes --offset.
+func (op *Op) IsPaged() bool {
+	return slices.ContainsFunc(op.Params, func(param Param) bool { return param.Name == "offset" })
+}
+
 // savedAt is sent only for the audit log. The Gateway never writes where a request tells it to.
 func savedAt() Param {
 	return Param{Name: "out", Placeholder: "FILE", Required: true, Keep: KeepValue, Help: "where to save it"}

@@ -170,8 +170,11 @@ func (s shopper) isAskedAboutValues() {
 func (s shopper) isAskedByPolicy() {
 	t := s.t
 	s.run("click TAB --selector button").OK()
+	rest := "snapshot TAB --offset " + s.run("snapshot TAB --max-chars 1").OK().At("nextOffset").String()
+	Contains(t, s.run(rest).OK(), "sister")
 	setPolicy(s.admin, "forceApproval", "on")
 	defer setPolicy(s.admin)
+	s.run(rest).Fails("page_changed")
 	s.answered("click TAB --selector button", "#deny").Fails("approval_denied")
 	Lacks(t, s.run("snapshot TAB").OK(), "sister")
 	s.answered("get value TAB #note", "#deny").Fails("approval_denied")

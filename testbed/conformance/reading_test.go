@@ -205,6 +205,29 @@ button "Save" @e6 disabled`
 				Contains(t, p.start("read", "--raw").Result().Stderr, "--offset 50000")
 			}},
 
+		"later pages come from the first one's capture": {`<table id=rows></table><script>
+			for (let i = 0; i < 30; i++) rows.insertRow().innerHTML = "<td><a href='/?token=abcdef123456'>Row " + i + "</a>"</script>`,
+			func(t *testing.T, p tab) {
+				commands := [][]string{{"read"}, {"read", "--format", "json"}, {"snapshot"}, {"snapshot", "--compact"}, {"table"}, {"describe"}}
+				var next [][]string
+				var before []JSON
+				for _, args := range commands {
+					if first := p.ok(args[0], append(args[1:], "--max-chars", "150")...); first.At("truncated").Bool() {
+						next = append(next, append(args, "--offset", first.At("nextOffset").String()))
+						before = append(before, p.ok(args[0], next[len(next)-1][1:]...))
+					}
+				}
+				Equal(t, len(next) >= len(commands)-1, true)
+				Contains(t, before[0].At("masked"), "credential")
+				p.Eval("for (let i = 0; i < 9; i++) rows.deleteRow(0)")
+				for i, args := range next {
+					Equal(t, p.ok(args[0], args[1:]...), before[i])
+				}
+				p.Abg.With("ABG_AGENT=another").Fails("page_changed", append(next[0], p.ref)...)
+				p.Navigate(p.Site.Page("Another page"))
+				p.fails("page_changed", "read", next[0][1:]...)
+			}},
+
 		"a page nested 5,000 deep": {`<script>
 			let inner = document.documentElement.appendChild(document.createElement("body"));
 			for (let i = 0; i < 5000; i++) (inner = inner.appendChild(document.createElement("div"))).style.display = "contents";

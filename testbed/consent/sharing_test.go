@@ -264,3 +264,20 @@ func TestAPageCannotKeepItsShareByFillingTheExtensionsStorage(t *testing.T) {
 	u.InPopup(tab, func(popup Page) { WaitFor(t, popup, "#share") })
 	u.Abg.Fails("tab_not_shared", "read", ref)
 }
+
+func TestAKeptResultGoesWithItsShareAndItsGateway(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(`<p>Rows and rows of text</p>`)
+	first, second := []string{"read", ref, "--max-chars", "5"}, []string{"read", ref, "--offset", "5"}
+	u.Abg.OK(first...)
+	u.Abg.OK("stop")
+	u.Abg.Fails("page_changed", second...)
+	u.Abg.OK(first...)
+	Contains(t, u.Abg.Raw(second...), "and rows")
+	u.InPopup(tab, func(popup Page) {
+		popup.Click("#stop")
+		WaitFor(t, popup, "#share")
+	})
+	u.Abg.Fails("tab_not_shared", second...)
+}

@@ -2,6 +2,8 @@
 package policy
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"slices"
 
@@ -42,9 +44,14 @@ func (p Policy) Encode() string {
 // Gate is the policy for one client of the service at that origin.
 func (p Policy) Gate(service string, clientWrites bool) gateway.Policy {
 	return gateway.Policy{
-		ForceApproval: p.ForceApproval, ReadOnly: p.ReadOnly || !clientWrites, AskToReveal: true, Screen: p.screen,
+		ForceApproval: p.ForceApproval, ReadOnly: p.ReadOnly || !clientWrites, AskToReveal: true, Screen: p.screen, Revision: p.revision(),
 		ScreenOrigin: func(op *ops.Op, address string) error { return p.ScreenOrigin(service, op, address) },
 	}
+}
+
+func (p Policy) revision() string {
+	digest := sha256.Sum256([]byte(p.Encode()))
+	return hex.EncodeToString(digest[:])
 }
 
 func (p Policy) screen(op *ops.Op) error {

@@ -108,7 +108,7 @@ func (l *browserLink) run() (err error) {
 		return err
 	}
 	sink := shareLog{r.Trail.Of(l.browser.Member, "browser", l.browser.ID), l}
-	gate, err := gateway.New(gateway.Config{Ledger: l, Audit: sink, Kinds: r.kinds, Log: r.Log})
+	gate, err := gateway.New(gateway.Config{Ledger: l, Audit: sink, Kinds: r.kinds, Captures: &r.captures, Log: r.Log})
 	if err != nil {
 		return err
 	}

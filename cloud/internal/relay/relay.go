@@ -39,6 +39,8 @@ type Config struct {
 type Relay struct {
 	Config
 	kinds map[string]adapters.Adapter
+	// captures are bounded for the whole instance, however many browsers it has.
+	captures gateway.Captures
 	// serving counts the links, each until its last command is answered.
 	serving sync.WaitGroup
 	// calling counts the commands that came in here.

@@ -64,6 +64,11 @@ export function commonMethods({
     await: (job) => ([plans, reveals].find((kind) => kind.has(job.ticket)) ?? tickets).answer(job),
     stage: (job, chunk) => tickets.stage(job, chunk).then(() => ({})),
     frames: (job) => unless(job.signal, frames.list(job.share)),
+    async access(job) {
+      const document = (await documents.currentId(job.share)) ?? "";
+      const { origin, frameOrigins = [] } = job.share;
+      return { document, terms: JSON.stringify([origin, frameOrigins, reveals.guards(job)]) };
+    },
     aim: (job) => tickets.aim(job),
     pointer: (job, steps) => input.run(job, { primitive: "pointer", steps }),
     keyboard: (job, steps) => input.run(job, { primitive: "keyboard", steps }),

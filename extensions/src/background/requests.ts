@@ -85,11 +85,12 @@ export class Requests {
       clearTimeout(clock);
       if (this.#running.get(id) === patience) this.#running.delete(id);
     }
-    const { call, after } = Object(request.params) as { call?: string; after?: number };
+    const { call, after, keeping } = Object(request.params) as { call?: string; after?: number; keeping?: boolean };
     const isStep =
       preliminary.has(method) ||
       method === "footage" ||
       call === "measure" ||
+      (method === "access" && keeping) ||
       (method === "events" && after !== undefined);
     if (job && (report.error || !isStep)) this.#recent.add(job, report.error?.error ?? "ok");
     return report;

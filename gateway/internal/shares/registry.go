@@ -28,10 +28,12 @@ type Share struct {
 
 // Change is a share that began, or that ended for a reason.
 type Change struct {
-	Ref, Origin string
-	TabID       int
-	AccessMode  adapters.AccessMode
-	Ended       adapters.EndReason
+	Browser, Ref, Origin string
+	TabID                int
+	AccessMode           adapters.AccessMode
+	Ended                adapters.EndReason
+	// Resumed is set for a share that begins again under its old ref.
+	Resumed bool
 }
 
 // Connection is a browser whose link is up.
@@ -178,7 +180,7 @@ func (r *Registry) begin(known *record, browser *Connection, share adapters.Shar
 	known.TabID, known.Origin, known.Ended, known.Expected = share.TabID, share.Origin, "", !browser.Launched && browser.sleeper == ""
 	r.store.dirty = r.store.dirty || *known != before
 	if isNew {
-		r.onChange(Change{Ref: known.Ref, Origin: share.Origin, TabID: share.TabID, AccessMode: share.AccessMode})
+		r.onChange(Change{Browser: known.Profile, Ref: known.Ref, Origin: share.Origin, TabID: share.TabID, AccessMode: share.AccessMode, Resumed: before.Ended != ""})
 	}
 	return known
 }
@@ -186,7 +188,7 @@ func (r *Registry) begin(known *record, browser *Connection, share adapters.Shar
 func (r *Registry) end(record *record, reason adapters.EndReason) {
 	if record.Ended == "" {
 		record.Ended, r.store.dirty = reason, true
-		r.onChange(Change{Ref: record.Ref, Origin: record.Origin, TabID: record.TabID, Ended: reason})
+		r.onChange(Change{Browser: record.Profile, Ref: record.Ref, Origin: record.Origin, TabID: record.TabID, Ended: reason})
 	}
 }
 
