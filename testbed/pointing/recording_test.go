@@ -226,9 +226,9 @@ func TestARevealedPasswordIsMaskedInARecording(t *testing.T) {
 		<div id="echo" style="position: absolute; top: 150px; font: 80px monospace; background: red; color: red"></div>`
 	tab, ref := u.Shared(form)
 	file := record(t, u, ref)
-	recordMore(t, u, 100)
+	recordMore(t, u, 300)
 	tab.Eval("pin.type = 'text'; requestAnimationFrame(() => echo.textContent = pin.value)")
-	recordMore(t, u, 600)
+	file.reaches(100, 200, "grey")
 	u.Abg.OK("record", "stop")
 	Equal(t, file.frames(100, 200), []string{"blue", "grey"})
 	Equal(t, file.frames(100, 45), []string{"grey"})
@@ -247,6 +247,44 @@ func TestARevealedPasswordIsMaskedInARecording(t *testing.T) {
 	Eventually(t, "the recording has ended", func() bool { return !u.Abg.OK("record", "status").At("recording").Bool() })
 	Equal(t, u.Abg.OK("record", "stop").At("reason"), "secret_field")
 	Equal(t, file.frames(100, 45), []string{"grey"})
+}
+
+func TestAClosedFrameIsGreyInARecording(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	foreign := NewOtherSite(t).Page(`<body style="background: red">`)
+	own := u.Site.Page(`<body style="background: lime">`)
+	tab, ref := u.Shared(`<style>body { margin: 0; background: blue } iframe { display: block; border: 0; height: 100px }</style>
+		<iframe src="` + foreign + `"></iframe><iframe id="mail" sandbox="allow-scripts"></iframe><iframe id="leaving" src="` + own + `"></iframe>`)
+	tab.Eval(`new Promise((onload) => Object.assign(mail, {onload, src: ` + Quote(own) + `})).then(() => 0)`)
+	file := record(t, u, ref)
+	recordMore(t, u, 300)
+	tab.Eval(`Promise.all([leaving, document.body.appendChild(document.createElement("iframe"))].map((frame) =>
+		new Promise((onload) => Object.assign(frame, {onload, src: ` + Quote(foreign) + `})))).then(() => 0)`)
+	file.reaches(250, 215, "grey")
+	file.reaches(250, 315, "grey")
+	recordMore(t, u, 600)
+	Equal(t, u.Abg.OK("record", "stop").At("reason"), "stopped")
+	Equal(t, file.frames(250, 15), []string{"grey"})
+	Equal(t, file.frames(250, 115), []string{"green"})
+	Equal(t, file.frames(250, 215), []string{"green", "grey"})
+	Equal(t, file.frames(250, 315), []string{"blue", "grey"})
+	Eventually(t, "the user sees the frame again", func() bool { return Decode(t, tab.Screenshot()).Colour(250, 15) == "#ff0000" })
+}
+
+func TestARecordingEndsWhenAnOpenFrameGoesToAClosedOrigin(t *testing.T) {
+	u := NewPromptedUser(t, Options{})
+	tab, ref := u.Shared(`<iframe id="bank" src="` + NewOtherSite(t).Page(`<body style="background: lime">`) + `"></iframe>`)
+	popup := u.Popup(t, tab)
+	WaitFor(t, popup, ".frame-origin")
+	popup.Click(".frame-origin")
+	u.AllowPrompt(func() bool { return u.Abg.OK("frames", ref).At("frames", 0, "accessible").Bool() })
+	popup.Close()
+	file := record(t, u, ref)
+	recordMore(t, u, 600)
+	tab.Eval(`bank.src = ` + Quote(NewSite(t).Page(`<body style="background: red">`)))
+	Equal(t, endReason(t, u), "frame_not_accessible")
+	Equal(t, file.frames(100, 100), []string{"green"})
 }
 
 func TestALaunchedBrowserRecordsOnlyAfterAllow(t *testing.T) {

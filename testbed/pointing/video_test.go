@@ -76,6 +76,12 @@ func (v video) frames(x, y int, options ...string) (colours []string) {
 	return slices.Compact(colours)
 }
 
+// reaches waits until a running recording has the colour at a point. On a busy machine the picture lags behind the sound.
+func (v video) reaches(x, y int, colour string) {
+	v.t.Helper()
+	Eventually(v.t, "the recording shows "+colour, func() bool { return slices.Contains(v.frames(x, y), colour) })
+}
+
 // loudness is the peak of the sound, from 0 to 1.
 func (v video) loudness() (peak float64) {
 	v.t.Helper()

@@ -43,6 +43,7 @@ export interface FrameFacts {
   name: string;
   /** Among its parent's frames, or -1 for one in a shadow root. */
   index: number;
+  sandboxed: boolean;
 }
 
 /** Marks the frame's document for the runtime around it. It gives nothing for a frame that is sandboxed or out of reach. */
@@ -54,7 +55,9 @@ export async function enter(
   const func = (key: string, id: string, expected: string): FrameFacts | null => {
     Reflect.set(document, Symbol.for(key), id);
     const index = Array.from({ length: parent.length }, (_, i) => parent[i]).indexOf(window);
-    return !expected || window.origin === expected ? { name: window.name, index } : null;
+    return !expected || window.origin === expected
+      ? { name: window.name, index, sandboxed: window.origin === "null" }
+      : null;
   };
   const target = { tabId, documentIds: [documentId] };
   const results = await chrome.scripting

@@ -3,8 +3,11 @@ import { isRefusal, Refusal } from "../shared/refusal";
 import type { Wait } from "./document";
 import type { Documents } from "./documents";
 import { Emitter, unless } from "./emitter";
+import { isAllowed } from "./frame-permissions";
+import { frameTree } from "./frame-tree";
 import type { Frames } from "./frames";
 import type { Job } from "./job";
+import { framesInPicture } from "./picture-frames";
 import type { Share, Shares } from "./shares";
 
 /** A tab's picture and sound, as a live WebM stream. */
@@ -25,6 +28,8 @@ interface Running {
   over: AbortController;
   /** The last footage, if the user has stopped the recording. */
   rest?: Promise<Footage>;
+  /** The ids of the frames of other origins that have been left uncovered. */
+  openFrames: Set<number>;
   lease?: ReturnType<typeof setTimeout>;
 }
 
@@ -56,11 +61,11 @@ export class Recorder {
   async start(job: Job, mic: boolean, open: () => Capture): Promise<void> {
     if (this.#running) throw new Refusal("already_recording", "This browser is already recording a tab.");
     const { share } = job;
-    const running: Running = { share, mic, over: new AbortController() };
+    const running: Running = { share, mic, openFrames: new Set(), over: new AbortController() };
     this.#running = running;
     this.changed.emit();
     try {
-      await this.#veil(share, job);
+      await this.#veil(running, job, job);
       running.over.signal.throwIfAborted();
       void this.#keepVeiled(running);
       running.capture = open();
@@ -80,7 +85,8 @@ export class Recorder {
     try {
       const footage = await unless(job.signal, running.rest ?? running.capture.next(last === true));
       // The capture goes on when the tab leaves its origin, and the news of that can come later than its picture.
-      if (!running.over.signal.aborted) await this.#checkVeil(running);
+      if (!running.over.signal.aborted) await this.#checkVeil(running, job);
+      await this.#checkOpenFrames(running);
       await this.#documents.currentId(job.share);
       if (footage.ended) this.#close(running);
       return footage;
@@ -126,20 +132,33 @@ export class Recorder {
     this.changed.emit();
   }
 
-  #veil(share: Share, wait: Wait): Promise<unknown> {
+  #veil(running: Running, job: Job, wait: Wait): Promise<unknown> {
+    const { share } = running;
     return this.#documents.withCurrent(share, wait, async (top, wait) => {
       const runtimes = [top, ...(await this.#frames.guestsOf(share))];
+      const shown = await unless(wait.signal, framesInPicture(job, runtimes, true));
+      for (const id of shown.named) running.openFrames.add(id);
       wait.signal.throwIfAborted();
-      return Promise.all(runtimes.map((runtime) => runtime.call("veil", { on: true }, wait)));
+      return Promise.all(
+        runtimes.map((runtime) => runtime.call("veil", { on: true, frames: shown.accessOf(runtime) }, wait)),
+      );
     });
   }
 
   /** A page that cannot answer is drawing nothing new. */
-  async #checkVeil({ share, over }: Running): Promise<void> {
-    const signal = AbortSignal.any([over.signal, AbortSignal.timeout(checkingMs)]);
-    await this.#veil(share, { deadline: Date.now() + checkingMs, signal }).catch((cause) => {
+  async #checkVeil(running: Running, job: Job): Promise<void> {
+    const signal = AbortSignal.any([running.over.signal, AbortSignal.timeout(checkingMs)]);
+    await this.#veil(running, job, { deadline: Date.now() + checkingMs, signal }).catch((cause) => {
       if (isRefusal(cause, "secret_field")) throw cause;
     });
+  }
+
+  /** The page around such a frame cannot see it go to another origin. */
+  async #checkOpenFrames({ share, openFrames }: Running): Promise<void> {
+    if (openFrames.size === 0) return;
+    const shown = (await frameTree(share)).filter(({ frameId }) => openFrames.has(frameId));
+    if (shown.some((node) => node.origin !== "null" && !isAllowed(share, node)))
+      throw new Refusal("frame_not_accessible", "A frame that was being recorded has gone to a closed origin.");
   }
 
   /** Each new document needs its own veil. */

@@ -22,7 +22,7 @@ export class Masking {
   constructor(page: Page, holds: Holds, closed: AbortSignal) {
     this.#page = page;
     this.#holds = holds;
-    this.#veil = new Veil(page.secrets, closed);
+    this.#veil = new Veil(page, closed);
     closed.addEventListener("abort", () => {
       for (const unmask of this.#masks.values()) unmask();
     });
@@ -53,7 +53,7 @@ export class Masking {
         if (covered) this.#scroll?.restore();
         return { covered };
       },
-      veil: ({ on }) => this.#veil.set(on),
+      veil: ({ on, frames }) => this.#veil.set(on, frames),
       getRevealed: (args, patience) =>
         readingCalls(new Page(this.#page.refs, secrets.revealing()), () => {}).get(args, patience),
       marksIn: async (target, patience) => {

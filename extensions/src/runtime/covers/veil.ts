@@ -1,15 +1,20 @@
-import type { Secrets } from "../secrets";
+import type { FrameAccess } from "../../shared/masking-protocol";
+import type { Page } from "../page";
 import { hiddenIn } from "./cover";
+import { FrameCovers } from "./frame-covers";
+import { framesIn } from "./frames";
 import { greyOut, showsThrough, unmaskable } from "./grey-box";
 import { highlight, holderOf } from "./text";
 
 /** While the tab is recorded, keeps all that is masked in it covered. */
 export class Veil {
-  readonly #secrets: Secrets;
+  readonly #page: Page;
+  readonly #frameCovers: FrameCovers;
   readonly #masks = new Map<Element, Animation>();
   readonly #observer = new MutationObserver(() => this.#changed());
   /** What is grey besides the secret fields. It is unknown once the page has changed. */
   #boxes: Element[] | undefined;
+  #frames: Element[] = [];
   /** Takes the highlights and the listeners away. */
   readonly #undo: (() => unknown)[] = [];
   #frame: number | undefined;
@@ -17,21 +22,25 @@ export class Veil {
   #aboutToPaint = false;
   #failed = false;
 
-  constructor(secrets: Secrets, closed: AbortSignal) {
-    this.#secrets = secrets;
+  constructor(page: Page, closed: AbortSignal) {
+    this.#page = page;
+    this.#frameCovers = new FrameCovers(page);
     closed.addEventListener("abort", () => this.set(false));
   }
 
   /** It throws if a secret has shown since the veil was put on, so that the footage is not kept. */
-  set(on: boolean): void {
+  set(on: boolean, frames?: FrameAccess): void {
     if (this.#frame !== undefined) cancelAnimationFrame(this.#frame);
     if (on) {
+      if (frames) this.#frameCovers.allow(frames);
       this.#beforeEachPaint();
       if (this.#failed) throw unmaskable();
     } else {
       [this.#frame, this.#boxes, this.#failed] = [undefined, undefined, false];
       this.#forget();
       this.#cover([]);
+      this.#frames = [];
+      this.#frameCovers.allow({ closed: [], open: [] });
     }
   }
 
@@ -50,14 +59,16 @@ export class Veil {
   #update(): void {
     this.#boxes ??= this.#lookAgain();
     // Password fields too: the page could reveal one later in the same frame.
-    const boxes = [...this.#secrets.fields, ...this.#boxes];
+    const boxes = [...this.#page.secrets.fields, ...this.#boxes];
     this.#cover(boxes);
-    this.#failed ||= boxes.some(showsThrough);
+    const framesCovered = this.#frameCovers.cover(this.#frames);
+    this.#failed ||= !framesCovered || boxes.some(showsThrough);
   }
 
   #lookAgain(): Element[] {
     this.#forget();
-    const { fields, passages } = hiddenIn(this.#secrets);
+    const { fields, passages } = hiddenIn(this.#page.secrets);
+    this.#frames = framesIn([...passages.keys()]);
     const listening = new AbortController();
     this.#undo.push(() => listening.abort());
     const options = { capture: true, signal: listening.signal };
