@@ -55,7 +55,7 @@ func (c Config) check() error {
 		return errors.New("plain HTTP is for loopback only: give --tls-cert and --tls-key, or listen on 127.0.0.1 behind a proxy that ends TLS")
 	case c.PublicURL == "" && !ops.IsLoopback(host):
 		return errors.New("give --public-url: the address at which members reach the service")
-	case (c.Provider.Issuer == "") != (c.Provider.ClientID == "") || c.Provider.Issuer == "" && c.Provider.Domains != nil:
+	case (c.Provider.Issuer == "") != (c.Provider.ClientID == "") || c.Provider.Issuer == "" && (c.Provider.Domains != nil || c.Provider.AdmitAll):
 		return errors.New("a provider needs both --oidc-issuer and --oidc-client-id")
 	case c.Provider.Issuer != "" && (issuer == nil || issuer.Scheme != "https" && (issuer.Scheme != "http" || !ops.IsLoopback(issuer.Hostname()))):
 		return errors.New("--oidc-issuer must be an https address")

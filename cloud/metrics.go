@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"abg/adapters/fault"
+	"abg/cloud/internal/limit"
 	"abg/cloud/internal/relay"
 	"abg/gateway/audit"
 	"abg/gateway/ops"
@@ -41,6 +42,15 @@ func newMetrics(r *relay.Relay) *metrics {
 			Buckets: prometheus.ExponentialBuckets(0.001, 3, 11),
 		}),
 	}
+}
+
+// ServeHTTP does not tell the public how large a team is, and when it works.
+func (m *metrics) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !limit.IsInside(r) {
+		http.Error(w, "Metrics are served only to the service's own machine and to private networks.", http.StatusForbidden)
+		return
+	}
+	m.handler.ServeHTTP(w, r)
 }
 
 // observe takes only known words as labels, since a client chooses the operation and a browser the error.

@@ -33,7 +33,7 @@ func (s *service) routes() http.Handler {
 
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", s.health)
-	mux.Handle("GET /metrics", s.metrics.handler)
+	mux.Handle("GET /metrics", s.metrics)
 
 	mux.Handle("GET "+oauth.ResourceMetadata, authority.DescribeResource())
 	mux.Handle("GET "+oauth.ResourceMetadata+local.CloudResource, authority.DescribeResource())

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -51,6 +52,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&config.Provider.Issuer, "oidc-issuer", "", "the `URL` of the team's OIDC provider")
 	flags.StringVar(&config.Provider.ClientID, "oidc-client-id", "", "the service's `ID` there; its secret comes from ABG_CLOUD_OIDC_SECRET")
 	flags.StringSliceVar(&config.Provider.Domains, "oidc-domain", nil, "admit only people with a verified email address in this `DOMAIN`")
+	flags.BoolVar(&config.Provider.AdmitAll, "oidc-admit-all", false, "without --oidc-domain, admit whoever the provider signs in, and ask no admin")
 	return cmd
 }
 
@@ -61,8 +63,8 @@ func adminLinkCommand() *cobra.Command {
 func newCommand(name, summary string, config *cloud.Config, run func(context.Context, cloud.Config) error, required string) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: summary, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		// Addresses can hold passwords, which other programs can see on a command line.
-		config.Database, config.NATS = cmp.Or(config.Database, os.Getenv("ABG_CLOUD_DATABASE")), cmp.Or(config.NATS, os.Getenv("ABG_CLOUD_NATS"))
-		config.Provider.ClientSecret = os.Getenv("ABG_CLOUD_OIDC_SECRET")
+		config.Database, config.NATS = cmp.Or(config.Database, setting("ABG_CLOUD_DATABASE")), cmp.Or(config.NATS, setting("ABG_CLOUD_NATS"))
+		config.Provider.ClientSecret = setting("ABG_CLOUD_OIDC_SECRET")
 		config.Out, config.Log = os.Stdout, slog.New(slog.NewTextHandler(os.Stderr, nil))
 		return run(cmd.Context(), *config)
 	}}
@@ -77,3 +79,6 @@ func newCommand(name, summary string, config *cloud.Config, run func(context.Con
 	cobra.CheckErr(cmp.Or(cmd.MarkFlagRequired("data"), cmd.MarkFlagRequired(required)))
 	return cmd
 }
+
+// setting drops the line ending that a file of variables from Windows leaves.
+func setting(name string) string { return strings.TrimSpace(os.Getenv(name)) }

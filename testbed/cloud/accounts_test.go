@@ -82,6 +82,18 @@ func providerAccounts(t *testing.T, w world) {
 	w.Member(t, "provided").Get("/shares").Is(http.StatusOK)
 }
 
+func TestWithoutADomainAnAdminLetsANewcomerIn(t *testing.T) {
+	t.Parallel()
+	service := team.NewService(t, team.Options{Provider: true, Admission: []string{}})
+	admin, v := service.Admin(t), service.Visitor(t)
+	Contains(t, v.Get(v.AtProvider("new@team.test")).Is(http.StatusForbidden).Text, "Ask an admin")
+	v.Get("/shares").Is(http.StatusSeeOther)
+	admin.Post("/members/change", "id", idOf(admin, "/members", "new@team.test"), "change", "restore").Is(http.StatusSeeOther)
+	service.Member(t, "new").Get("/shares").Is(http.StatusOK)
+
+	team.NewService(t, team.Options{Provider: true, Admission: []string{"--oidc-admit-all"}}).Member(t, "new").Get("/shares").Is(http.StatusOK)
+}
+
 func signInLimits(t *testing.T, w world) {
 	limited := func(what string, try func() team.Response) {
 		t.Helper()

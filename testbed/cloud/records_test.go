@@ -118,6 +118,8 @@ func metrics(t *testing.T, w world) {
 	text := member.Get("/metrics").Text
 	Contains(t, text, `abg_cloud_commands_total{op="frames",outcome="tab_not_shared"}`, "abg_cloud_command_seconds_bucket")
 	Lacks(t, text, "team.test", mail)
+	member.Header.Set("X-Forwarded-For", "10.0.0.1, 203.0.113.7")
+	Lacks(t, member.Get("/metrics").Is(http.StatusForbidden).Text, "abg_cloud")
 }
 
 func restart(t *testing.T, w world) {

@@ -1,6 +1,7 @@
 package limit
 
 import (
+	"net"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -9,6 +10,20 @@ import (
 
 // Proxies are the addresses whose X-Forwarded-For is believed.
 type Proxies []netip.Prefix
+
+// IsInside reports whether a request has come only by way of this machine and private networks. It needs no trust in
+// X-Forwarded-For, since what a visitor adds there can only count against them.
+func IsInside(r *http.Request) bool {
+	peer, _, _ := net.SplitHostPort(r.RemoteAddr)
+	hops := strings.Split(strings.Join(append([]string{peer}, r.Header.Values("X-Forwarded-For")...), ","), ",")
+	// Tailnets and some clusters use the carriers' range.
+	carriers := netip.MustParsePrefix("100.64.0.0/10")
+	return !slices.ContainsFunc(hops, func(hop string) bool {
+		address, _ := netip.ParseAddr(strings.TrimSpace(hop))
+		address = address.Unmap()
+		return !address.IsLoopback() && !address.IsPrivate() && !carriers.Contains(address)
+	})
+}
 
 // Visitor is the address that a request came from. An IPv6 one is given as its network, since a host can have all of that.
 func (p Proxies) Visitor(r *http.Request) string {

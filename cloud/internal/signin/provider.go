@@ -26,6 +26,8 @@ type ProviderConfig struct {
 	Issuer, ClientID, ClientSecret string
 	// Domains, if there are any, admit only people with a verified email address in one of them.
 	Domains []string
+	// AdmitAll is for a provider that signs in only the team.
+	AdmitAll bool
 }
 
 // Provider is found when it is first needed, so that the service starts and local accounts work while it is down.
@@ -42,6 +44,9 @@ func NewProvider(config ProviderConfig, returnTo string) *Provider {
 	}
 	return &Provider{config: config, returnTo: returnTo}
 }
+
+// AdmitsNewcomers is false if nothing says that a person is of the team, as at a provider where anyone has an account.
+func (p *Provider) AdmitsNewcomers() bool { return p.config.AdmitAll || len(p.config.Domains) > 0 }
 
 // Attempt is what has to be kept while a person is at the provider.
 type Attempt struct {
@@ -105,7 +110,7 @@ func (p *Provider) Finish(ctx context.Context, code string, attempt Attempt) (no
 		email = info.Email
 	}
 	isTeams := func(domain string) bool {
-		return strings.HasSuffix(strings.ToLower(email), "@"+strings.ToLower(domain))
+		return strings.HasSuffix(strings.ToLower(email), "@"+strings.ToLower(strings.Trim(domain, " \r@")))
 	}
 	if len(p.config.Domains) > 0 && !slices.ContainsFunc(p.config.Domains, isTeams) {
 		return none, ErrOutsider

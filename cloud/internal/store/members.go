@@ -71,8 +71,8 @@ func (s *Store) addMember(m Member, first func(transaction)) error {
 	err := s.change(func(tx transaction) {
 		first(tx)
 		entitled = *tx.err == nil
-		tx.must(`INSERT INTO members (id, name, admin, password, identity, created_at) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING`,
-			m.ID, m.Name, m.Admin, m.Password, sql.NullString{String: Text(m.Identity), Valid: m.Identity != ""}, m.CreatedAt)
+		tx.must(`INSERT INTO members (id, name, admin, suspended, password, identity, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
+			m.ID, m.Name, m.Admin, m.Suspended, m.Password, sql.NullString{String: Text(m.Identity), Valid: m.Identity != ""}, m.CreatedAt)
 	})
 	if entitled && errors.Is(err, ErrNotFound) {
 		return ErrNameTaken

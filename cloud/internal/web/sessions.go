@@ -58,7 +58,7 @@ func (s *Site) signedIn(r *http.Request) (store.Member, error) {
 func (s *Site) begin(v *visit, member store.Member, with, next string) error {
 	if member.Suspended {
 		s.logRefusedSignIn(v, member.ID, "suspended")
-		return problem{http.StatusForbidden, "This account is suspended. Ask an admin."}
+		return problem{http.StatusForbidden, "This account is suspended, or is new and has not been let in yet. Ask an admin to let it in under Members."}
 	}
 	v.member = member
 	err := s.Trail.Change(v.row("sign-in", fields{"with": with}), func() error {
@@ -157,8 +157,8 @@ func (s *Site) returnFromProvider(v *visit) error {
 	member, err := s.Store.MemberKnownAs(person.Identity)
 	if errors.Is(err, store.ErrNotFound) {
 		member = store.NewMember(spellName(person.Name))
-		member.Identity = person.Identity
-		row := audit.Row{Action: "member add", Member: member.ID, Details: fields{"name": member.Name}}
+		member.Identity, member.Suspended = person.Identity, !s.Provider.AdmitsNewcomers()
+		row := audit.Row{Action: "member add", Member: member.ID, Details: fields{"name": member.Name, "suspended": member.Suspended}}
 		err = s.Trail.Change(row, func() error { return s.Store.AddMember(member) })
 	}
 	// Accounts are never joined by name, or whoever controls a name at the provider would get the other's tabs.

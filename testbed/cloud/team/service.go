@@ -22,6 +22,8 @@ type Options struct {
 	Origin, Database, NATS string
 	// Provider is whether it gets an OIDC provider, which admits the domain team.test.
 	Provider bool
+	// Admission, if set, replaces the flag that names that domain.
+	Admission []string
 	// TLS is the files of a certificate and its key.
 	TLS []string
 	Env []string
@@ -58,8 +60,12 @@ func NewService(t testing.TB, options Options) *Service {
 		}
 	}
 	if options.Provider {
-		s.args = append(s.args, "--oidc-issuer", newProvider(t, s.Origin), "--oidc-client-id", providerClient, "--oidc-domain", "team.test")
-		s.env = append(s.env, "ABG_CLOUD_OIDC_SECRET="+providerSecret)
+		s.args = append(s.args, "--oidc-issuer", newProvider(t, s.Origin), "--oidc-client-id", providerClient)
+		if options.Admission == nil {
+			options.Admission = []string{"--oidc-domain", "first.test, Team.test"}
+		}
+		s.args = append(s.args, options.Admission...)
+		s.env = append(s.env, "ABG_CLOUD_OIDC_SECRET="+providerSecret+"\r")
 	}
 	t.Cleanup(s.Kill)
 	s.Start()
