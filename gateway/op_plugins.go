@@ -28,7 +28,12 @@ func (g *Gateway) automatingHandlers() map[string]handler {
 		"plugin enable":  g.switchingPlugin(true),
 		"plugin disable": g.switchingPlugin(false),
 		"plugin uninstall": loggedFirst(func(_ context.Context, in *invocation) (any, error) {
-			return map[string]any{"ok": true, "name": in.Params.String("name")}, host.Uninstall(in.Params.String("name"))
+			keptAt, err := host.Uninstall(in.Params.String("name"))
+			return struct {
+				OK     bool   `json:"ok"`
+				Name   string `json:"name"`
+				KeptAt string `json:"keptAt,omitempty"`
+			}{true, in.Params.String("name"), keptAt}, err
 		}),
 	}
 }

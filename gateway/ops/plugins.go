@@ -22,7 +22,8 @@ func pluginOps() []Op {
 		return Op{Name: "plugin " + verb, Summary: summary, Notes: notes, Params: params, Class: Read, Local: true, Example: "abg plugin " + verb + " notes"}
 	}
 	update := managing("update", "Fetch your plugins again from where they were installed",
-		"Gives `plugins`. A new version that does not load changes nothing. Bundled plugins are updated with abg.",
+		"Gives `plugins`. A new version that does not load changes nothing. A folder that you had edited is moved to its "+
+			"`keptAt`. Bundled plugins are updated with abg.",
 		name(false, "the plugin; by default all that have a source"))
 	update.TimeoutMs = gitTimeoutMs
 	create := managing("new", "Write a working plugin to start from",
@@ -54,7 +55,8 @@ func pluginOps() []Op {
 			Example: "abg plugin install ./notes --yes",
 		},
 		update,
-		managing("uninstall", "Remove one of your plugins", "A linked plugin's folder stays where it is.", name(true, "the plugin")),
+		managing("uninstall", "Remove one of your plugins",
+			"A linked plugin's folder stays where it is. One that you edited, or put there yourself, is moved to `keptAt`.", name(true, "the plugin")),
 		managing("enable", "Switch a plugin on", "It has to load.", name(true, "the plugin")),
 		managing("disable", "Switch a plugin off", "Its folder stays.", name(true, "the plugin")),
 		managing("reload", "Read plugins from their folders again",

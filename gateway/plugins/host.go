@@ -217,6 +217,8 @@ type Info struct {
 	Source  string `json:"source,omitempty"`
 	Commit  string `json:"commit,omitempty"`
 	Error   string `json:"error,omitempty"`
+	// KeptAt is where an update has put a folder that was edited.
+	KeptAt string `json:"keptAt,omitempty"`
 }
 
 // List describes the plugin of that name, or without a name all. A disabled one is not run.

@@ -40,7 +40,7 @@ func (h *Host) Install(ctx context.Context, source Source, link bool) (Info, err
 	if link {
 		err = writeRecord(h.config.StatePath, added.key(), added.record)
 	} else {
-		err = h.place(added)
+		_, err = h.place(added)
 	}
 	if err != nil {
 		return Info{}, err
@@ -84,21 +84,22 @@ func (h *Host) fetch(ctx context.Context, source Source, stage bool) (fresh *Plu
 }
 
 // place moves the staged copy to the plugin's folder. On failure it puts back what was there.
-func (h *Host) place(e entry) error {
+func (h *Host) place(e entry) (keptAt string, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if err := os.Rename(e.dir, h.staged("old")); err != nil && !errors.Is(err, os.ErrNotExist) {
-		return unwritable(err)
+	keptAt, putBack, err := h.moveAway(e)
+	if err != nil {
+		return "", err
 	}
-	err := unwritable(os.Rename(h.staged("new"), e.dir))
-	if err == nil {
+	e.Digest = digestOf(h.staged("new"))
+	if err = unwritable(os.Rename(h.staged("new"), e.dir)); err == nil {
 		err = writeRecord(h.config.StatePath, e.key(), e.record)
 	}
 	if err != nil {
 		_ = os.RemoveAll(e.dir)
-		_ = os.Rename(h.staged("old"), e.dir)
+		putBack()
 	}
-	return err
+	return keptAt, err
 }
 
 func (h *Host) describe(ctx context.Context, name string) (Info, error) {
@@ -111,7 +112,8 @@ func (h *Host) describe(ctx context.Context, name string) (Info, error) {
 
 // Update fetches the plugin of that name again, or without a name each that has a source.
 func (h *Host) Update(ctx context.Context, name string) ([]Info, error) {
-	return h.changeEach(ctx, name, func(e entry) bool { return e.Source != "" && e.kind != Bundled }, func(e entry) error {
+	keptAt := map[string]string{}
+	infos, err := h.changeEach(ctx, name, func(e entry) bool { return e.Source != "" && e.kind != Bundled }, func(e entry) error {
 		switch {
 		case e.kind == Bundled:
 			return invalid("%s is bundled, and is updated with abg.", e.Name)
@@ -132,12 +134,16 @@ func (h *Host) Update(ctx context.Context, name string) ([]Info, error) {
 			return renamed(e.Name, fresh.Name)
 		}
 		e.Commit = commit
-		if err := h.place(e); err != nil {
+		if keptAt[e.dir], err = h.place(e); err != nil {
 			return err
 		}
 		h.activate(e, h.read(e))
 		return nil
 	})
+	for i, info := range infos {
+		infos[i].KeptAt = keptAt[info.Path]
+	}
+	return infos, err
 }
 
 // Reload reads the plugin of that name again, or without a name each of the user's that is enabled.
@@ -203,25 +209,25 @@ func (h *Host) changeEach(ctx context.Context, name string, byDefault func(entry
 }
 
 // Uninstall removes one of the user's plugins. A linked one's folder is not abg's to remove.
-func (h *Host) Uninstall(name string) error {
+func (h *Host) Uninstall(name string) (keptAt string, err error) {
 	defer h.change()()
 	found, err := h.one(name)
+	putBack := func() {}
 	switch {
 	case err != nil:
-		return err
+		return "", err
 	case found.kind == Bundled:
-		return invalid("%s is bundled, so it can only be disabled.", found.Name).WithNext("abg plugin disable " + found.Name)
+		return "", invalid("%s is bundled, so it can only be disabled.", found.Name).WithNext("abg plugin disable " + found.Name)
 	case found.kind == User:
-		// A move is all or nothing, which removing is not.
-		if err := errors.Join(os.Mkdir(h.staged(""), 0o700), os.Rename(found.dir, h.staged("old"))); err != nil {
-			return unwritable(err)
+		if keptAt, putBack, err = h.moveAway(found); err != nil {
+			return "", err
 		}
 	}
-	if err = writeRecord(h.config.StatePath, found.key(), record{}); err != nil && found.kind == User {
-		_ = os.Rename(h.staged("old"), found.dir)
+	if err = writeRecord(h.config.StatePath, found.key(), record{}); err != nil {
+		putBack()
 	}
 	_, _ = h.current("")
-	return err
+	return keptAt, err
 }
 
 // SetEnabled switches a plugin on, as its folder now has it, or off.

@@ -50,7 +50,20 @@ type Arg struct {
 
 // Covers reports whether an address is one of the plugin's domains.
 func (m Manifest) Covers(url string) bool {
-	return slices.ContainsFunc(m.Domains, func(pattern string) bool { return glob.Match(pattern, url) })
+	return slices.ContainsFunc(m.Domains, func(pattern string) bool { return glob.Match(asBrowsersSpell(pattern), url) })
+}
+
+// asBrowsersSpell puts a glob's scheme and host in lower case. A bare origin, which is no page's whole URL, means its pages.
+func asBrowsersSpell(pattern string) string {
+	scheme, rest, found := strings.Cut(strings.TrimSpace(pattern), "://")
+	host, path, hasPath := strings.Cut(rest, "/")
+	switch {
+	case !found || !hasPath && strings.HasSuffix(host, "*"):
+		return strings.TrimSpace(pattern)
+	case !hasPath:
+		path = "*"
+	}
+	return strings.ToLower(scheme+"://"+host) + "/" + path
 }
 
 func (m Manifest) command(name string) Command {
@@ -111,7 +124,7 @@ func (m Manifest) check(path, folderName string) error {
 		return broken("%s, name: %s", path, fault.From(err).Message).WithHint(fault.From(err).Hint + " It is `name` in plugin.json.")
 	}
 	for i, domain := range m.Domains {
-		if !strings.HasPrefix(domain, "http") && !strings.HasPrefix(domain, "*") {
+		if domain = asBrowsersSpell(domain); !strings.HasPrefix(domain, "http") && !strings.HasPrefix(domain, "*") {
 			return broken("%s, domains[%d]: %.80q matches no address. It is a glob over the whole URL, such as https://example.com/*.", path, i, domain)
 		}
 	}

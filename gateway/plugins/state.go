@@ -24,6 +24,8 @@ type record struct {
 	// Source is the Git URL or the folder that it came from.
 	Source string `json:"source,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// Digest is that of the folder as it was installed.
+	Digest string `json:"digest,omitempty"`
 	// Linked means that it runs from its Source.
 	Linked bool `json:"linked,omitempty"`
 }

@@ -151,3 +151,18 @@ func TestAFolderWithALinksNameIsLeftAlone(t *testing.T) {
 	g.OK("plugin", "uninstall", "notes")
 	Equal(t, g.OK("plugin", "list", "notes").At(0, "path"), backup)
 }
+
+func TestUpdatingAndUninstallingKeepWhatTheUserWrote(t *testing.T) {
+	t.Parallel()
+	g := NewGateway(t)
+	install(t, g, "notes", "", saying("installed"))
+	folder := filepath.Join(g.Home, "plugins", "notes")
+	write(t, folder, "index.js", saying("edited"))
+	Contains(t, ReadFile(t, g.OK("plugin", "update").At("plugins", 0, "keptAt").String(), "index.js"), "edited")
+	Equal(t, g.OK("notes", "say"), "installed")
+	Equal(t, g.OK("plugin", "uninstall", "notes"), `{"name":"notes","ok":true}`)
+
+	Check(t, os.Rename(writePlugin(t, "notes", "", saying("by hand")), folder))
+	Contains(t, ReadFile(t, g.OK("plugin", "uninstall", "notes").At("keptAt").String(), "index.js"), "by hand")
+	Equal(t, g.OK("plugin", "list", "--local-only"), "[]")
+}

@@ -115,6 +115,7 @@ func TestTheWorkflowPlugin(t *testing.T) {
 	tab, ref := u.Shared(form + `<p>Before</p><script>document.querySelector("#name").value = "old"</script>`)
 	u.Abg.Fails("no_matching_tab", "workflow", "read-wait-click", "--selector", "#save")
 	u.Abg.Fails("plugin_failed", "workflow", "clear-and-paste", "--tab", ref, "--selector", "#name")
+	u.Abg.Fails("masked_text", "workflow", "clear-and-paste", "--tab", ref, "--selector", "#name", "--value", "new ••••••")
 	Equal(t, tab.Eval("document.querySelector('#name').value"), "old")
 	u.Abg.OK("workflow", "clear-and-paste", "--tab", ref, "--selector", "#name", "--value", "007")
 	Contains(t, u.Abg.OK("workflow", "read-wait-click", "--match-url", "*", "--selector", "#save").At("read", "markdown"), "Before")
