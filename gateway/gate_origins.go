@@ -11,6 +11,15 @@ import (
 	"abg/gateway/internal/shares"
 )
 
+// screenCompanion keeps an agent from answering its own approvals, where the user has shared the companion's tab.
+func (g *Gateway) screenCompanion(in *invocation) error {
+	if pairing := g.config.Pairing; pairing == nil || in.op.Withdraws || !pairing.ServesCompanion(in.share.Origin) {
+		return nil
+	}
+	return fault.New(fault.PermissionRequired, "%s shows the companion, where approvals are answered, so it is closed to agents.", in.share.Ref).
+		WithReason("origin_denied").WithHint("Use another tab.").WithNext("abg revoke " + in.share.Ref)
+}
+
 // screenFrame holds a frame that the user has opened to agents to the policy too, and those around it, since a blank
 // frame belongs to its parent.
 func (in *invocation) screenFrame(ctx context.Context) error {

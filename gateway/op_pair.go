@@ -12,6 +12,8 @@ type Pairing interface {
 	Offer(ctx context.Context, options OfferOptions) (id string, result any, err error)
 	List() (any, error)
 	Revoke(id string) (result any, err error)
+	// ServesCompanion reports whether a page of that origin is the companion, in which approvals are answered.
+	ServesCompanion(origin string) bool
 	// Changed returns a channel that is closed when List next changes.
 	Changed() <-chan struct{}
 }

@@ -19,6 +19,8 @@ type presence struct {
 	context.Context
 	end         context.CancelCauseFunc
 	connections int
+	// origin is where a device that answers approvals has the companion. A listener can have names that it does not know.
+	origin string
 	// sockets is read-locked by each one that is open.
 	sockets sync.RWMutex
 }
@@ -33,6 +35,32 @@ func (s *Service) countConnection(p *presence, more int) {
 	defer s.mu.Unlock()
 	p.connections += more
 	s.changes.Flash()
+}
+
+func (s *Service) noteCompanion(p *presence, origin string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p.origin = origin
+}
+
+// ServesCompanion implements gateway.Pairing.
+func (s *Service) ServesCompanion(origin string) bool {
+	if origin == "" {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range s.presence {
+		if p.origin == origin {
+			return true
+		}
+	}
+	for name, d := range s.doors {
+		if d.origin == origin && s.isNeeded(name) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Service) findDevice(id string) (grant, *presence, bool) {

@@ -23,6 +23,7 @@ type door struct {
 
 	// The Service's lock guards the rest. holds counts the offers that are being made.
 	holds       int
+	origin      string
 	trouble     string
 	stopWaiting context.CancelFunc
 }
@@ -92,6 +93,9 @@ func (s *Service) open(ctx context.Context, d *door, where place, login tailnet.
 		}
 		return nil, err
 	}
+	s.mu.Lock()
+	d.origin = front.origin
+	s.mu.Unlock()
 	if l.front.Store(front); d.listener == nil {
 		d.listener = l
 		l.serve(s.routes(d, l))

@@ -74,7 +74,9 @@ func (s *Service) admit(v *visit, scopes []adapters.DeviceScope) error {
 	if g.Scopes = common(g.Scopes, token.Scopes); !slices.ContainsFunc(scopes, g.has) {
 		return denied("out_of_scope", "This device was not given the scope for that.")
 	}
-	v.grant, v.presence = g, presence
+	if v.grant, v.presence = g, presence; g.has(adapters.ApprovalScope) {
+		s.noteCompanion(presence, "https://"+v.Host)
+	}
 	return nil
 }
 

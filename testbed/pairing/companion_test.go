@@ -141,3 +141,20 @@ func TestTheCompanionPairsWithFirefoxByATypedCodeAndOutlastsARestart(t *testing.
 	Contains(t, TextOf(companion, "#notice"), "abg pair revoke "+device)
 	Keep(t, "companion-left-unheard-ja", companion)
 }
+
+func TestAnAgentCannotUseACompanionThatIsShared(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t, Options{Flags: []string{"--ignore-certificate-errors"}})
+	offer := u.Abg.OfferOnLAN()
+	// The listener does not know this name of its own.
+	companion := u.Open(t, strings.Replace(offer.At("url").String(), "127.0.0.1", "localhost", 1))
+	WaitFor(t, companion, "#form:not([hidden])")
+	u.PairCompanion(companion, "approval")
+	WaitFor(t, companion, "#status:not([hidden]) #no-tabs:not([hidden])")
+	for _, page := range []Page{companion, u.Open(t, offer.At("url").String())} {
+		ref := u.Share(page)
+		Equal(t, u.Abg.Fails("permission_required", "read", ref).At("reason"), "origin_denied")
+		u.Abg.Fails("permission_required", "click", ref, "--selector", "#allow")
+		u.Abg.OK("revoke", ref)
+	}
+}
