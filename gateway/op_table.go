@@ -88,15 +88,21 @@ func markdownRow(cells []string) string {
 }
 
 var (
-	// Where the list separator is a semicolon, a spreadsheet starts a cell after one too.
-	formulaStart = regexp.MustCompile(`(^|[;\t])([\s\p{Z}\p{Cf}"]*[-=+@＝＋－＠])`)
-	signedNumber = regexp.MustCompile(`^[-+]\d[\d,]*(\.\d+)?%?$`)
+	// Where the list separator is a semicolon, a spreadsheet starts a cell after one too, and a row after any line break.
+	// A first line of sep=X would choose another separator.
+	formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([ \f\p{Z}\p{Cf}"]*(?:[-=+@＝＋－＠]|(?i:sep=)))`)
+	// There a whole line is one cell, and -1,5+SUM(A1) begins with a decimal number.
+	decimalsAndCall = regexp.MustCompile(`^\d.*[(|]`)
+	signedNumber    = regexp.MustCompile(`^[-+]\d[\d,]*(\.\d+)?%?$`)
 )
 
 func csvRow(cells []string) string {
+	if slices.Equal(cells, []string{""}) {
+		return `""` + "\n" // Readers skip an empty line.
+	}
 	safe := slices.Clone(cells)
 	for i, cell := range cells {
-		if !signedNumber.MatchString(cell) {
+		if !signedNumber.MatchString(cell) || i == 0 && decimalsAndCall.MatchString(strings.Join(cells[1:], ",")) {
 			safe[i] = formulaStart.ReplaceAllString(cell, "$1'$2")
 		}
 	}

@@ -44,6 +44,11 @@ func TestExtracting(t *testing.T) {
 				Equal(t, rows, [][]string{{"'=head"}, {"'=1+1"}, {"'+A1"}, {"'-2+3"}, {"'@SUM(A1)"}, {"'＝1"}, {"'\u200b=1"}, {"a;'=1"}, {"-12.5"}, {`say "hi", twice`}})
 			}},
 
+		"nor is it where a semicolon separates cells": {`<table><tr><th>sep=x<th>b<tr><td>a<td>b<br>=1<tr><td>-1<td>5+SUM(A1)<tr><td>-1<td>5</table>`,
+			func(t *testing.T, p tab) {
+				Equal(t, p.raw("table", "--format", "csv"), "'sep=x,b\na,\"b\n'=1\"\n'-1,5+SUM(A1)\n-1,5")
+			}},
+
 		"spans that would fill the memory": {"<table>" + strings.Repeat(`<tr><td colspan="1000" rowspan="0">x`, 100) + "</table>", func(_ *testing.T, p tab) {
 			p.Abg.Fails("too_large", "table", p.ref)
 		}},
