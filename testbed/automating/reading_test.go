@@ -58,6 +58,8 @@ func TestATransformGetsOnlyWhatIsSeenAndMayDecline(t *testing.T) {
 		Contains(t, page.At("warning"), warning)
 		Equal(t, page.At("plugin"), "")
 	}
+	tab.Eval("document.body.innerHTML = '<h1>Throw</h1>'")
+	Contains(t, u.Abg.Run("read", ref, "--raw").Stderr, "no luck")
 }
 
 // The pages stand in for the apps, under the apps' own names.

@@ -64,6 +64,14 @@ func (s Streams) printMain(result json.RawMessage, keys []string) {
 	// Also when piped: a reader that is not told would take a part for the whole.
 	if next, cut := fields["nextOffset"]; cut {
 		s.Err.printText(fmt.Sprintf("The output was cut. Go on with --offset %s, or lift the limit with --max-chars 0.", next))
+	} else if string(fields["truncated"]) == "true" {
+		s.Err.printText("The output was cut.")
+	}
+	if string(fields["loading"]) == "true" {
+		s.Err.printText("The page was still loading, so this may be only a part of it.")
+	}
+	if json.Unmarshal(fields["warning"], &text) == nil {
+		s.Err.printText(text)
 	}
 	if kinds, masked := fields["masked"]; masked {
 		s.Err.printText(fmt.Sprintf("A part of it is masked: %s. It cannot be written back.", strings.Trim(string(kinds), "[]")))
