@@ -19,6 +19,8 @@ type ElementRef struct {
 type Location struct {
 	// Selector is given for a ref, if one singles the element out.
 	Selector string `json:"selector,omitempty"`
+	// Shows is its role, its name and the text of its list row, which tell it from what may take its place.
+	Shows []string `json:"shows,omitempty"`
 	// Secret is whether it is a secret field, or may be, and Field is then its name.
 	Secret bool   `json:"secret"`
 	Field  string `json:"field,omitempty"`

@@ -21,6 +21,8 @@ type Call struct {
 	Params ops.Params
 	// Plan is what `batch` gave, if this is one of its steps.
 	Plan string
+	// Fingerprints tell the elements that a flow's step was recorded on, by the selector's parameter.
+	Fingerprints map[string]string
 	// Refused is the reason for which the caller's side has refused it already.
 	Refused string
 	Caller  Caller
@@ -168,6 +170,9 @@ func (g *Gateway) attempt(ctx context.Context, in *invocation) (value any, err e
 		value, err = g.screenResult(in, value, err)
 		finish(err == nil)
 	}()
+	if err := in.awaitRecordedElements(ctx); err != nil {
+		return nil, err
+	}
 	if in.op.Writes(in.Params) {
 		return g.write(ctx, in)
 	}
@@ -209,6 +214,9 @@ func (g *Gateway) bindTab(ctx context.Context, in *invocation) error {
 	}
 	in.share = share
 	in.tab = in.bind(in.share)
+	if err := g.screenCompanion(in); err != nil {
+		return err
+	}
 	if err := in.Policy.admit(in.op, in.Params, in.share); err != nil {
 		return err
 	}

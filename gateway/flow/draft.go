@@ -12,19 +12,24 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"abg/adapters"
 	"abg/gateway/internal/redact"
 	"abg/gateway/ops"
 )
 
-// ShortestEcho is the length from which a secret is also looked for in other steps. Less would match by chance.
-const ShortestEcho = 6
+const (
+	// ShortestEcho is the length from which a secret is also looked for in other steps. Less would match by chance.
+	ShortestEcho = 6
+	// shortestCode is the same for a secret that is all of another step's text, as a repeated PIN is.
+	shortestCode = 3
+)
 
 // Taken is a command that succeeded, with what the page said of its elements.
 type Taken struct {
 	Op     *ops.Op
 	Params ops.Params
-	// Selectors stand for the refs, by the ref's parameter. An element that has none is missing.
-	Selectors map[string]string
+	// Locations stand for the refs, by the ref's parameter.
+	Locations map[string]adapters.Location
 	// Secret is whether its input went, or may have gone, into a secret field, and Field is that field's name.
 	Secret bool
 	Field  string
@@ -90,6 +95,16 @@ func Of(origin string, taken []Taken) Flow {
 		}
 	}
 	for i, command := range taken {
+		for _, name := range []string{"value", "text", "html", "script", "url"} {
+			if name == hidden[i] {
+				continue
+			}
+			for _, token := range redact.Tokens(command.Params.String(name)) {
+				d.nameSecret(token, "token")
+			}
+		}
+	}
+	for i, command := range taken {
 		d.Steps = append(d.Steps, d.step(command, hidden[i]))
 	}
 	return d.Flow
@@ -124,10 +139,15 @@ func (d *draft) step(command Taken, hidden string) Step {
 		case value == nil || fmt.Sprint(value) == fmt.Sprint(param.Default) || param.Name == "observe" || slices.Contains(tabParams, param.Name):
 		case param.Name == hidden:
 			step[param.Name] = "{{secret." + d.secrets[command.Params.String(hidden)] + "}}"
-		case selectorParam != "" && command.Selectors[param.Name] == "":
+		case selectorParam != "" && command.Locations[param.Name].Selector == "":
 			step[unrecorded] = "no selector was found for its element, which may be inside a frame"
 		case selectorParam != "":
-			step[selectorParam] = d.literal(command.Selectors[param.Name], false)
+			element := command.Locations[param.Name]
+			step[selectorParam] = d.literal(element.Selector, false)
+			// What a read finds in a position is expected to change.
+			if strings.Contains(element.Selector, ":nth-child(") && command.Op.Writes(command.Params) {
+				step.addFingerprint(selectorParam, element)
+			}
 		case param.Name == "frame":
 			// A frame's ref does not outlive the page.
 			name := "frame_" + strings.TrimPrefix(command.Params.String("frame"), "@")
@@ -172,11 +192,11 @@ func (d *draft) literal(text string, takesSecret bool) string {
 	for _, secret := range slices.Sorted(maps.Keys(d.secrets)) {
 		before, after, found := strings.Cut(text, secret)
 		switch {
-		case !found || utf8.RuneCountInString(secret) < ShortestEcho:
+		case !found || utf8.RuneCountInString(secret) < ShortestEcho && (text != secret || !takesSecret || len(secret) < shortestCode):
 		case takesSecret:
 			return d.literal(before, true) + "{{secret." + d.secrets[secret] + "}}" + d.literal(after, true)
 		default:
-			return d.variable("withheld", nil)
+			return d.literal(before, false) + d.variable("withheld", nil) + d.literal(after, false)
 		}
 	}
 	if placeholder().MatchString(text) {

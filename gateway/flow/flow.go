@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"abg/adapters/fault"
@@ -49,12 +51,15 @@ func (s Step) Op() string {
 func (s Step) Params() ops.Params {
 	params := maps.Clone(ops.Params(s))
 	delete(params, "op")
+	delete(params, fingerprintsKey)
 	return params
 }
 
 // MarshalJSON puts `op` first, for the person who reads the file.
 func (s Step) MarshalJSON() ([]byte, error) {
-	rest, err := encode(s.Params(), "")
+	others := maps.Clone(map[string]any(s))
+	delete(others, "op")
+	rest, err := encode(others, "")
 	if len(s) > 1 {
 		rest = slices.Concat([]byte("{,"), rest[1:])
 	}
@@ -91,8 +96,15 @@ func Read(path string, open textfile.Opener) (f Flow, err error) {
 	case len(f.Steps) > ops.MaxSteps:
 		return f, fault.New(fault.TooLarge, "%s has %d steps; the limit is %d.", path, len(f.Steps), ops.MaxSteps)
 	}
+	var spelled struct{ Variables map[string]json.RawMessage }
+	_ = json.Unmarshal([]byte(text), &spelled) // It has just been read.
 	for name, value := range f.Variables {
-		switch value.(type) {
+		switch value := value.(type) {
+		case float64:
+			// A long id, or 1.10, keeps its digits. 12.0 is how some programs write 12.
+			if f.Variables[name] = string(spelled.Variables[name]); value == math.Trunc(value) && math.Abs(value) < 1<<53 {
+				f.Variables[name] = strconv.FormatFloat(value, 'f', -1, 64)
+			}
 		case []any, map[string]any:
 			return f, invalid("%s, variables: %.64q must be a string, or null for no default.", path, name)
 		}
@@ -140,7 +152,7 @@ func (s Step) check() error {
 			}
 		}
 	}
-	return nil
+	return s.checkFingerprints()
 }
 
 var tabParams = []string{"tab", "tabs", "matchUrl", "matchTitle"}

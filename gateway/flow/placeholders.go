@@ -36,8 +36,6 @@ func (f Flow) Names(kind string) []string {
 // Default is a variable's value in the file.
 func (f Flow) Default(name string) (text string, has bool) {
 	switch value := f.Variables[name].(type) {
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64), true
 	case bool:
 		return strconv.FormatBool(value), true
 	case string:

@@ -17,6 +17,8 @@ type Request struct {
 	Params   ops.Params `json:"params"`
 	Agent    string     `json:"agent,omitempty"`
 	Plan     string     `json:"plan,omitempty"`
+	// Fingerprints are those of a flow's step.
+	Fingerprints map[string]string `json:"fingerprints,omitempty"`
 	// Env is the few variables of the caller's that the operation reads.
 	Env map[string]string `json:"env,omitempty"`
 	// Refused is the reason for which the caller's side has refused it already. It is then only logged.

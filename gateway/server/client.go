@@ -113,6 +113,7 @@ func (s *Calls) call(stream Stream, inbox inbox, request local.Request, call gat
 		}
 	}
 	call.Op, call.Params, call.Plan, call.Refused = request.Op, request.Params, request.Plan, request.Refused
+	call.Fingerprints = request.Fingerprints
 	caller := &call.Caller
 	caller.Agent, caller.Env, caller.Fetch, caller.Finish = request.Agent, request.Env, fetch, finished.Done()
 	caller.Progress = func(news json.RawMessage) { reply(stream, local.Reply{Progress: news}) }

@@ -177,3 +177,56 @@ func TestASecretIsMaskedForAFieldThatIsStillToComeAndOnlyForASecretOne(t *testin
 	Equal(t, replaying.Result().OK().At("results", 3, "value"), "{{secret.B}}")
 	Equal(t, tab.Eval("[secret.value, plain.value]"), `["first-hidden","second-hidden"]`)
 }
+
+func TestAStepByPositionActsOnlyOnTheElementThatWasRecorded(t *testing.T) {
+	t.Parallel()
+	u := withoutApprovals(t)
+	g := u.Abg
+	tab, ref := u.Shared(`<ul id=list></ul><script>show = (...names) => list.innerHTML = names.map((name) =>
+		"<li><span>" + name + "</span> <button onclick='this.parentNode.remove()'>Delete</button>").join(""); show("Draft", "Contract")</script>`)
+	path, recording := record(t, g, ref)
+	g.OK("find", "first", ref, "button", "click")
+	interrupt(t, recording)
+	Lacks(t, ReadFile(t, path), "Draft")
+
+	g.Fails("target_changed", "replay", path, "--timeout", "500")
+	Equal(t, tab.Eval("list.innerText"), "Contract Delete")
+	tab.Eval(`show(); setTimeout(() => show("Draft", "Invoice"), 300)`)
+	g.OK("replay", path)
+	Equal(t, tab.Eval("list.innerText"), "Invoice Delete")
+}
+
+func TestAFlowOrABatchKeepsNoTokenAndWritesNoMask(t *testing.T) {
+	t.Parallel()
+	const token = "ghp_q7Zr2LmX9vKd4TbW8nYc3HsJ6pFg1RaE"
+	u := withoutApprovals(t)
+	g := u.Abg
+	tab, ref := u.Shared(`<textarea id=notes></textarea><input id=pin type=password><input id=shown><input id=plain>`)
+	path, recording := record(t, g, ref)
+	g.OK("fill", ref, "--selector", "#notes", "--value", "Deploy with "+token)
+	g.OK("fill", ref, "--selector", "#shown", "--value", "7391")
+	g.OK("get", "value", ref, "#shown")
+	g.OK("fill", ref, "--selector", "#pin", "--value", "7391")
+	masked, address := g.OK("get", "value", ref, "#notes").At("value").String(), u.Site.Origin+"/?token=REDACTED"
+	g.Fails("masked_text", "fill", ref, "--selector", "#notes", "--value", masked)
+	g.Fails("masked_text", "navigate", ref, address)
+	Equal(t, interrupt(t, recording).At("secrets"), `["TOKEN","PIN"]`)
+	Lacks(t, ReadFile(t, path), "ghp_", "7391", "••••••", "REDACTED")
+
+	g.OK("reload", ref)
+	knowing := g.With("ABG_SECRET_PIN=2846")
+	Equal(t, knowing.OK("replay", path, "--secret", "TOKEN=another").At("results", 2, "value"), "{{secret.PIN}}")
+	knowing.Fails("masked_text", "replay", path, "--secret", "TOKEN=••••••")
+	varied := WriteFile(t, "flow.json", `{"version":1,"variables":{"id":12345678901234567890,"price":1.10,"n":2.0},"steps":[
+		{"op":"fill","selector":"#plain","value":"{{var.id}} {{var.price}} {{var.n}}"}]}`)
+	g.OK("replay", varied, ref)
+	g.Fails("masked_text", "replay", varied, ref, "--var", "id="+masked)
+	for step, code := range map[string]string{
+		`["navigate","` + ref + `","` + address + `"]`:                            "masked_text",
+		`["fill","` + ref + `","--selector","#notes","--value","` + masked + `"]`: "masked_text",
+		`["fill","` + ref + `","--selector","#notes","--value",null]`:             "invalid_argument",
+	} {
+		g.Piping(`[["clear","`+ref+`","--selector","#plain"],`+step+`]`).Fails(code, "batch", "--stdin")
+	}
+	Equal(t, tab.Eval("[notes.value, plain.value]"), `["Deploy with another","12345678901234567890 1.10 2"]`)
+}

@@ -84,8 +84,9 @@ func (c call) readBatch() (lines [][]string, err error) {
 	if err != nil {
 		return nil, fault.From(err).WithHint("Give a JSON array of argument arrays, saved as UTF-8.")
 	}
-	if err = json.Unmarshal([]byte(text), &lines); err == nil {
-		return lines, nil
+	var given [][]*string
+	if err = json.Unmarshal([]byte(text), &given); err == nil {
+		return withoutNulls(given)
 	}
 	var offset int64
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -95,6 +96,20 @@ func (c call) readBatch() (lines [][]string, err error) {
 	}
 	return nil, usageError("%s, line %d: %v.", name, 1+strings.Count(text[:offset], "\n"), err).
 		WithHint(`A batch looks like [["click","t1","--ref","@e7"],["get","title","t1"]].`)
+}
+
+// withoutNulls refuses a null, which a script writes for a value that it lacks. As empty text it would erase a field.
+func withoutNulls(given [][]*string) ([][]string, error) {
+	lines := make([][]string, len(given))
+	for i, args := range given {
+		for j, arg := range args {
+			if arg == nil {
+				return nil, ops.AtStep(i, usageError("Argument %d is null.", j+1).WithHint(`Give a string. For no text, write "".`))
+			}
+			lines[i] = append(lines[i], *arg)
+		}
+	}
+	return lines, nil
 }
 
 // parseStep reads a step with the command line's own parser.

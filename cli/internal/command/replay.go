@@ -98,6 +98,12 @@ func withoutSecrets(data json.RawMessage, secrets map[string]string) json.RawMes
 					value[key] = scrub(item)
 				}
 			}
+			// A short one would match other text by chance, but not a field's whole value.
+			for name, secret := range secrets {
+				if value["value"] == secret {
+					value["value"] = "{{secret." + name + "}}"
+				}
+			}
 		}
 		return value
 	}
@@ -111,7 +117,7 @@ func withoutSecrets(data json.RawMessage, secrets map[string]string) json.RawMes
 // flowCalls gives the index of the step that it fails on.
 func (c call) flowCalls(recorded flow.Flow, values flow.Values) (calls []call, failed int, err error) {
 	for i, step := range recorded.Steps {
-		next := call{op: ops.Find(step.Op()), params: step.Filled(values), home: c.home, streams: c.streams}
+		next := call{op: ops.Find(step.Op()), params: step.Filled(values), home: c.home, streams: c.streams, fingerprints: step.Fingerprints()}
 		next.holdsSecret = len(flow.Flow{Steps: []flow.Step{step}}.Names("secret")) > 0
 		if next.op.Tab != ops.None {
 			next.params["tab"] = "t0" // The Gateway puts the flow's tab in its place.

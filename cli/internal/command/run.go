@@ -24,8 +24,9 @@ type call struct {
 	// files are those that the parameters describe.
 	files []io.ReaderAt
 	plan  string
-	// holdsSecret marks a step of a flow.
-	holdsSecret bool
+	// holdsSecret and fingerprints are of a flow's step.
+	holdsSecret  bool
+	fingerprints map[string]string
 }
 
 func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
@@ -209,7 +210,7 @@ func (c call) sendOn(conn local.Conn) (local.Reply, error) {
 }
 
 func (c call) request(params ops.Params) local.Request {
-	request := local.Request{Op: c.op.Name, Params: params, Plan: c.plan, Agent: c.streams.Guest.getenv("ABG_AGENT")}
+	request := local.Request{Op: c.op.Name, Params: params, Plan: c.plan, Fingerprints: c.fingerprints, Agent: c.streams.Guest.getenv("ABG_AGENT")}
 	if guest := c.streams.Guest; guest != nil && guest.Name != "" {
 		request.Agent = guest.Name
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"abg/gateway/internal/redact"
@@ -52,4 +53,25 @@ func TestASelectorKeepsNoValueAndNoToken(t *testing.T) {
 		`a[href*="token=abc"]`:                           `a[href*="token"]`,
 		`[data-key="9f86d081884c7d659a2f"]`:              `[data-key="REDACTED"]`,
 	})
+}
+
+func TestTokensAreToldFromOrdinaryText(t *testing.T) {
+	const mixed, hash = "q7Zr2LmX9vKd4TbW8nYc3HsJ6pFg1RaE", "9fceb02d0ae598e95dc970b74767f19372d61af8"
+	key := strings.Repeat(mixed+"/\n", 3) + "AA=="
+	for text, want := range map[string]string{
+		"Use ghp_" + hash + ".":         "ghp_" + hash,
+		mixed:                           mixed,
+		"API_KEY=" + hash + "\nDEBUG=1": hash,
+		`localStorage.setItem("token", "` + hash + `")`:                       hash,
+		"Authorization: Bearer " + hash:                                       hash,
+		"-----BEGIN PRIVATE KEY-----\n" + key + "\n-----END PRIVATE KEY-----": key,
+		"Fixed in " + hash + ", order 123e4567-e89b-12d3-a456-426614174000":   "",
+		"See https://docs.example.test/d/" + mixed + "/edit?id=" + mixed:      "",
+		"token = readTheAccessTokenFromTheSettingsFile2()":                    "",
+		"sk-learn-is-a-library-for-python3, password: ask-the-administrator":  "",
+	} {
+		if got := strings.Join(redact.Tokens(text), " "); got != want {
+			t.Errorf("in %q: got %q, want %q", text, got, want)
+		}
+	}
 }

@@ -1,4 +1,5 @@
 import type { ElementLocation, Target } from "../../generated/protocol";
+import { viewOf } from "../act/identity";
 import { innermostFocus, isFrame } from "../dom/tree";
 import type { Page } from "../page";
 import { Addresses } from "./addresses";
@@ -12,8 +13,10 @@ export function locate(page: Page, target: Target): ElementLocation {
   const field = fieldAt(element);
   // What has the focus inside a frame of another origin cannot be told from here.
   const secret = page.secrets.kindOf(field) !== undefined || isFrame(field);
+  const { role, name, row = "" } = viewOf(page, element, {});
   return {
     selector: target.ref === undefined ? undefined : new Addresses(root, page.secrets).of(element),
+    shows: [role, name, row],
     secret,
     field: secret ? field.getAttribute("name") || field.id || page.identify(field).name : undefined,
   };
