@@ -32,14 +32,16 @@ export CGO_ENABLED := 0
 NODE_BIN := extensions/node_modules/.bin
 NODE_MODULES := extensions/node_modules/.package-lock.json
 COMPONENT_MODULES := testbed/components/node_modules/.package-lock.json
+# The last file that their build writes.
+COMPONENTS := testbed/components/dist/ios-apis.json
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 WEB_EXT_MODULES := testbed/web-ext/node_modules/.package-lock.json
 WEB_EXT := NO_UPDATE_NOTIFIER=1 testbed/web-ext/node_modules/.bin/web-ext
 # The limits and the faults take minutes of their own, and so run only by name.
 AREAS_chrome = $(filter-out abg/testbed/limits abg/testbed/faults,$(shell GOFLAGS='$(GOFLAGS)' go list ./...))
-AREAS_firefox := ./testbed/conformance ./testbed/consent
-AREAS_safari := ./testbed/conformance
+AREAS_firefox := ./testbed/conformance ./testbed/consent ./testbed/editors
+AREAS_safari := ./testbed/conformance ./testbed/editors
 # A second area fills the pauses of the first. The race detector and the other browsers leave no room for one.
 AREAS_AT_ONCE = $(if $(RACE)$(filter-out chrome,$(BROWSER)),1,2)
 TEST_PACKAGES = $(if $(AREA),$(patsubst %,./%/...,$(wildcard testbed/$(AREA) $(AREA))),$(AREAS_$(BROWSER)))
@@ -55,11 +57,13 @@ bundles: generate $(NODE_MODULES)
 generate:
 	go run ./cli/internal/generate
 
-components: $(COMPONENT_MODULES)
+components: $(COMPONENTS)
+
+$(COMPONENTS): $(COMPONENT_MODULES) $(wildcard testbed/components/*.js testbed/components/src/*) extensions/platform/safari/manifest.json
 	cd testbed/components && node build.js
 
 $(NODE_MODULES) $(COMPONENT_MODULES) $(WEB_EXT_MODULES): %/node_modules/.package-lock.json: %/package-lock.json
-	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 	touch $@
 
 $(GOLANGCI):

@@ -109,13 +109,14 @@ type Aim struct {
 type FieldKind string
 
 // The kinds of field. A picker is a date, a colour or a slider. An editor may show only a part of its content, so it
-// has to be asked to select all.
+// has to be asked to select all. A code editor would indent typed text, so the page runtime hands it the text whole.
 const (
 	OneLine   FieldKind = "line"
 	ManyLines FieldKind = "lines"
 	Editor    FieldKind = "editor"
+	Code      FieldKind = "code"
 	Picker    FieldKind = "picker"
 )
 
 // Enum lists the kinds.
-func (FieldKind) Enum() []FieldKind { return []FieldKind{OneLine, ManyLines, Editor, Picker} }
+func (FieldKind) Enum() []FieldKind { return []FieldKind{OneLine, ManyLines, Editor, Code, Picker} }

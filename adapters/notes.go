@@ -30,6 +30,8 @@ func (MaskKind) Enum() []MaskKind {
 // Notes are what a browser says beside an answer, whatever was asked.
 type Notes struct {
 	Masked []MaskKind `json:"masked,omitempty"`
+	// Reverted are the fields whose values the page has taken back since a write set them.
+	Reverted []ElementRef `json:"reverted,omitempty"`
 }
 
 // NoteTaker gathers the Notes of all the answers that one operation gets.
@@ -54,6 +56,7 @@ func Note(ctx context.Context, notes Notes) {
 	}
 	taker.mu.Lock()
 	defer taker.mu.Unlock()
+	taker.notes.Reverted = append(taker.notes.Reverted, notes.Reverted...)
 	masked := slices.Concat(taker.notes.Masked, notes.Masked)
 	taker.notes.Masked = slices.DeleteFunc(MaskKind("").Enum(), func(kind MaskKind) bool { return !slices.Contains(masked, kind) })
 }

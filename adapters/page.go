@@ -97,6 +97,7 @@ type GetArgs struct {
 type Property struct {
 	Value         json.RawMessage `json:"value"`
 	HiddenOmitted int             `json:"hiddenOmitted,omitempty"`
+	Warning       string          `json:"warning,omitempty"`
 }
 
 // Measurement is the geometry of a page.

@@ -127,7 +127,7 @@ func (g *Gateway) Do(ctx context.Context, call Call) (Result, error) {
 	}
 	result, notes := withNotes(result, taker.Notes())
 	// A plugin's command may give what its own calls got.
-	adapters.Note(callers, adapters.Notes{Masked: notes.Masked})
+	adapters.Note(callers, notes)
 	return result, nil
 }
 

@@ -42,7 +42,11 @@ func (in *invocation) land(ctx context.Context, send func(adapters.Aim) (adapter
 		}
 		if aim.Done {
 			in.tab.Release(in.ticket)
-			return &actionResult{OK: true, Element: &aim.Element, Unchanged: true, Field: &adapters.Field{Checked: new(in.op.Name == "check")}}, nil
+			result := &actionResult{OK: true, Element: &aim.Element, Unchanged: true}
+			if aim.Field == "" {
+				result.Field = &adapters.Field{Checked: new(in.op.Name == "check")}
+			}
+			return result, nil
 		}
 		effects, err := send(*aim)
 		if err != nil || !effects.Missed {

@@ -7,3 +7,8 @@ interface Element {
 declare namespace chrome.runtime {
   const getDocumentId: ((frame: Window) => string) | undefined;
 }
+
+interface DataTransfer {
+  /** The object as the page's own script has it. */
+  readonly wrappedJSObject?: DataTransfer;
+}

@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -36,6 +37,55 @@ func TestAWriteThatWentAstraySaysSo(t *testing.T) {
 			p.fails("action_failed", "fill", "--selector", "#blank", "--value", "tea")
 			p.says("[amount.value, blank.value, reset.value]", `["100","","100"]`)
 		}},
+
+		"a write that fails leaves content and selection": {`<input id="title" value="A title"><input id="amount" value="100" onbeforeinput="return false">
+			<div id="locked" contenteditable onbeforeinput="return false"><p>old words</p></div>
+			<div id="appends" contenteditable onbeforeinput="if (event.inputType === 'insertText') getSelection().collapseToEnd()"><b>old</b></div>
+			<input id="pin" value="1" oninput="if (value.length > 2) done.focus()"><button id="done">Done</button>`,
+			func(_ *testing.T, p tab) {
+				p.Eval("amount.setSelectionRange(1, 1); title.focus(); title.setSelectionRange(2, 4)")
+				for _, field := range []string{"#amount", "#locked", "#appends"} {
+					p.fails("action_failed", "fill", "--selector", field, "--value", "7")
+					p.says("[document.activeElement.id, title.selectionStart, title.selectionEnd]", `["title",2,4]`)
+				}
+				p.says("[amount.selectionStart, amount.selectionEnd, appends.innerHTML]", `[1,1,"<b>old</b>"]`)
+				p.Eval("locked.focus(); words = locked.firstChild.firstChild; getSelection().setBaseAndExtent(words, 4, words, 6)")
+				p.fails("action_failed", "clear", "--selector", "#locked")
+				p.says("[document.activeElement.id, String(getSelection())]", `["locked","wo"]`)
+				p.Eval("pin.focus(); pin.setSelectionRange(1, 1)")
+				p.fails("action_failed", "type", "2345")
+				p.says("pin.value", "1")
+			}},
+
+		"a value that the page takes back later": {`<input id="note" aria-label="Note"><input id="box" type="checkbox" aria-label="Box">
+			<select id="size" aria-label="Size"><option>S<option>M</select><div id="rich" contenteditable aria-label="Rich">old</div>
+			<input id="timed" aria-label="Timed" oninput="setTimeout(() => value = '', 60)"><button onclick="note.value = ''">Send</button>
+			<script>takeBack = () => { note.value = ""; box.checked = false; size.value = "S"; rich.textContent = "old" }
+			for (const field of [note, box, size, rich]) field.oninput = () => keep || setTimeout(() => { takeBack(); taken = true }, 300)</script>`,
+			func(t *testing.T, p tab) {
+				for name, write := range map[string][]string{
+					"Note": {"fill", "--selector", "#note", "--value", "tea"}, "Rich": {"fill", "--selector", "#rich", "--value", "tea"},
+					"Box": {"check", "--selector", "#box"}, "Size": {"select", "--selector", "#size", "--label", "M"},
+					"Timed": {"fill", "--selector", "#timed", "--value", "tea"},
+				} {
+					p.Eval("keep = false; taken = " + strconv.FormatBool(name == "Timed"))
+					result := p.ok(write[0], write[1:]...)
+					WaitUntil(t, p, "taken && !timed.value")
+					Contains(t, []JSON{result.At("reverted"), p.ok("get title").At("reverted")}, `"name":"`+name+`"`)
+					Equal(t, p.ok("get title").At("reverted"), nil)
+				}
+				p.Eval("keep = true")
+				p.ok("fill", "--selector", "#note", "--value", "tea")
+				Lacks(t, []JSON{p.ok("click", "--selector", "button"), p.ok("get title")}, "reverted")
+			}},
+
+		"a focus that the page moves on": {`<input id="shy" onfocus="got = true; blur()"><input id="first" onfocus="second.focus()"><input id="second" aria-label="Second"><p>Text</p>`,
+			func(t *testing.T, p tab) {
+				Contains(t, p.ok("focus", "--selector", "#shy").At("warning"), "moved the focus on")
+				Contains(t, p.ok("focus", "--selector", "#first").At("warning"), "moved the focus on", "Second")
+				p.says("[got, document.activeElement.id]", `[true,"second"]`)
+				p.fails("action_failed", "focus", "--selector", "p")
+			}},
 
 		"a fill that the page takes back in its next task": {`<input id="late" value="100" oninput="port2.postMessage('')">
 			<script>({port1, port2} = new MessageChannel()); port1.onmessage = () => late.value = 100</script>`,
@@ -98,6 +148,25 @@ func TestReadsStayWithinBounds(t *testing.T) {
 				Equal(t, strings.Count(p.ok(command[0], append(command[1:], "--max-chars", "0")...).String(), "log"), 9000)
 			}
 		}},
+
+		"rows that are placed by style are read from the top": {`<style>div { position: relative; height: 90px } p { position: absolute; margin: 0 }</style>
+			<div id="rows"><p style="top: 60px">three</p><p style="top: 0">one</p><p hidden>spare</p><p style="transform: translateY(30px)">two</p></div>
+			<div id="columns"><p style="top: 0">one</p><p style="top: 30px">two</p><p style="top: 0; left: 200px">three</p></div>`,
+			func(t *testing.T, p tab) {
+				for _, list := range []string{"#rows", "#columns"} {
+					Equal(t, p.ok("get text", list).At("value"), "one\n\ntwo\n\nthree")
+				}
+			}},
+
+		"text that is fading in is waited for": {`<div id="toast"><p>Saved</p></div><p id="endless">Busy</p>
+			<script>endless.animate({opacity: [0, 0]}, {duration: 500, iterations: Infinity})</script>`,
+			func(t *testing.T, p tab) {
+				for _, command := range [][]string{{"get text", "#toast p"}, {"read"}, {"snapshot"}} {
+					p.Eval("void toast.animate({opacity: [0, 1]}, {duration: 600, easing: 'step-end'})")
+					Contains(t, p.ok(command[0], command[1:]...), "Saved")
+				}
+				Equal(t, p.ok("get text", "#endless").At("value"), "")
+			}},
 
 		"a picture of an element leaves the page where it was": {`<div style="height: 5000px"></div><div id="end" style="height: 50px; background: #00f"></div>`,
 			func(t *testing.T, p tab) {

@@ -73,6 +73,9 @@ func (s Streams) printMain(result json.RawMessage, keys []string) {
 	if json.Unmarshal(fields["warning"], &text) == nil {
 		s.Err.printText(text)
 	}
+	if elements, reverted := fields["reverted"]; reverted {
+		s.Err.printText(fmt.Sprintf("The page has taken back what was written in %s.", elements))
+	}
 	if kinds, masked := fields["masked"]; masked {
 		s.Err.printText(fmt.Sprintf("A part of it is masked: %s. It cannot be written back.", strings.Trim(string(kinds), "[]")))
 	}

@@ -3,6 +3,7 @@ import { type FromRuntime, runtimePort, type ToRuntime } from "../shared/runtime
 import type { KeptNotes, Landed, RuntimeCalls } from "../shared/runtime-protocol";
 import { Emitter, unless } from "./emitter";
 import { tallyOf } from "./outbound";
+import { noteReverted } from "./reversions";
 import type { Share, Shares } from "./shares";
 import { noteShortSecret } from "./short-secrets";
 
@@ -42,6 +43,8 @@ export class PageDocument {
     this.#port.onMessage.addListener((message: FromRuntime) => {
       if (message.type === "landed") {
         this.landed.emit(message);
+      } else if (message.type === "reverted") {
+        noteReverted(share, message.element);
       } else if (message.type === "notes") {
         this.annotated.emit(message.kept);
       } else if (message.type === "typed") {

@@ -2,6 +2,7 @@ import type { Frame, Point } from "../generated/protocol";
 import { Refusal } from "../shared/refusal";
 import { DocumentGone, PageDocument, type Wait } from "./document";
 import type { Documents } from "./documents";
+import { withEditorProbe } from "./editor-probe";
 import { unless } from "./emitter";
 import { isAllowed } from "./frame-permissions";
 import { enter, type FrameNode, frameTree } from "./frame-tree";
@@ -62,12 +63,14 @@ export class Frames {
     use: (venue: Venue, wait: Wait) => Promise<T>,
   ): Promise<T> {
     return this.#documents.withCurrent(share, wait, async (top, wait) => {
-      if (ref === undefined) return use({ document: top }, wait);
+      const useIn = (venue: Venue): Promise<T> =>
+        withEditorProbe(share, venue.document, wait.signal, () => use(venue, wait));
+      if (ref === undefined) return useIn({ document: top });
       const frameId = share.frameIds?.[Number(ref.slice(2)) - 1];
       const node = (await frameTree(share)).find((candidate) => candidate.frameId === frameId);
       if (!node)
         throw new Refusal("frame_not_accessible", "The page has no such frame.", { hint: "Run `abg frames`." });
-      return use(await unless(wait.signal, this.#venue(share, top, node)), wait);
+      return useIn(await unless(wait.signal, this.#venue(share, top, node)));
     });
   }
 

@@ -46,7 +46,8 @@ export async function aimIn(
 ): Promise<Omit<Aim, "held">> {
   const { kind } = hold.need;
   const trusted = kind !== "edit" && (await unless(wait.signal, platform().prepareInput(share)));
-  const aim = { ...(await venue.document.call("aim", hold, wait)), trusted, shortcut };
+  const { byScript, ...found } = await venue.document.call("aim", hold, wait);
+  const aim = { ...found, trusted: trusted && !byScript, shortcut };
   aim.frameOrigin = await originReached(share, venue, aim);
   if (!venue.root || !trusted || aim.done || kind === "keys" || kind === "field") return aim;
   const [point, to] = (await frames.place(share, venue, aim.to ? [aim.point, aim.to] : [aim.point], wait)) ?? [];

@@ -1,4 +1,4 @@
-import type { Effects, KeyStep, PointerStep, SetOff } from "../generated/protocol";
+import type { Effects, FieldKind, KeyStep, PointerStep, SetOff } from "../generated/protocol";
 import { isRefusal, Refusal } from "../shared/refusal";
 import type { Input, Landing } from "../shared/runtime-protocol";
 import type { Annotations } from "./annotations";
@@ -29,9 +29,10 @@ function isDrag(input: Input): boolean {
 }
 
 /** The index at which each part of the input ends. */
-function endsOf(input: Input, trusted: boolean): number[] {
+function endsOf(input: Input, trusted: boolean, field: FieldKind | undefined): number[] {
   if (input.primitive === "edit") return [0];
   const { length } = input.steps;
+  if (field === "code") return [length]; // It is given the text in one piece.
   const ends = (step: KeyStep | PointerStep, end: number): boolean =>
     "key" in step
       ? step.action === "keyup" && (end % keysAtOnce === 0 || step.key === "Enter" || step.key === "Tab")
@@ -70,7 +71,7 @@ export class InputRunner {
           const part = input.primitive === "edit" ? input : ({ ...input, steps: input.steps.slice(from, to) } as Input);
           return document.call("perform", { ticket: id, input: part }, wait);
         });
-      const ends = endsOf(input, trusted);
+      const ends = endsOf(input, trusted, ticket.aim?.field);
       let sent = 0;
       let over = false;
       const send = async (): Promise<void> => {

@@ -5,6 +5,7 @@ import type { Job } from "./job";
 import { scrub, tallyOf } from "./outbound";
 import type { Handler } from "./platform";
 import type { Recent } from "./recent";
+import { takeReverted } from "./reversions";
 import { type Share, type Shares, wholeProfile } from "./shares";
 import type { SiteAccess } from "./site-access";
 
@@ -92,6 +93,7 @@ export class Requests {
       call === "measure" ||
       (method === "access" && keeping) ||
       (method === "events" && after !== undefined);
+    if (job && report.notes && !isStep) report.notes.reverted = takeReverted(job.share);
     if (job && (report.error || !isStep)) this.#recent.add(job, report.error?.error ?? "ok");
     return report;
   }

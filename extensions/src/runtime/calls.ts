@@ -30,7 +30,11 @@ export function callsOn(page: Page, holds: Holds, masking: Masking, departure: D
   };
   const mutations = new MutationSummary();
   return {
-    ...readingCalls(page, (element) => masking.scrollTo(element)),
+    ...readingCalls(
+      page,
+      (element) => masking.scrollTo(element),
+      () => holds.refuseWhileInFlight(),
+    ),
     ...masking.calls,
     framework: ({ kind }) => report(kind),
     stored: ({ kind }) => ({ items: kind ? storedItems(kind) : [] }),

@@ -40,6 +40,7 @@ export class Masking {
 
   get calls(): Pick<Calls, keyof MaskingCalls> {
     const { secrets } = this.#page;
+    const mayDisturb = (): void => this.#holds.refuseWhileInFlight();
     return {
       mask: ({ capture, printing, frames }) => void this.#masks.set(capture, cover(this.#page, frames, printing)),
       pan: (to) => {
@@ -55,12 +56,15 @@ export class Masking {
       },
       veil: ({ on, frames }) => this.#veil.set(on, frames),
       getRevealed: (args, patience) =>
-        readingCalls(new Page(this.#page.refs, secrets.revealing()), () => {}).get(args, patience),
+        readingCalls(new Page(this.#page.refs, secrets.revealing()), () => {}, mayDisturb).get(args, patience),
       marksIn: async (target, patience) => {
         // With a tally of its own, since none of the text leaves.
         const page = new Page(this.#page.refs, secrets.apart());
         const masked = page.secrets.tally.fromNow();
-        const { value } = await readingCalls(page, () => {}).get({ ...target, property: "editable-value" }, patience);
+        const { value } = await readingCalls(page, () => {}, mayDisturb).get(
+          { ...target, property: "editable-value" },
+          patience,
+        );
         const kinds = masked();
         return {
           ownMarks: kinds || page.secrets.scrubber.masks(String(value)) ? 0 : countMarks(String(value)),

@@ -55,6 +55,7 @@ export class Session {
       const call = this.#calls[name] as (args: unknown, patience: Patience) => unknown;
       const result = (await call(args, { deadline: performance.now() + timeoutMs, signal: cancelled.signal })) ?? {};
       secrets.refresh();
+      this.#holds.reversions.look();
       const scrubbed = scrubber.data(result);
       this.#sendResult({ type: "answer", id, result: scrubbed, notes: { masked: masked() }, lastRef: refs.last });
     } catch (cause) {

@@ -1,6 +1,6 @@
 // The messages on the port between the background worker and a page runtime.
 import type { Failure, Notes } from "../generated/protocol";
-import type { KeptNotes, Landed, RuntimeCalls } from "./runtime-protocol";
+import type { KeptNotes, Landed, Reverted, RuntimeCalls } from "./runtime-protocol";
 
 export const runtimePort = "runtime";
 
@@ -26,4 +26,5 @@ export type FromRuntime =
   /** What has just been typed in a secret field, while that is too short to be among the secrets. */
   | { type: "typed"; value: string }
   | { type: "notes"; kept: KeptNotes }
-  | Landed;
+  | Landed
+  | Reverted;

@@ -40,8 +40,8 @@ export type Need =
 export interface KeysNeed {
   kind: "keys";
   first: KeyStep;
-  /** The keys are text, so the focus has to take text. */
-  writes?: boolean;
+  /** The text that the keys spell. The focus then has to take text. */
+  writes?: string;
   /** The text that should end up in the field. */
   text?: string;
   /** Text follows a Tab or an Enter, and so may go to another field. */
@@ -84,6 +84,8 @@ export interface Held {
 export type PageAim = Omit<Aim, "trusted" | "held" | "shortcut"> & {
   /** Set when the input would land in a frame of this other origin. */
   frameOrigin?: string;
+  /** The runtime has to give the input, since the browser's own would change the text or take too long. */
+  byScript?: boolean;
 };
 
 /** A child frame of another origin, and points in its viewport. */
@@ -158,6 +160,12 @@ export interface WorkerCalls {
 }
 
 export type RuntimeCalls = PageCalls & WorkerCalls & MaskingCalls;
+
+/** The page has taken back what a write had set in this element. */
+export interface Reverted {
+  type: "reverted";
+  element: ElementRef;
+}
 
 /**
  * Sent as the input arrives, since a navigation or a dialog may keep the page from saying so later. It is sent again,

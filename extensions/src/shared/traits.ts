@@ -18,6 +18,8 @@ export interface Traits {
   actsOnUntrustedEvents: boolean;
   /** A script's editing command fires a trusted beforeinput, as a person's edit does. */
   commandsFireBeforeInput: boolean;
+  /** The editing command that inserts HTML works in a textarea too. */
+  insertsHtmlInTextarea: boolean;
   /** A field's first focus selects all of its text. */
   focusSelectsAll: boolean;
   /** A tab's address is blank or hidden at times when it has gone nowhere. Only navigation events tell. */

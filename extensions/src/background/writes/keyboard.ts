@@ -13,7 +13,7 @@ function typing(frame: string | undefined, text: string, steps: KeyStep[]): Writ
   return {
     allowable: true,
     spot: { frame },
-    need: { kind: "keys", first, writes: true, ...outcome },
+    need: { kind: "keys", first, writes: text, ...outcome },
     intent: { text, pressesTab, pressesEnter },
     permit: () => ({ primitive: "keyboard", steps }),
   };

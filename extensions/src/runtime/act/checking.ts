@@ -16,7 +16,7 @@ import { reach } from "./reach";
 /** A page may show the new state only once its server has answered. */
 const reactionMs = 1000;
 
-function stateOf(element: Element): boolean | "mixed" | undefined {
+export function stateOf(element: Element): boolean | "mixed" | undefined {
   if (is(element, "input") && /^(checkbox|radio)$/.test(element.type))
     return element.indeterminate ? "mixed" : element.checked;
   const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");

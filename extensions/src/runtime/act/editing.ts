@@ -2,13 +2,17 @@
 import type { Edit, EditAction } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import type { Spot } from "../../shared/runtime-protocol";
-import { fieldKindOf, isReadOnly } from "../dom/fields";
+import { codeEditorOf } from "../dom/code-editors";
+import { fieldKindOf, isReadOnly, withPlainBreaks } from "../dom/fields";
 import { innermostFocus, isFrame, isLive, isWholePage, windowOf, within } from "../dom/tree";
+import { modelOf } from "../editors/model";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
+import type { Patience } from "../until";
 import { attach } from "./attach";
 import type { Change, ReadBack } from "./change";
 import { choose } from "./choose";
+import { commandCodeEditor } from "./code-editing";
 import { Guard, type Hooks } from "./guard";
 import { elementOf, focusOf, inPlace, type Manner, needEnabled, needVisible, type Ready } from "./manner";
 import { reach } from "./reach";
@@ -25,9 +29,12 @@ const focus: Change = {
     needEnabled(page, element);
   },
   apply(page, element) {
-    moveFocus(element, {});
+    const took = moveFocus(element, {});
     return () => {
       if (within(element, innermostFocus(element.ownerDocument))) return {};
+      const now = innermostFocus(document);
+      const where = isWholePage(now) ? "and nothing has it now" : `to ${page.mention(now)}`;
+      if (took) return { warning: `The element got the focus, but the page moved the focus on, ${where}.` };
       throw new Refusal("action_failed", `${page.mention(element)} does not take the focus.`);
     };
   },
@@ -74,15 +81,19 @@ const execCommand: Change = {
       throw new Refusal("element_not_editable", `The focus is on ${page.mention(element)}, which takes no text.`, {
         hint: "Use `abg focus` on a field first.",
       });
+    const editor = codeEditorOf(element);
+    if (editor) modelOf(editor);
   },
   apply(page, element, { command = "", value }) {
+    const editor = codeEditorOf(element);
+    if (editor) return commandCodeEditor(page, editor, command, withPlainBreaks(value ?? ""));
     const content = (): string => (element as HTMLInputElement).value ?? element.innerHTML;
     const before = content();
     // An editor with a model of its own is offered the command first. The browser's undo would garble its text.
     const ran =
       command === "selectAll"
         ? selectAll(element)
-        : edit(element, command as EditCommand, value?.replace(/\r\n?/g, "\n"));
+        : edit(element, command as EditCommand, value && withPlainBreaks(value));
     return async () => {
       if (!(await ran))
         throw new Refusal("action_failed", `The browser had nothing to ${command} in ${page.mention(element)}.`);
@@ -134,7 +145,11 @@ class EditGuard extends Guard {
     if (this.arrival === "landed") this.#readBack = this.#apply();
   }
 
-  protected verify(): ReturnType<ReadBack> {
-    return this.#readBack();
+  protected override mayPaste(event: ClipboardEvent): boolean {
+    return !event.isTrusted; // Our own, which brings a code editor its text.
+  }
+
+  protected verify(patience: Patience): ReturnType<ReadBack> {
+    return this.#readBack(patience);
   }
 }

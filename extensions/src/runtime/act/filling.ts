@@ -2,15 +2,19 @@
 import type { FieldKind } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import type { Input, Landing, Spot } from "../../shared/runtime-protocol";
-import { fieldKindOf, isDisabled, isTextControl } from "../dom/fields";
+import { codeEditorOf, surfaceOf } from "../dom/code-editors";
+import { fieldKindOf, isDisabled, isEditable, isTextControl } from "../dom/fields";
 import { is, isLive } from "../dom/tree";
+import { needWholeText } from "../editors/incomplete";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
 import { NotYet, nextTask, type Patience, until } from "../until";
 import { announceChange } from "./change";
+import { armCodeEditor, checkCodeEditor } from "./code-editing";
 import { Guard, type Hooks } from "./guard";
 import { elementOf, type Manner, needEnabled, needVisible, type Ready } from "./manner";
 import { reach } from "./reach";
+import { needsOneEdit } from "./synthetic/many-lines";
 import { checkField, hasFocus, rawValue, readBack, renderingMs, selectContent, showsPartOf, textFor } from "./typing";
 
 export function filling(page: Page, spot: Spot, text: string): Manner {
@@ -21,15 +25,29 @@ export function filling(page: Page, spot: Spot, text: string): Manner {
       checkField(page, field, text);
       needVisible(field);
       needEnabled(page, field);
+      const editor = codeEditorOf(field);
+      if (editor) checkCodeEditor(page, editor);
     },
-    reach: (element) => ({
-      element,
-      receiver: element,
-      point: reach(page, element).point,
-      field: fieldKindOf(element),
-    }),
+    // What cannot be read cannot be selected, checked afterwards or put back.
+    examine: async (field) => (codeEditorOf(field) ? undefined : needWholeText(field)),
+    reach(element) {
+      const field = fieldKindOf(element);
+      const { point } = reach(page, surfaceOf(element));
+      // In a block editor, Delete would remove a block that is empty.
+      const done = text === "" && field === "lines" && isEditable(element) && isBlank(element);
+      return {
+        element,
+        receiver: element,
+        point,
+        field,
+        done,
+        byScript: field === "code" || needsOneEdit(element, text),
+      };
+    },
     async arm(ready, hooks) {
       const { element, field = "line" } = ready;
+      const editor = codeEditorOf(element);
+      if (editor) return armCodeEditor(page, ready, hooks, editor, { text, at: "all" });
       selectContent(element);
       // An editor learns of the selection from an event, and may set its own on focus.
       if (!isTextControl(element)) {
@@ -44,6 +62,10 @@ export function filling(page: Page, spot: Spot, text: string): Manner {
   };
 }
 
+function isBlank(field: Element): boolean {
+  return /^\ufeff?$/.test(field.textContent) && !field.querySelector("img, svg, br ~ br");
+}
+
 class FillGuard extends Guard {
   readonly #text: string;
   readonly #before: string;
@@ -51,6 +73,7 @@ class FillGuard extends Guard {
 
   constructor(page: Page, ready: Ready, hooks: Hooks, kind: FieldKind, text: string) {
     super(page, ready, hooks);
+    this.watchEdits();
     this.#text = text;
     this.#before = rawValue(page, ready.element);
     const bare = (typed: string | null): string => typed?.replace(/\s/g, "") ?? "";

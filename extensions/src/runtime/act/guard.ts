@@ -5,6 +5,7 @@ import { innermostFocus, isForeignFrame, windowOf } from "../dom/tree";
 import type { Page } from "../page";
 import { nextFrame, nextTask, type Patience } from "../until";
 import type { Ready } from "./manner";
+import { Rollback } from "./rollback";
 import { isOwnEvent, perform } from "./synthetic/perform";
 
 export interface Hooks {
@@ -31,6 +32,7 @@ export abstract class Guard {
   protected failure: Refusal | undefined;
   /** Settles after the first frame since a field last changed. A page may take the change back until then. */
   #drawn: Promise<void> | undefined;
+  readonly #rollback = new Rollback();
   readonly #over = new AbortController();
   readonly #departure = new Departure(this.#over.signal);
 
@@ -93,6 +95,22 @@ export abstract class Guard {
     const found = this.arrival === "landed" && !this.#departure.leaving ? await this.verify(patience) : {};
     const warning = [found.warning, this.warning].filter(Boolean).join(" ") || undefined;
     return { ...this.landing, ...found, warning };
+  }
+
+  /** After a failure, puts back the content of the fields. Returns false if it could not. */
+  rollBack(): Promise<boolean> {
+    this.disarm();
+    return this.#rollback.run();
+  }
+
+  /** Call it first, for a write whose edits are to be taken back if it fails. */
+  protected watchEdits(): void {
+    // A script's editing command has no beforeinput of its own.
+    this.listen(
+      ["beforeinput", "input"],
+      () => this.arrival !== "missed" && this.#rollback.note(innermostFocus(document)),
+    );
+    this.#rollback.note(innermostFocus(document));
   }
 
   /** What the write has done to its element. */

@@ -1,6 +1,7 @@
 import type { Chunk, ElementRef } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
-import type { Held, Hold, Input, Landed, Landing, PageAim } from "../../shared/runtime-protocol";
+import type { Held, Hold, Input, Landed, Landing, Need, PageAim, Reverted } from "../../shared/runtime-protocol";
+import { surfaceOf } from "../dom/code-editors";
 import { isVisible, toViewport } from "../dom/geometry";
 import { isLive } from "../dom/tree";
 import type { Page } from "../page";
@@ -17,6 +18,8 @@ import { keying } from "./keying";
 import type { Manner, Ready } from "./manner";
 import { clicking, hovering } from "./pointing";
 import { isAnimated, rememberScroll, staysStill } from "./reach";
+import { Reversions } from "./reversions";
+import { rememberSelection } from "./selection";
 import { wheeling } from "./wheeling";
 
 interface Entry {
@@ -26,6 +29,7 @@ interface Entry {
   pinned: boolean;
   undoShowing?: (denied: boolean) => void;
   guard?: Guard;
+  watchValue?: (changed: boolean) => void;
 }
 
 /** The worker sends input within this time of aiming, or aims again. */
@@ -35,10 +39,17 @@ const inFlightMs = 1000;
 export class Holds {
   readonly #entries = new Map<string, Entry>();
   readonly #staged = new Map<string, Blob[][]>();
+  /** For each write that moves the focus before its input comes, the undoing of that. */
+  readonly #selections = new Map<string, () => void>();
   readonly #page: Page;
-  readonly #report: (news: Landed) => void;
+  readonly #report: (news: Landed | Reverted) => void;
+  readonly reversions: Reversions;
 
-  constructor(page: Page, report: (news: Landed) => void) {
+  constructor(page: Page, report: (news: Landed | Reverted) => void) {
+    this.reversions = new Reversions(
+      (element) => report({ type: "reverted", element: page.identify(element) }),
+      () => this.#entries.values().some(({ guard }) => guard),
+    );
     this.#page = page;
     this.#report = report;
   }
@@ -50,7 +61,7 @@ export class Holds {
       patience,
     );
     scroll?.settle();
-    const erasers = [ready, ready.to].map((place) => place && outline(place.receiver));
+    const erasers = [ready, ready.to].map((place) => place && outline(surfaceOf(place.receiver)));
     const undoShowing = (denied: boolean): void => {
       for (const erase of erasers) erase?.();
       if (denied) scroll?.restore();
@@ -67,9 +78,11 @@ export class Holds {
 
   rehearse(hold: Hold, patience: Patience): Promise<ElementRef> {
     const manner = this.#manner(hold);
-    return until(() => {
+    return until(async () => {
       const element = manner.find();
       manner.check(element);
+      this.refuseWhileInFlight();
+      await manner.examine?.(element);
       return this.#page.identify(element);
     }, patience);
   }
@@ -88,6 +101,9 @@ export class Holds {
       checkBounds(hold, ready.receiver, () => this.peek(hold));
       const identity = this.#identity(ready);
       const element = this.#page.identify(ready.receiver);
+      const watchValue = ready.done ? undefined : this.reversions.expect(ready.element, hold.need);
+      if (entersText(hold.need) && !ready.done && !this.#selections.has(ticket))
+        this.#selections.set(ticket, rememberSelection(ready.element));
       const guard = await this.#manner(hold).arm(ready, {
         unchanged: () => this.#identity(ready) === identity,
         landed: () => this.#report({ type: "landed", ticket }),
@@ -96,14 +112,14 @@ export class Holds {
           this.release(ticket);
         },
       });
-      this.#entries.set(ticket, { ready, identity, pinned: pinned !== undefined, guard });
+      this.#entries.set(ticket, { ready, identity, pinned: pinned !== undefined, guard, watchValue });
       if (patience.signal.aborted) this.release(ticket);
-      const { field, done, to } = ready;
+      const { field, done, to, byScript } = ready;
       return {
         point: hold.spot.point ?? toViewport(ready.element, ready.point),
         to: to && toViewport(to.element, to.point),
         frameOrigin: foreignOrigin(ready.receiver),
-        ...{ element, field, done },
+        ...{ element, field, done, byScript },
       };
     }, patience);
   }
@@ -131,9 +147,18 @@ export class Holds {
   async settle(ticket: string, patience: Patience): Promise<Landing> {
     // A form is submitted, and a framework renders, in a task after the event.
     await nextTask();
-    const guard = this.#entries.get(ticket)?.guard;
+    const { guard, watchValue } = this.#entries.get(ticket) ?? {};
     try {
-      return (await guard?.settle(patience)) ?? { arrival: "unseen" };
+      const landing = (await guard?.settle(patience)) ?? { arrival: "unseen" };
+      if (landing.arrival === "landed" && !landing.leaving) watchValue?.(landing.field?.valueChanged === true);
+      return landing;
+    } catch (cause) {
+      const restored = await guard?.rollBack();
+      this.#selections.get(ticket)?.();
+      if (restored !== false || !(cause instanceof Refusal)) throw cause;
+      throw new Refusal(cause.failure.error, `${cause.message} What had arrived could not be taken back.`, {
+        hint: "Read the field to see what it holds now.",
+      });
     } finally {
       guard?.disarm();
       if (guard?.landing.arrival !== "missed") this.release(ticket);
@@ -144,11 +169,14 @@ export class Holds {
     const entry = this.#entries.get(ticket);
     entry?.undoShowing?.(entry.guard === undefined);
     entry?.guard?.disarm();
+    if (entry?.guard?.landing.arrival !== "landed") this.#selections.get(ticket)?.();
+    this.#selections.delete(ticket);
     this.#entries.delete(ticket);
     this.#staged.delete(ticket);
   }
 
   releaseAll(): void {
+    this.reversions.stop();
     for (const ticket of this.#entries.keys()) this.release(ticket);
   }
 
@@ -197,6 +225,7 @@ export class Holds {
     const byPointer = hold.need.kind !== "keys" && hold.need.kind !== "edit" && !manner.floats;
     if (byPointer && isAnimated(element) && !(await staysStill(element))) throw this.#moving(element);
     this.refuseWhileInFlight(hold.ticket);
+    if (manner.examine) await manner.examine(element);
     beforeScrolling?.(element);
     const ready = manner.reach(element);
     if (pinned && (ready.receiver !== pinned.ready.receiver || ready.to?.receiver !== pinned.ready.to?.receiver))
@@ -227,6 +256,11 @@ export class Holds {
   #moving(element: Element): NotYet {
     return new NotYet(new Refusal("timeout", `${this.#page.mention(element)} does not stop moving.`));
   }
+}
+
+/** Text with a Tab or an Enter in it is left out: what those keys set off cannot be taken back. */
+function entersText(need: Need): boolean {
+  return need.kind === "field" || (need.kind === "keys" && (need.text ?? need.pastes) !== undefined);
 }
 
 function changed(message: string): Refusal {

@@ -2,12 +2,15 @@
 import type { Field } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import type { KeysNeed, Landing, Spot } from "../../shared/runtime-protocol";
-import { fieldKindOf, isReadOnly, isTextControl } from "../dom/fields";
+import { type CodeEditor, codeEditorOf, surfaceOf } from "../dom/code-editors";
+import { editContextOf, fieldKindOf, isReadOnly, isTextControl } from "../dom/fields";
 import { Sight } from "../dom/sight";
 import { innermostFocus, is, isForeignFrame, isLive, windowOf } from "../dom/tree";
+import { collectsKeys } from "../editors/incomplete";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
 import { NotYet, nextTask, type Patience, until } from "../until";
+import { armCodeEditor, checkCodeEditor } from "./code-editing";
 import { Guard, type Hooks } from "./guard";
 import {
   elementOf,
@@ -23,6 +26,8 @@ import {
 import { reach } from "./reach";
 import { moveCaret } from "./synthetic/caret";
 import { moveFocus } from "./synthetic/focus";
+import { offerShortcut } from "./synthetic/keyboard";
+import { needsOneEdit } from "./synthetic/many-lines";
 import { isCancelledByPage } from "./synthetic/own-defaults";
 import { changedValue, focusHolder, getsKeys, hasFocus, renderingMs } from "./typing";
 
@@ -32,6 +37,12 @@ function takesText(element: Element): boolean {
 
 export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
   const named = namesElement(spot);
+  const pasted =
+    named && typeof need.pastes === "object" && need.pastes.mime === "text/plain" ? need.pastes.text : undefined;
+  const text = need.writes ?? pasted;
+  // Other keys go to a code editor as they are.
+  const editorOf = (element: Element): CodeEditor | undefined =>
+    text === undefined ? undefined : codeEditorOf(element);
   return {
     floats: !named,
     find: () => (named ? fieldAt(elementOf(page, spot)) : focusOf(page, spot)),
@@ -52,9 +63,19 @@ export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
         throw new Refusal("element_not_editable", `${page.mention(element)} is read-only.`);
       if (named) needVisible(element);
       if (named) needEnabled(page, element);
+      const editor = editorOf(element);
+      if (editor) checkCodeEditor(page, editor);
     },
-    reach: (element) => ({ ...inPlace(element), ...(named && { point: reach(page, element).point }) }),
+    reach: (element) => ({
+      ...inPlace(element),
+      ...(named && { point: reach(page, surfaceOf(element)).point }),
+      ...(need.first.action === "insert" && { byScript: needsOneEdit(element, need.first.text) }),
+      ...(editorOf(element) && { field: "code", byScript: true }),
+    }),
     async arm(ready, hooks) {
+      const editor = editorOf(ready.element);
+      if (editor && text !== undefined)
+        return armCodeEditor(page, ready, hooks, editor, { text, at: named ? "end" : "selection" });
       if (named) await focusAtEnd(page, ready.element);
       if (!getsKeys()) throw focusElsewhere();
       return new KeyGuard(page, ready, hooks, need, named ? focusHolder(ready.element) : ready.element);
@@ -68,6 +89,7 @@ async function focusAtEnd(page: Page, element: Element): Promise<void> {
   moveFocus(focusHolder(element));
   if (!hasFocus(element))
     throw new NotYet(new Refusal("element_not_editable", `${page.mention(element)} does not take the focus.`));
+  if (codeEditorOf(element)) return void (await offerShortcut("End"));
   if (isTextControl(element)) element.select();
   else if (fieldKindOf(element)) windowOf(element).getSelection()?.selectAllChildren(element);
   if (fieldKindOf(element)) moveCaret(element, { forward: true, unit: "documentboundary" }, false);
@@ -81,6 +103,7 @@ class KeyGuard extends Guard {
 
   constructor(page: Page, ready: Ready, hooks: Hooks, need: KeysNeed, focus: Element) {
     super(page, ready, hooks);
+    if (!codeEditorOf(focus) && (need.text ?? need.pastes) !== undefined) this.watchEdits();
     this.#need = need;
     this.#before = (need.writes || need.pastes) && takesText(ready.element) ? this.#content() : undefined;
     const { action, key } = need.first;
@@ -94,10 +117,7 @@ class KeyGuard extends Guard {
       if (this.arrival === "unseen" && isFirst(event)) {
         this.decide(focused === focus && (focus !== ready.element || need.pastes !== undefined || hooks.unchanged()));
       } else if (this.arrival === "landed" && need.writes && event.type === "keydown" && !takesText(focused)) {
-        this.failure ??= new Refusal(
-          "action_failed",
-          `The focus moved to ${page.mention(focused)}, which takes no text, so the rest was not typed.`,
-        );
+        this.failure ??= this.#focusMoved(focused);
       }
       if (this.arrival === "missed" || this.failure) this.stop(event);
       else if (this.arrival === "landed") this.#events.push(event);
@@ -111,6 +131,7 @@ class KeyGuard extends Guard {
     const watched = isForeignFrame(element)
       ? focused === element
       : takesText(focused) && focused.ownerDocument === element.ownerDocument;
+    if (!watched && this.#need.text !== undefined) this.failure ??= this.#focusMoved(focused);
     return super.proceed() && watched;
   }
 
@@ -133,7 +154,9 @@ class KeyGuard extends Guard {
     // Firefox lets letters into a number field, and then gives it no value.
     const junk = is(element, "input") && element.type === "number" && element.validity.badInput;
     if (junk && !/[\d.,e+-]/.test(this.#need.text ?? "0")) throw this.#tookNoText();
+    if (codeEditorOf(element)) return {};
     if (seen("input")) return { field: this.#shortfall() };
+    if (editContextOf(element) && this.#content() !== this.#before) return {};
     // An editor or a terminal takes the event, and does the rest itself.
     if (this.#events.some(isCancelledByPage)) {
       const rendered = Math.min(deadline, performance.now() + renderingMs);
@@ -152,7 +175,9 @@ class KeyGuard extends Guard {
     const { element } = this.ready;
     const bare = (value: string): string => value.replace(/\s/g, "");
     const whole = !isTextControl(element) || !hasFocus(element) || bare(element.value).includes(bare(text));
-    return whole || fieldKindOf(element) === "picker" ? undefined : changedValue(this.page, element);
+    return whole || collectsKeys(element) || fieldKindOf(element) === "picker"
+      ? undefined
+      : changedValue(this.page, element);
   }
 
   #takenOver(): Partial<Landing> {
@@ -166,7 +191,15 @@ class KeyGuard extends Guard {
 
   #content(): string {
     const { element } = this.ready;
-    return isTextControl(element) ? element.value : element.innerHTML;
+    return isTextControl(element) ? element.value : (editContextOf(element)?.text ?? element.innerHTML);
+  }
+
+  #focusMoved(to: Element): Refusal {
+    const outcome = this.#need.text === undefined ? "the rest was not typed" : "the typing was stopped and taken back";
+    return new Refusal(
+      "action_failed",
+      `The focus moved to ${this.page.mention(to)}, which takes no text, so ${outcome}.`,
+    );
   }
 
   #tookNoText(): Refusal {

@@ -1,6 +1,7 @@
 import type { FieldKind, Point } from "../../generated/protocol";
 import { isRefusal, Refusal } from "../../shared/refusal";
 import type { Spot } from "../../shared/runtime-protocol";
+import { surfaceOf } from "../dom/code-editors";
 import { isDisabled } from "../dom/fields";
 import { innermostAt, isVisible } from "../dom/geometry";
 import { innermostFocus } from "../dom/tree";
@@ -22,6 +23,7 @@ export interface Ready extends Place {
   to?: Place;
   /** The element is already as the write would leave it. */
   done?: boolean;
+  byScript?: boolean;
 }
 
 /** One kind of write: what it needs of its element, and how its input is watched. A check that may pass later throws NotYet. */
@@ -33,6 +35,8 @@ export interface Manner {
   findOther?(): Element;
   /** Changes nothing. */
   check(element: Element): void;
+  /** A check that takes time, and may scroll there and back. */
+  examine?(element: Element): Promise<void>;
   /** May scroll. */
   reach(element: Element): Ready;
   /** May move the focus. */
@@ -86,7 +90,7 @@ export function inPlace(element: Element): Ready {
 }
 
 export function needVisible(element: Element): void {
-  if (!isVisible(element))
+  if (!isVisible(surfaceOf(element)))
     throw new NotYet(new Refusal("element_not_found", "The element is on the page, but not visible."));
 }
 

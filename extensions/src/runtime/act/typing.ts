@@ -1,16 +1,18 @@
 // What filling needs before the text is typed, and what it finds afterwards.
 import type { Field, FieldKind } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
-import { fieldKindOf, isEditable, isEditingHost, isReadOnly, isTextControl } from "../dom/fields";
+import { fieldKindOf, isEditable, isEditingHost, isReadOnly, isTextControl, withPlainBreaks } from "../dom/fields";
 import { closest, innermostFocus, is, windowOf } from "../dom/tree";
-import { collapse, shorten } from "../names";
+import { drawnValue } from "../editors/value";
+import { collapse } from "../names";
 import type { Page } from "../page";
-import { valueIn } from "../read/getters";
 import { NotYet } from "../until";
 import { moveFocus } from "./synthetic/focus";
 
 /** An editor may draw its model a moment after it has changed. */
 export const renderingMs = 300;
+
+const longestValue = 2000;
 
 const formats: Record<string, string> = {
   number: "a number, such as 12.5",
@@ -24,7 +26,7 @@ const formats: Record<string, string> = {
 };
 
 export function textFor(kind: FieldKind, text: string): string {
-  return kind === "lines" || kind === "editor" ? text : text.replace(/[\r\n]+$/, "");
+  return kind === "line" || kind === "picker" ? text.replace(/[\r\n]+$/, "") : text;
 }
 
 /** Refuses before anything is erased, if the field cannot take the text. */
@@ -51,7 +53,7 @@ function fits(type: string, text: string): boolean {
 }
 
 export function focusHolder(field: Element): Element {
-  return isTextControl(field) ? field : (closest(field, isEditingHost) ?? field);
+  return isTextControl(field) || !isEditable(field) ? field : (closest(field, isEditingHost) ?? field);
 }
 
 /** A frame of another origin has a focused element even while keys go to the page around it. */
@@ -73,10 +75,10 @@ export function selectContent(field: Element): void {
 
 /** The value with no regard for secrets. It is for comparing, and never leaves the runtime. */
 export function rawValue(page: Page, field: Element): string {
-  return isTextControl(field) ? field.value : valueIn(page, field);
+  return isTextControl(field) ? field.value : drawnValue(page, field).value;
 }
 
-/** An editor such as CodeMirror draws only those lines of a long text that are near the viewport. */
+/** An editor may draw only those lines of a long text that are near the viewport. */
 export function showsPartOf(page: Page, field: Element, text: string, before: string): boolean {
   if (isTextControl(field) || field.scrollHeight <= windowOf(field).innerHeight) return false;
   const now = rawValue(page, field);
@@ -92,12 +94,15 @@ export function showsPartOf(page: Page, field: Element, text: string, before: st
 
 /** `edited` is whether the browser changed the field, whatever the page did next. */
 export function readBack(page: Page, field: Element, text: string, before: string, edited: boolean): Field {
-  const wanted = text.replace(/\r\n?/g, "\n");
+  const wanted = withPlainBreaks(text);
   const now = rawValue(page, field);
   const rich = !isTextControl(field) && isEditable(field);
-  // An editor's text has been through the scrubber, and its spaces and empty lines through the editor.
+  // An editor's text has been through the scrubber, and its last line break may only hold a line open.
+  const plain = (value: string): string => value.replaceAll("\u00a0", " ").replace(/\n$/, "");
+  const expected = rich ? page.secrets.scrubber.text(wanted) : wanted;
+  if (rich ? plain(now) === plain(expected) : now === wanted) return {};
   const lines = (value: string): string => value.split("\n").map(collapse).filter(Boolean).join("\n");
-  if (rich ? lines(now) === lines(page.secrets.scrubber.text(wanted)) : now === wanted) return {};
+  if (rich && lines(now) === lines(expected)) return changedValue(page, field);
   const essence = (value: string): string => value.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   const reformatted =
     essence(now) === essence(wanted) ||
@@ -117,10 +122,8 @@ export function readBack(page: Page, field: Element, text: string, before: strin
   return changedValue(page, field);
 }
 
-export function changedValue(page: Page, field: Element): Field {
+/** A long value is left out, since a part of it could be taken for the whole. */
+export function changedValue(page: Page, field: Element, now = rawValue(page, field)): Field {
   page.secrets.refresh();
-  return {
-    valueChanged: true,
-    value: page.secrets.kindOf(field) ? undefined : shorten(page.secrets.scrubber.text(rawValue(page, field)), 2000),
-  };
+  return { valueChanged: true, value: page.secrets.kindOf(field) || now.length > longestValue ? undefined : now };
 }

@@ -1,4 +1,5 @@
 import type { FieldKind } from "../../generated/protocol";
+import { codeEditorOf } from "./code-editors";
 import { closest, is, type Scope } from "./tree";
 
 const pickers = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
@@ -18,11 +19,26 @@ export function isEditingHost(element: Element): boolean {
   return element.hasAttribute("contenteditable") && isEditable(element) && !element.parentElement?.isContentEditable;
 }
 
+/** An element with an EditContext is told what was typed, and draws the text itself. */
+export function editContextOf(element: Element): { text: string } | undefined {
+  return (element as { editContext?: { text: string } | null }).editContext ?? undefined;
+}
+
+export function withPlainBreaks(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
 /** How the element takes a value, or undefined if it takes none. */
 export function fieldKindOf(element: Element): FieldKind | undefined {
   if (is(element, "input")) return pickers.has(element.type) ? "picker" : isTextControl(element) ? "line" : undefined;
-  if (isEditingHost(element)) return "editor";
+  if (codeEditorOf(element)) return "code";
+  // In one block of a block editor, the shortcut for selecting all would select the other blocks too.
+  if (editContextOf(element) || (isEditingHost(element) && holdsBlocks(element))) return "editor";
   return is(element, "textarea") || isEditable(element) ? "lines" : undefined;
+}
+
+export function holdsBlocks(element: Element): boolean {
+  return [...element.children].some((child) => !/^(inline|none|contents)/.test(getComputedStyle(child).display));
 }
 
 export function isDisabled(element: Element): boolean {

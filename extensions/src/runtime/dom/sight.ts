@@ -19,6 +19,8 @@ export interface Look {
   opacity: number;
   /** It can hold a document. */
   framing: boolean;
+  /** Its place does not follow from its order in the document. */
+  outOfFlow: boolean;
   /** It is a closed details element. */
   folded: boolean;
   /** Where its content can be seen or scrolled to. */
@@ -119,6 +121,7 @@ export class Sight {
       concealed: parent !== undefined && (parent.concealed || (isRoot && !this.seesBox(parent))),
       opacity: parent?.opacity ?? 1,
       framing: tag === "iframe" || tag === "frame" || tag === "object" || tag === "embed",
+      outOfFlow: false,
       folded: tag === "details" && !(element as HTMLDetailsElement).open,
       // Set now, so that all looks have one shape for the engine.
       background: undefined,
@@ -136,6 +139,7 @@ export class Sight {
     if (display === "inline") return look;
     const { position } = style;
     if (position === "absolute" || position === "fixed") {
+      look.outOfFlow = true;
       look.area = placeOf(look);
       look.concealed ||= clipsToNothing(style.clip) || exiled(element, parent);
     }

@@ -5,6 +5,8 @@ export interface Visitor {
   enter(element: Element, parent: Element | null, tag: string): boolean;
   leave?(element: Element): void;
   text(node: Text, parent: Element): void;
+  /** Asked before an element's first child element is entered. It may give that and the nodes after it in another order. */
+  reorder?(first: Element, tag: string): Node[] | undefined;
   /** Ends the walk early. */
   done?(): boolean;
 }
@@ -18,19 +20,20 @@ interface Level {
   element: Element;
   next: Node | null;
   listed: Node[] | undefined;
+  ordered: boolean;
   outer: Level | undefined;
 }
 
 /** Visits the tree in the order it is drawn. It keeps its own stack, so no depth of nesting can overflow the real one. */
 export function walk(root: Element, visitor: Visitor): void {
   let top: Level | undefined;
-  const open = (element: Element, parent: Element | null): void => {
-    const tag = element.localName;
+  const open = (element: Element, parent: Element | null, tag = element.localName): void => {
     const ordinary = !special.has(tag);
     if ((!ordinary && neverDrawn.has(tag)) || overlayHosts.has(element)) return;
     if (!visitor.enter(element, parent, tag)) return;
     const listed = ordinary ? undefined : listedChildren(element, tag)?.reverse();
-    top = { element, listed, next: listed ? null : (shadowOf(element, tag) ?? element).firstChild, outer: top };
+    const next = listed ? null : (shadowOf(element, tag) ?? element).firstChild;
+    top = { element, listed, next, ordered: listed !== undefined, outer: top };
   };
   open(root, null);
   while (top && !visitor.done?.()) {
@@ -44,7 +47,12 @@ export function walk(root: Element, visitor: Visitor): void {
     if (!level.listed) level.next = node.nextSibling;
     const { nodeType } = node;
     if (nodeType === textNode) visitor.text(node as Text, level.element);
-    else if (nodeType === elementNode) open(node as Element, level.element);
+    if (nodeType !== elementNode) continue;
+    const tag = (node as Element).localName;
+    const reordered = level.ordered ? undefined : visitor.reorder?.(node as Element, tag);
+    level.ordered = true;
+    if (reordered) level.listed = reordered.reverse();
+    else open(node as Element, level.element, tag);
   }
 }
 

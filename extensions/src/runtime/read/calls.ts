@@ -1,4 +1,4 @@
-import type { PageCalls } from "../../generated/protocol";
+import type { GetArgs, PageCalls, Target } from "../../generated/protocol";
 import type { Calls } from "../calls";
 import { calm } from "../calm";
 import { standingStill } from "../dom/tree";
@@ -8,32 +8,46 @@ import { locateFrame, wait } from "../wait";
 import { describe, labels } from "./clickables";
 import { read, snapshot } from "./content";
 import { draft } from "./draft";
+import { animationsEnded } from "./fading";
 import { find } from "./find";
 import { get, measure } from "./getters";
 import { locate } from "./locate";
 import { table } from "./table";
 
-/** The calls that a Gateway may make without a ticket. `reveal` scrolls to an element, once no input is on its way. */
+/**
+ * The calls that a Gateway may make without a ticket. `reveal` scrolls to an element, once no input is on its way.
+ * `mayDisturb` throws while some is.
+ */
 export function readingCalls(
   page: Page,
   reveal: (element: Element | null) => void,
+  mayDisturb: () => void,
 ): Pick<Calls, Exclude<keyof PageCalls, "framework" | "annotate">> {
   const whenParsed =
-    <Args, Value>(call: (page: Page, args: Args) => Value) =>
+    <Args, Value>(call: (page: Page, args: Args) => Value | Promise<Value>) =>
     async (args: Args, patience: Patience): Promise<Value> => {
       await parsed(patience);
       return until(() => standingStill(() => call(page, args)), patience);
     };
+  const whenShown =
+    <Args extends Target, Value extends { hiddenOmitted?: number }>(
+      call: (page: Page, args: Args) => Value | Promise<Value>,
+    ) =>
+    async (args: Args, patience: Patience): Promise<Value> => {
+      const first = await whenParsed(call)(args, patience);
+      const again = first.hiddenOmitted && (await animationsEnded(page, page.one(args), patience));
+      return again ? whenParsed(call)(args, patience) : first;
+    };
   return {
-    read: whenParsed(read),
-    get: whenParsed(get),
-    snapshot: whenParsed(snapshot),
+    read: whenShown(read),
+    get: whenShown((page, args: GetArgs) => get(page, args, mayDisturb)),
+    snapshot: whenShown(snapshot),
     measure: whenParsed((page, target) => measure(page, target, reveal)),
     find: whenParsed(find),
     describe: whenParsed(describe),
     labels: whenParsed(labels),
     table: whenParsed(table),
-    draft: whenParsed(draft),
+    draft: whenParsed((page, target) => draft(page, target, mayDisturb)),
     calm: (target, patience) => calm(page, target, patience),
     locate: (target) => locate(page, target),
     locateFrame: (target) => locateFrame(page, target),

@@ -1,6 +1,8 @@
+import { codeEditorOf } from "../dom/code-editors";
 import { isTextControl } from "../dom/fields";
 import { roleOf } from "../dom/roles";
 import { is } from "../dom/tree";
+import { collectsKeys } from "../editors/incomplete";
 import { type Names, shorten } from "../names";
 import type { Secrets } from "../secrets";
 
@@ -31,7 +33,8 @@ export function stateOf(element: Element, role: string, secrets: Secrets): State
   if (role === "heading") state.level = Number(aria("level") ?? element.localName[1]) || 2;
   if (isTextControl(element)) {
     if (secrets.kindOf(element) === "secret") state.secret = element.value ? "filled" : "empty";
-    else if (element.value) state.value = shorten(secrets.scrubber.text(secrets.valueInPassing(element)), longestValue);
+    else if (element.value && !codeEditorOf(element) && !collectsKeys(element))
+      state.value = shorten(secrets.scrubber.text(secrets.valueInPassing(element)), longestValue);
   } else if (is(element, "select")) {
     state.value = [...element.selectedOptions].map((option) => option.label).join(", ");
     const labels = [...element.options].filter((option) => !option.hidden).map((option) => option.label);

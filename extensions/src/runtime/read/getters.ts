@@ -1,8 +1,11 @@
 import type { GetArgs, Measurement, Property, Target } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
-import { isDisabled, isEditable } from "../dom/fields";
+import { codeEditorAround, codeEditorAt } from "../dom/code-editors";
+import { fieldKindOf, isDisabled, isEditable } from "../dom/fields";
 import { boxOf, isVisible } from "../dom/geometry";
-import { frameOf, is, shadowOf } from "../dom/tree";
+import { isControl } from "../dom/roles";
+import { frameOf, is, isFrame, shadowOf } from "../dom/tree";
+import { wholeValue } from "../editors/value";
 import type { Page } from "../page";
 import { attributeOf } from "./attributes";
 import { htmlOf } from "./html";
@@ -10,7 +13,7 @@ import { readSeen, viewOf } from "./seen";
 import { isChecked, showsElement } from "./states";
 import { TextReader } from "./text";
 
-export function get(page: Page, args: GetArgs): Property {
+export function get(page: Page, args: GetArgs, mayDisturb: () => void): Property | Promise<Property> {
   if (args.property === "title") return { value: page.documentOf(args).title };
   if (args.property === "url") return { value: page.documentOf(args).URL };
   if (args.property === "count") return { value: page.all(args).length };
@@ -26,7 +29,7 @@ export function get(page: Page, args: GetArgs): Property {
       return { value: htmlOf(element, page.secrets) };
     case "value":
     case "editable-value":
-      return { value: valueIn(page, fieldAt(element)) };
+      return wholeValue(page, fieldAt(element), mayDisturb);
     case "enabled":
       return { value: !isDisabled(fieldAt(element)) };
     case "checked":
@@ -48,23 +51,20 @@ export function get(page: Page, args: GetArgs): Property {
   }
 }
 
-/** A label stands for its control, and a web component for the one field inside it. */
+/**
+ * A label stands for its control, and a web component for the one field inside it. An editor's frame, or any part of a
+ * code editor, stands for what takes its keys.
+ */
 export function fieldAt(element: Element): Element {
   if (is(element, "label")) return element.control ?? element;
+  const body = isFrame(element) && element.contentDocument?.body;
+  if (body && isEditable(body)) return body;
   const inner = shadowOf(element)?.querySelectorAll('input:not([type="hidden"]), textarea, select, [contenteditable]');
-  return inner?.length === 1 && inner[0] ? inner[0] : element;
-}
-
-export function valueIn(page: Page, field: Element): string {
-  if (is(field, "input") || is(field, "textarea")) return page.secrets.valueOf(field);
-  if (is(field, "select") || is(field, "option") || is(field, "button") || is(field, "output")) return field.value;
-  if (!isEditable(field) && !field.hasAttribute("contenteditable")) {
-    throw new Refusal("element_not_editable", `${page.mention(field)} has no value.`, { hint: "Use `abg get text`." });
-  }
-  const reader = new TextReader(1);
-  readSeen(field, viewOf(page), reader);
-  // Editors keep spaces from collapsing by making some of them non-breaking.
-  return reader.result.replaceAll("\u00a0", " ").replaceAll("\ufeff", "");
+  if (inner?.length === 1 && inner[0]) return inner[0];
+  // Monaco has a second textarea, for input methods. The fields of an editor's search bar are their own.
+  if ((isControl(element) || fieldKindOf(element)) && element.ariaHidden !== "true") return element;
+  const [only, other] = [...element.children].flatMap((child) => codeEditorAt(child) ?? []);
+  return (codeEditorAround(element) ?? (other ? undefined : only))?.input ?? element;
 }
 
 /** The zoom is the worker's to fill in: a page cannot tell it from the pixel ratio. */

@@ -1,5 +1,6 @@
 import { KnownSecrets } from "../../shared/redaction/known-secrets";
 import { Scrubber } from "../../shared/redaction/scrubber";
+import { rowsAsPlaced } from "../dom/rows";
 import { type Look, Sight } from "../dom/sight";
 import { type Visitor, walk } from "../dom/walk";
 import type { Page } from "../page";
@@ -79,6 +80,11 @@ class Pass implements Visitor {
     this.#steps.push({ kind: present ? "enter" : "absent", look, node: undefined, data: "" });
     if (present) this.#open.push(look);
     return present;
+  }
+
+  reorder(first: Element, tag: string): Node[] | undefined {
+    const look = this.#sight.lookInside(this.#open.at(-1) as Look, first, tag);
+    return look.outOfFlow ? rowsAsPlaced(first, this.#sight) : undefined;
   }
 
   leave(): void {

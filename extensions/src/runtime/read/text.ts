@@ -6,13 +6,15 @@ import { isBlock, type Reader } from "./seen";
 export class TextReader implements Reader {
   readonly #parts: string[] = [];
   readonly #paragraphGap: number;
+  readonly #asTyped: boolean;
   /** The separators that are owed before more text. They are dropped at the end. */
   #breaks = 0;
   #gap = "";
   #lineStart = true;
 
-  /** In an editor a paragraph is one line of the value, so there `paragraphGap` is 1. */
-  constructor(paragraphGap = 2) {
+  /** In an editor a paragraph is one line of the value, so there `paragraphGap` is 1. `asTyped` ignores `text-transform`. */
+  constructor(paragraphGap = 2, asTyped = false) {
+    this.#asTyped = asTyped;
     this.#paragraphGap = paragraphGap;
   }
 
@@ -33,7 +35,7 @@ export class TextReader implements Reader {
 
   text(raw: string, { style }: Look): void {
     const { whiteSpaceCollapse, textTransform } = style;
-    const text = textTransform === "none" ? raw : transform(raw, textTransform);
+    const text = textTransform === "none" || this.#asTyped ? raw : transform(raw, textTransform);
     if (whiteSpaceCollapse === "preserve" || whiteSpaceCollapse === "break-spaces") {
       this.#write(text);
       return;

@@ -39,13 +39,31 @@ export class Keyboard {
   }
 }
 
+/** Presses a key for the page's own handlers, with no default action. Returns whether one of them took it. */
+export async function offerKey(name: keyof typeof keyboardLayout.keys, modifiers = 0): Promise<boolean> {
+  const key = { ...keyboardLayout.keys[name], modifiers };
+  const taken = !(await fireKey("keydown", key));
+  await fireKey("keyup", key);
+  return taken;
+}
+
+export function offerShortcut(name: keyof typeof keyboardLayout.keys, modifiers = 0): Promise<boolean> {
+  if (onApple) return offerKey(name === "End" ? "ArrowDown" : name, modifiers | modifierBits.meta);
+  return offerKey(name, modifiers | modifierBits.ctrl);
+}
+
 /** An editor may draw only part of its document, and selects all of it only for the shortcut. */
 export async function selectAll(target: Element): Promise<boolean> {
-  const shortcut = { ...keyboardLayout.keys.a, modifiers: onApple ? modifierBits.meta : modifierBits.ctrl };
-  const taken = isEditable(target) && !(await fireKey("keydown", shortcut));
-  const selected = taken || runCommand(target, "selectAll");
-  if (isEditable(target)) await fireKey("keyup", shortcut);
-  return selected;
+  return (fieldKindOf(target) === "editor" && (await offerShortcut("a"))) || runCommand(target, "selectAll");
+}
+
+/** An editor with a history of its own takes the shortcut, or else the event. */
+export async function runHistory(target: Element, command: "undo" | "redo"): Promise<void> {
+  const taken =
+    command === "undo"
+      ? await offerShortcut("z")
+      : (!onApple && (await offerShortcut("y"))) || (await offerShortcut("z", modifierBits.shift));
+  if (!taken) await edit(target, command);
 }
 
 function fireKey(type: string, { key, code, keyCode, text, modifiers }: Omit<KeyStep, "action">): Promise<boolean> {

@@ -6,6 +6,7 @@ import { innermostFocus, windowOf } from "../../dom/tree";
 import { hasSelectedText, type Motion, moveCaret } from "./caret";
 import { noteEdit } from "./changes";
 import { bubbling, dispatch, fire, intercepting, microtasks, mute } from "./events";
+import { insertInOneEdit, needsOneEdit } from "./many-lines";
 
 const inputTypes = {
   insertText: "insertText",
@@ -60,6 +61,7 @@ export async function edit(field: Element, command: EditCommand, data?: string):
 }
 
 export async function insertText(field: Element, text: string): Promise<boolean> {
+  if (needsOneEdit(field, text)) return insertInOneEdit(field, text, (html) => runCommand(field, "insertHTML", html));
   if (!text.includes("\n") || !hasParagraphs(field)) return runCommand(field, "insertText", text);
   // Firefox would put in bare line breaks, which an editor reads as spaces.
   for (const [i, line] of text.split(/\r?\n/).entries()) {

@@ -1,0 +1,101 @@
+// A page may take a value back after the write has been answered, when a timer or its server says so.
+import type { Need } from "../../shared/runtime-protocol";
+import { codeEditorOf } from "../dom/code-editors";
+import { isEditable, isTextControl } from "../dom/fields";
+import { roleOf } from "../dom/roles";
+import { is, isLive, windowOf } from "../dom/tree";
+import { modelOf } from "../editors/model";
+import { stateOf } from "./checking";
+
+const watchMs = 1000;
+
+interface Watch {
+  before: string;
+  written: string;
+  over: AbortController;
+}
+
+/** Watches what writes have set, for a second each. */
+export class Reversions {
+  readonly #watches = new Map<Element, Watch>();
+  readonly #report: (element: Element) => void;
+  readonly #isWriting: () => boolean;
+
+  constructor(report: (element: Element) => void, isWriting: () => boolean) {
+    this.#report = report;
+    this.#isWriting = isWriting;
+  }
+
+  /** Call it before a write. If that sets a value, it returns what to call afterwards, with whether the value came out otherwise. */
+  expect(element: Element, need: Need): ((changed: boolean) => void) | undefined {
+    const sets = setsValue(need);
+    const isRadio = (each: Element): boolean => roleOf(each).endsWith("radio");
+    // A field that is emptied after Send has been used, not taken back.
+    this.#end((other) => (sets ? other === element || (isRadio(other) && isRadio(element)) : activates(need)));
+    const before = sets ? heldBy(element) : undefined;
+    if (before === undefined) return undefined;
+    return (changed) => {
+      const written = heldBy(element);
+      if (changed && written === "") this.#report(element);
+      else if (written !== undefined && written !== before) this.#watch(element, before, written);
+    };
+  }
+
+  /** A script changes a value without any event, so this is called before each answer and when a watch ends. */
+  look(): void {
+    for (const [element, { before, written, over }] of this.#watches) {
+      const now = heldBy(element);
+      if (now === written || (now !== before && now !== "")) continue;
+      over.abort();
+      this.#report(element);
+    }
+  }
+
+  stop(): void {
+    for (const { over } of this.#watches.values()) over.abort();
+  }
+
+  #watch(element: Element, before: string, written: string): void {
+    const over = new AbortController();
+    const timer = setTimeout(() => this.#end((other) => other === element), watchMs);
+    over.signal.addEventListener("abort", () => {
+      clearTimeout(timer);
+      this.#watches.delete(element);
+    });
+    // What follows the user's own input is not the page's doing.
+    const userActs = ({ isTrusted }: Event): unknown => isTrusted && !this.#isWriting() && this.#end(() => true);
+    for (const type of ["pointerdown", "keydown"])
+      windowOf(element).addEventListener(type, userActs, { capture: true, signal: over.signal });
+    this.#watches.set(element, { before, written, over });
+  }
+
+  #end(ends: (element: Element) => boolean): void {
+    this.look();
+    for (const [element, { over }] of this.#watches) if (ends(element)) over.abort();
+  }
+}
+
+function setsValue(need: Need): boolean {
+  if (need.kind === "click") return need.checked !== undefined;
+  if (need.kind === "keys") return (need.text ?? need.pastes) !== undefined;
+  if (need.kind === "edit") return need.edit.action === "choose" || need.edit.action === "execCommand";
+  return need.kind === "field";
+}
+
+function activates({ kind }: Need): boolean {
+  return kind === "click" || kind === "keys" || kind === "drag";
+}
+
+/** It is only compared, and never leaves the runtime. */
+function heldBy(element: Element): string | undefined {
+  if (!isLive(element)) return undefined;
+  const editor = codeEditorOf(element);
+  try {
+    if (editor) return modelOf(editor).glance();
+  } catch {
+    return undefined; // The page has taken the editor apart.
+  }
+  if (isTextControl(element)) return element.value;
+  if (is(element, "select")) return [...element.selectedOptions].map(({ index }) => index).join();
+  return isEditable(element) ? element.textContent : stateOf(element)?.toString();
+}

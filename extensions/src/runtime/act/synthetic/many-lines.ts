@@ -1,0 +1,60 @@
+// Chrome and WebKit insert text line by line, and lay the field out after each: the time grows with the square of the
+// lines. HTML goes in as one edit, which can be undone like any other.
+import { traits } from "../../../shared/traits";
+import { holdsBlocks, isEditable, withPlainBreaks } from "../../dom/fields";
+import { is, windowOf } from "../../dom/tree";
+import { intercepting } from "./events";
+
+const mostLines = 40;
+const wrapperMark = "data-inserted";
+
+export function needsOneEdit(field: Element, text: string): boolean {
+  const lines = text.split("\n", mostLines + 1).length;
+  if (lines === 1 || !(is(field, "textarea") ? traits.insertsHtmlInTextarea : isEditable(field))) return false;
+  return lines > mostLines || isOneBlock(field);
+}
+
+/** The browser would split such a field into paragraphs, which a block editor then joins with nothing between them. */
+function isOneBlock(field: Element): boolean {
+  if (!isEditable(field) || field.contentEditable === "plaintext-only" || holdsBlocks(field)) return false;
+  return keepsSpaces(field) || field.matches("p, h1, h2, h3, h4, h5, h6");
+}
+
+function keepsSpaces(field: Element): boolean {
+  return /^(preserve|break-spaces)$/.test(getComputedStyle(field).whiteSpaceCollapse);
+}
+
+/** `insertHtml` runs the browser's command. */
+export function insertInOneEdit(field: Element, text: string, insertHtml: (html: string) => boolean): boolean {
+  const escaped = withPlainBreaks(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  if (is(field, "textarea")) {
+    // The browser leaves the caret before a line break that ends the text.
+    const after = field.value.length - field.selectionEnd;
+    const placeCaret = (): void => field.setSelectionRange(field.value.length - after, field.value.length - after);
+    return intercepting(field.ownerDocument, "input", placeCaret, () => insertHtml(escaped));
+  }
+  const collapses = !keepsSpaces(field);
+  const lines = escaped.split("\n").map((line) => (collapses ? line.replace(/^ | $| (?= )/g, "&nbsp;") : line));
+  if (!holdsBlocks(field)) return insertHtml(lines.join(collapses ? "<br>" : "\n"));
+  const tag = field.querySelector(":scope > div") && !field.querySelector(":scope > p") ? "div" : "p";
+  const blocks = lines.map((line) => `<${tag}>${line || "<br>"}</${tag}>`).join("");
+  // The field is laid out for each outermost element too. An editor expects its paragraphs to have nothing around them.
+  if (tag === "div") return insertHtml(`<div>${blocks}</div>`);
+  return intercepting(
+    field.ownerDocument,
+    "input",
+    () => unwrap(field),
+    () => insertHtml(`<div ${wrapperMark}>${blocks}</div>`),
+  );
+}
+
+function unwrap(field: Element): void {
+  const selection = windowOf(field).getSelection();
+  const { focusNode = null, focusOffset = 0 } = selection ?? {};
+  for (const wrapper of field.querySelectorAll(`[${wrapperMark}]`)) {
+    const content = field.ownerDocument.createRange();
+    content.selectNodeContents(wrapper);
+    wrapper.replaceWith(content.extractContents());
+  }
+  if (focusNode?.isConnected) selection?.collapse(focusNode, focusOffset);
+}

@@ -1,0 +1,40 @@
+// Code editors draw only the lines that are in view, and most take keys through an element that holds no text.
+import { closest } from "./tree";
+
+export interface CodeEditor {
+  root: Element;
+  /** What has the focus while a person types. */
+  input: Element;
+}
+
+/** The class of each library's outermost element, and where its input is: Monaco, CodeMirror 6 and 5, and Ace. */
+const inputs = {
+  "monaco-editor": ":scope > .overflow-guard > :is(.native-edit-context, textarea.inputarea)",
+  "cm-editor": ":scope > .cm-scroller > .cm-content",
+  CodeMirror: ":scope > div > textarea, .CodeMirror-code[contenteditable]",
+  ace_editor: ":scope > .ace_text-input",
+};
+
+/** The editor of which this is the outermost element. */
+export function codeEditorAt(root: Element): CodeEditor | undefined {
+  const [, selector] = Object.entries(inputs).find(([name]) => root.classList.contains(name)) ?? [];
+  const input = selector && root.querySelector(selector);
+  return input ? { root, input } : undefined;
+}
+
+export function codeEditorAround(element: Element): CodeEditor | undefined {
+  const root = closest(element, (candidate) => codeEditorAt(candidate) !== undefined);
+  return root && codeEditorAt(root);
+}
+
+/** The editor whose input this is. */
+export function codeEditorOf(input: Element): CodeEditor | undefined {
+  if (!input.matches("textarea, .native-edit-context, .cm-content, .CodeMirror-code")) return undefined;
+  const editor = codeEditorAround(input);
+  return editor?.input === input ? editor : undefined;
+}
+
+/** What a person sees of a field. */
+export function surfaceOf(field: Element): Element {
+  return codeEditorOf(field)?.root ?? field;
+}

@@ -1,0 +1,27 @@
+// A list or an editor that draws only the rows in view reuses their elements, and places each by its style.
+import type { Sight } from "./sight";
+import { elementNode, isText } from "./tree";
+
+/**
+ * An element and its later siblings from top to bottom, if they are placed one under another. Any other layout, such as
+ * the columns of a PDF's text, reads better in the document's order.
+ */
+export function rowsAsPlaced(first: Element, sight: Sight): Element[] | undefined {
+  const rows: { element: Element; box: DOMRect }[] = [];
+  const undrawn: Element[] = [];
+  for (let node: Node | null = first; node; node = node.nextSibling) {
+    if (isText(node) && /\S/.test(node.data)) return undefined;
+    if (node.nodeType !== elementNode) continue;
+    const element = node as Element;
+    const look = sight.look(element);
+    if (look.absent) undrawn.push(element);
+    else if (look.outOfFlow) rows.push({ element, box: element.getBoundingClientRect() });
+    else return undefined;
+  }
+  rows.sort((a, b) => a.box.top - b.box.top);
+  const stacked = rows.every(({ box }, i) => {
+    const above = rows[i - 1]?.box;
+    return !above || (Math.abs(box.left - above.left) < 1 && box.top > above.bottom - 2);
+  });
+  return stacked ? [...rows.map(({ element }) => element), ...undrawn] : undefined;
+}
