@@ -53,7 +53,8 @@ func (g *Gateway) readEditable(ctx context.Context, in *invocation) (any, error)
 	}
 	content := adapters.Content{Items: []json.RawMessage{property.Value}}
 	err = g.redactContent(ctx, in, &content)
-	return adapters.Property{Value: content.Items[0]}, err
+	property.Value = content.Items[0]
+	return property, err
 }
 
 func get(ctx context.Context, in *invocation) (any, error) {

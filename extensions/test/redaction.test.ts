@@ -21,6 +21,7 @@ const onPages = [
   "?user%5Bpassword%5D=«hunter»&user%5Bname%5D=ada",
   `/cb?code=«${token}»&state=«af0ifjsldkj»`,
   "/verify?code=«481516»",
+  "/join?code=«SplxlOBeZQQYbYSWx» /failed?code=invalid_request",
   "/post.php?post=7&amp;action=trash&amp;_wpnonce=«3f9a1c07be»",
   `/login?next=%2Freset%3Ftoken%3D«${token}»%26lang%3Den`,
   `/file?X-Amz-Signature=«${hex}»&X-Amz-Expires=60`,

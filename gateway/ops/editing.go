@@ -15,8 +15,9 @@ func editingOps() []Op {
 	return []Op{
 		{
 			Name: "fill", Summary: "Replace the content of a field", Class: Write, Tab: Required, Target: Required,
-			Notes: "Works on inputs, textareas and editable regions. It reads the field back: if the page made something " +
-				"else of the text, the result has `valueChanged` and that `value`.",
+			Notes: "Works on inputs, textareas, editable regions and code editors. It reads the field back: if the page made " +
+				"something else of the text, the result has `valueChanged`, and that `value` if it is short. If it fails, the " +
+				"content and the selection are as they were.",
 			Params: []Param{
 				text(true, "text-file"), diff,
 				{Name: "dryRun", Kind: Bool, Keep: KeepValue, Help: "check the field and the text, and change nothing"},
@@ -25,7 +26,7 @@ func editingOps() []Op {
 			Example: "abg fill t1 --selector '#search' --value 'blue kettle'",
 		},
 		{
-			Name: "replace-editable", Summary: "Replace a rich editor's content", Class: Write, Tab: Required, Target: Required,
+			Name: "replace-editable", Summary: "Replace an editor's content", Class: Write, Tab: Required, Target: Required,
 			Notes:  "It selects all and types, so the editor's own model changes. It fails if the old content stays.",
 			Params: []Param{text(true, "text-file"), diff}, Primitives: typing,
 			Example: "abg replace-editable t1 --selector .ProseMirror --text-file draft.txt",

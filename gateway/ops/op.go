@@ -88,6 +88,8 @@ type Op struct {
 	Part *Part
 	// Main lists the result keys of which --raw prints the first that is there.
 	Main []string
+	// Exact is whether that value may be written back, so that --raw must add no line break to it in a file.
+	Exact func(Params) bool
 	// Waits marks an operation whose timeout is an answer, not a failure.
 	Waits bool
 	// Withdraws marks an operation that only takes access away, which works even while nothing can be logged.

@@ -27,13 +27,15 @@ func readingOps() []Op {
 			},
 			Reveals: func(p Params) adapters.Revealed { return adapters.FieldValue.If(p.Bool("editableValue")) },
 			Main:    []string{"markdown", "text", "html", "json", "value"},
+			Exact:   func(p Params) bool { return p.Bool("editableValue") },
 			Example: "abg read t1 --selector main --raw",
 		},
 		{
 			Name: "get", Summary: "Get one fact about a page or an element", Class: Read, Tab: Required,
 			Target: Optional, TargetArgument: true,
 			Notes: "Gives `value`. `title` and `url` take no element. `text` is as rendered, `html` is the element's own, and a " +
-				"field's `value` is exact. A secret field's value is `secret_field`, and a card number's is its last four digits. " +
+				"field's `value` is exact. `editable-value` is the same, and with `--raw` has no line break added. " +
+				"A secret field's value is `secret_field`, and a card number's is its last four digits. " +
 				"Credentials in addresses, attributes and text are masked unless `--reveal`, which asks as a write does.",
 			Params: []Param{
 				{
@@ -51,6 +53,7 @@ func readingOps() []Op {
 				return adapters.FieldValue.If(p.String("property") == "value" || p.String("property") == "editable-value")
 			},
 			Check: checkGet, Main: []string{"value"},
+			Exact:   func(p Params) bool { return p.String("property") == "editable-value" },
 			Example: "abg get text t1 h1",
 		},
 		{

@@ -40,7 +40,7 @@ func everyRead(t *testing.T, tab string) map[string][][]string {
 		params := ops.Find(op).Params
 		return params[slices.IndexFunc(params, func(p ops.Param) bool { return p.Name == param })].Enum
 	}
-	for _, op := range []string{"status", "tabs", "inspect", "audit", "audit verify", "activity"} {
+	for _, op := range []string{"status", "tabs", "inspect", "audit", "audit verify", "audit repair", "activity"} {
 		add(op)
 	}
 	for _, op := range []string{"capabilities", "frames", "describe", "snapshot", "dialog", "console", "network", "download"} {

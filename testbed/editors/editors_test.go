@@ -49,6 +49,8 @@ func anyEditor(p tab, target ...string) string {
 	short, long := program(4), program(5000)
 	p.leaves(short, "fill", on("--value", short)...)
 	p.same(p.ok("get editable-value", target...).At("value"), short)
+	saved := p.Abg.Run(p.args("get editable-value", on("--raw"))...).Stdout
+	p.leaves(short+" more", "fill", on("--text-file", p.file(saved+" more"))...)
 	p.leaves("  ends\n", "fill", on("--value", "  ends\n")...)
 	p.same(p.ok("get editable-value", target...).At("value"), "  ends\n")
 	p.leaves("", "clear", target...)
@@ -67,6 +69,13 @@ func anyEditor(p tab, target ...string) string {
 }
 
 func richEditor(p tab, selector string) {
+	first := []string{"--selector", selector + " > p:first-child"}
+	if selector == "iframe" {
+		first = []string{"--frame", p.ok("frames").At("frames", 0, "ref").String(), "--selector", "p:first-child"}
+	}
+	p.leaves("new\ncontent", "fill", append(first, "--value", "new")...)
+	p.leaves("old\ncontent", "fill", append(first, "--value", "old")...)
+
 	long := anyEditor(p, "--selector", selector)
 	p.leaves(long+"!", "type", "!")
 	// An editor that has no tabs is found out.

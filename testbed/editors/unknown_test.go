@@ -13,6 +13,7 @@ const unknown = `<style>.scroller { height: 100px; overflow: auto; line-height: 
 <div style="position: relative">line 1<textarea id="keys" style="position: absolute; left: 0; opacity: 0">line 1</textarea></div>
 <div class="scroller"><div id="sheet" contenteditable style="min-height: 700px; text-transform: uppercase">All there is</div></div>
 <div id="context" tabindex="0">line 1</div><textarea id="area"></textarea><div id="plain" contenteditable></div>
+<div id="linked" contenteditable>A <a href="/">link</a></div>
 <script>
 for (const editor of [long, short]) (editor.parentNode.onscroll = () => {
 	const first = Math.min(editor.parentNode.scrollTop / 20 | 0, editor.dataset.lines - 20)
@@ -34,7 +35,9 @@ func unknownEditors(p tab) {
 		p.fails("text_incomplete", "fill", "--selector", editor, "--value", "new")
 	}
 	p.fails("text_incomplete", "validate editable", "--selector", "#long")
-	Equal(p.t, p.ok("get editable-value", "#sheet").At("value"), "All there is")
+	Equal(p.t, p.ok("get editable-value", "#sheet"), `{"value":"All there is"}`)
+	Contains(p.t, p.ok("get editable-value", "#linked").At("warning"), "leaves out formatting")
+	Contains(p.t, p.ok("read", "--editable-value", "--selector", "#linked").At("warning"), "leaves out formatting")
 	p.says("[inputs, ...[...document.querySelectorAll('.scroller')].map(each => each.scrollTop)]", "[0,0,0,0]")
 
 	// Many lines are one edit, which is what keeps the time linear. `make bench` has the time itself.

@@ -46,7 +46,7 @@ func (s Streams) notice(text string) {
 }
 
 // printMain prints the first of the keys that the result has, or the whole result if it has none of them.
-func (s Streams) printMain(result json.RawMessage, keys []string) {
+func (s Streams) printMain(result json.RawMessage, keys []string, exact bool) {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(result, &fields) // An array has no keys.
 	for _, key := range keys {
@@ -56,10 +56,13 @@ func (s Streams) printMain(result json.RawMessage, keys []string) {
 		}
 	}
 	var text string
-	if result[0] == '"' && json.Unmarshal(result, &text) == nil {
-		s.Out.printText(text)
-	} else {
+	switch {
+	case result[0] != '"' || json.Unmarshal(result, &text) != nil:
 		s.Out.printJSON(result)
+	case exact && !s.Out.Terminal:
+		_, _ = io.WriteString(s.Out, text)
+	default:
+		s.Out.printText(text)
 	}
 	// Also when piped: a reader that is not told would take a part for the whole.
 	if next, cut := fields["nextOffset"]; cut {

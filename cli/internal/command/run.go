@@ -57,7 +57,7 @@ func run(op *ops.Op, given ops.Params, raw bool, streams Streams) error {
 		return fault.From(err)
 	}
 	if raw {
-		streams.printMain(result, op.Main)
+		streams.printMain(result, op.Main, op.Exact != nil && op.Exact(given))
 	} else {
 		streams.Out.printJSON(result)
 	}

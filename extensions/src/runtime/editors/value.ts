@@ -4,24 +4,28 @@ import { codeEditorOf } from "../dom/code-editors";
 import { editContextOf, isEditable } from "../dom/fields";
 import { is } from "../dom/tree";
 import type { Page } from "../page";
-import { readSeen, smuggled, viewOf } from "../read/seen";
+import { readSeen, viewOf } from "../read/seen";
 import { TextReader } from "../read/text";
 import { needWholeText } from "./incomplete";
 import { modelOf } from "./model";
 
 type Value = Property & { value: string };
 
+const formatting = "a[href], img[src], video, table, li, blockquote, h1, h2, h3, h4, h5, h6, b, strong, i, em";
+const plainTextOnly =
+  "The value leaves out formatting, links and pictures, and writing it back would remove them. Fill only the paragraph that you mean.";
+
 /** All of a field's value, or a failure. It may borrow the focus or scroll, and calls `mayDisturb` before it does. */
 export async function wholeValue(page: Page, field: Element, mayDisturb: () => void): Promise<Value> {
   const editor = codeEditorOf(field);
   if (!editor) {
     await needWholeText(field, mayDisturb);
-    return drawnValue(page, field);
+    const formatted = isEditable(field) && field.querySelector(formatting) !== null;
+    return { ...drawnValue(page, field), warning: formatted ? plainTextOnly : undefined };
   }
   mayDisturb();
   const { text, warning } = await modelOf(editor).read();
-  const value = text.replace(smuggled, "");
-  return { value, warning, hiddenOmitted: value === text ? undefined : 1 };
+  return { value: text, warning };
 }
 
 /** The value, as far as the page holds it. */

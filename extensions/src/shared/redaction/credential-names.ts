@@ -51,7 +51,9 @@ export function isCredential(name: string, whole: string): boolean {
   const isIssueKey = /^[A-Z]+-\d+$/.test(value);
   const mixed =
     value.length >= 6 && /\d/.test(value.replace(/%\w\w/g, "")) && /[a-z]/i.test(value) && !/\s/.test(value);
-  return (mixed && !isIssueKey) || looksRandom(value) || (words === "code" && /^\d{6,8}$/.test(value));
+  // A code for signing in or joining need not have a digit. An error's code is in snake case.
+  const isCode = words === "code" && /^\d{6,8}$|^(?![a-z]+(?:_[a-z]+)+$)\S{10,}$/i.test(value);
+  return (mixed && !isIssueKey) || looksRandom(value) || isCode;
 }
 
 /** Whether a value is more likely drawn at random than a word, a date or a name in a program. */
