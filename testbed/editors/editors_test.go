@@ -82,6 +82,7 @@ func richEditor(p tab, selector string) {
 	changed := p.ok("fill", "--selector", selector, "--value", "\ta").At("valueChanged").Bool()
 	Equal(p.t, changed, p.Eval("model()").String() != "\ta")
 	p.leaves("short", "fill", "--selector", selector, "--value", "short")
+	p.leaves("short"+program(60), "keyboard inserttext", program(60))
 }
 
 func blockEditor(p tab, _ string) {

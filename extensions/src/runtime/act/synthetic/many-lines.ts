@@ -31,7 +31,9 @@ export function insertInOneEdit(field: Element, text: string, insertHtml: (html:
     // The browser leaves the caret before a line break that ends the text.
     const after = field.value.length - field.selectionEnd;
     const placeCaret = (): void => field.setSelectionRange(field.value.length - after, field.value.length - after);
-    return intercepting(field.ownerDocument, "input", placeCaret, () => insertHtml(escaped));
+    // WebKit drops one line break from the end. Both drop this one, and keep the text's own.
+    const html = `${escaped}<br class="Apple-interchange-newline">`;
+    return intercepting(field.ownerDocument, "input", placeCaret, () => insertHtml(html));
   }
   const collapses = !keepsSpaces(field);
   const lines = escaped.split("\n").map((line) => (collapses ? line.replace(/^ | $| (?= )/g, "&nbsp;") : line));
