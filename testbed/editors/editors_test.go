@@ -82,7 +82,9 @@ func richEditor(p tab, selector string) {
 	changed := p.ok("fill", "--selector", selector, "--value", "\ta").At("valueChanged").Bool()
 	Equal(p.t, changed, p.Eval("model()").String() != "\ta")
 	p.leaves("short", "fill", "--selector", selector, "--value", "short")
-	p.leaves("short"+program(60), "keyboard inserttext", program(60))
+	p.ok("key", "ArrowLeft")
+	p.leaves("shor"+program(60)+"t", "keyboard inserttext", program(60))
+	p.leaves("shor"+program(60)+"a\nbt", "keyboard inserttext", "a\nb")
 }
 
 func blockEditor(p tab, _ string) {

@@ -20,6 +20,8 @@ export interface Traits {
   commandsFireBeforeInput: boolean;
   /** The editing command that inserts HTML works in a textarea too. */
   insertsHtmlInTextarea: boolean;
+  /** It joins the first and last paragraphs that it inserts to the text on either side. */
+  joinsInsertedParagraphs: boolean;
   /** A field's first focus selects all of its text. */
   focusSelectsAll: boolean;
   /** A tab's address is blank or hidden at times when it has gone nowhere. Only navigation events tell. */

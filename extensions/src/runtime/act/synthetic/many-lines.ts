@@ -24,8 +24,36 @@ function keepsSpaces(field: Element): boolean {
   return /^(preserve|break-spaces)$/.test(getComputedStyle(field).whiteSpaceCollapse);
 }
 
-/** `insertHtml` runs the browser's command. */
-export function insertInOneEdit(field: Element, text: string, insertHtml: (html: string) => boolean): boolean {
+/** `run` runs one of the browser's editing commands. */
+export function insertInOneEdit(
+  field: Element,
+  text: string,
+  run: (command: string, value?: string) => boolean,
+): boolean {
+  const insert = (lines: string): boolean => insertAsHtml(field, lines, (html) => run("insertHTML", html));
+  if (traits.joinsInsertedParagraphs || !isEditable(field) || !holdsBlocks(field)) return insert(text);
+  const [before, after] = [hasTextBeside(field, "start"), hasTextBeside(field, "end")];
+  const [first = "", ...rest] = withPlainBreaks(text).split("\n");
+  if (before && first !== "") run("insertText", first);
+  return insert(before ? rest.join("\n") : text) && (!after || run("forwardDelete"));
+}
+
+/** Whether the paragraph goes on beyond that edge of the selection. */
+function hasTextBeside(field: Element, edge: "start" | "end"): boolean {
+  const selected = windowOf(field).getSelection()?.getRangeAt(0);
+  if (!selected) return false;
+  const [node, offset] = [selected[`${edge}Container`], selected[`${edge}Offset`]];
+  let block = node.nodeType === Node.ELEMENT_NODE ? (node as Element) : node.parentElement;
+  while (block && getComputedStyle(block).display === "inline") block = block.parentElement;
+  if (!block || block === field) return false;
+  const beside = field.ownerDocument.createRange();
+  beside.selectNodeContents(block);
+  if (edge === "start") beside.setEnd(node, offset);
+  else beside.setStart(node, offset);
+  return beside.toString() !== "";
+}
+
+function insertAsHtml(field: Element, text: string, insertHtml: (html: string) => boolean): boolean {
   const escaped = withPlainBreaks(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   if (is(field, "textarea")) {
     // The browser leaves the caret before a line break that ends the text.

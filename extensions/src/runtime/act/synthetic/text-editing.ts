@@ -61,12 +61,11 @@ export async function edit(field: Element, command: EditCommand, data?: string):
 }
 
 export async function insertText(field: Element, text: string): Promise<boolean> {
-  if (needsOneEdit(field, text)) {
-    // An editor may leave plain typing to the browser, and yet throw away elements that it did not make.
-    if (isEditable(field) && !(await mayEdit(field, { inputType: "insertReplacementText", data: text }))) return true;
-    return insertInOneEdit(field, text, (html) => runCommand(field, "insertHTML", html));
-  }
-  if (!text.includes("\n") || !hasParagraphs(field)) return runCommand(field, "insertText", text);
+  const paragraphs = text.includes("\n") && hasParagraphs(field);
+  // An editor may leave plain typing to the browser, and yet throw away elements that it did not make.
+  if (paragraphs && !(await mayEdit(field, { inputType: "insertReplacementText", data: text }))) return true;
+  if (needsOneEdit(field, text)) return insertInOneEdit(field, text, (...command) => runCommand(field, ...command));
+  if (!paragraphs) return runCommand(field, "insertText", text);
   // Firefox would put in bare line breaks, which an editor reads as spaces.
   for (const [i, line] of text.split(/\r?\n/).entries()) {
     if (i > 0 && takesParagraph(field)) {
