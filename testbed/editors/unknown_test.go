@@ -13,6 +13,7 @@ const unknown = `<style>.scroller { height: 100px; overflow: auto; line-height: 
 <div style="position: relative">line 1<textarea id="keys" style="position: absolute; left: 0; opacity: 0">line 1</textarea></div>
 <div class="scroller"><div id="sheet" contenteditable style="min-height: 700px; text-transform: uppercase">All there is</div></div>
 <div id="context" tabindex="0">line 1</div><textarea id="area"></textarea><div id="plain" contenteditable></div>
+<div id="undoing" contenteditable oninput="textContent = 'kept'">kept</div>
 <div id="linked" contenteditable>A <a href="/">link</a></div>
 <script>
 for (const editor of [long, short]) (editor.parentNode.onscroll = () => {
@@ -39,6 +40,10 @@ func unknownEditors(p tab) {
 	Contains(p.t, p.ok("get editable-value", "#linked").At("warning"), "leaves out formatting")
 	Contains(p.t, p.ok("read", "--editable-value", "--selector", "#linked").At("warning"), "leaves out formatting")
 	p.says("[inputs, ...[...document.querySelectorAll('.scroller')].map(each => each.scrollTop)]", "[0,0,0,0]")
+
+	p.ok("focus", "--selector", "#undoing")
+	Contains(p.t, p.ok("keyboard inserttext", "lost").At("warning"), "its content is as it was")
+	p.Eval("inputs = 0")
 
 	// Many lines are one edit, which is what keeps the time linear. `make bench` has the time itself.
 	text := "\n&lt; <b>\t" + program(20_000) + "\n"

@@ -29,10 +29,16 @@ import { moveFocus } from "./synthetic/focus";
 import { offerShortcut } from "./synthetic/keyboard";
 import { needsOneEdit } from "./synthetic/many-lines";
 import { isCancelledByPage } from "./synthetic/own-defaults";
+import { hasParagraphs } from "./synthetic/text-editing";
 import { changedValue, focusHolder, getsKeys, hasFocus, renderingMs } from "./typing";
 
 function takesText(element: Element): boolean {
   return fieldKindOf(element) !== undefined && !isReadOnly(element);
+}
+
+/** Only script can offer paragraphs to an editor that would throw away the browser's. */
+function insertsByScript(element: Element, text: string): boolean {
+  return needsOneEdit(element, text) || (text.includes("\n") && hasParagraphs(element));
 }
 
 export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
@@ -69,7 +75,7 @@ export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
     reach: (element) => ({
       ...inPlace(element),
       ...(named && { point: reach(page, surfaceOf(element)).point }),
-      ...(need.first.action === "insert" && { byScript: needsOneEdit(element, need.first.text) }),
+      ...(need.first.action === "insert" && { byScript: insertsByScript(element, need.first.text) }),
       ...(editorOf(element) && { field: "code", byScript: true }),
     }),
     async arm(ready, hooks) {
@@ -155,6 +161,8 @@ class KeyGuard extends Guard {
     const junk = is(element, "input") && element.type === "number" && element.validity.badInput;
     if (junk && !/[\d.,e+-]/.test(this.#need.text ?? "0")) throw this.#tookNoText();
     if (codeEditorOf(element)) return {};
+    if (seen("input") && hasParagraphs(element) && this.#content() === this.#before)
+      return { warning: "The editor got the text, but its content is as it was." };
     if (seen("input")) return { field: this.#shortfall() };
     if (editContextOf(element) && this.#content() !== this.#before) return {};
     // An editor or a terminal takes the event, and does the rest itself.
