@@ -100,7 +100,10 @@ func codeEditor(p tab, selector string) {
 	target := []string{"--selector", selector}
 	long := anyEditor(p, target...)
 	Lacks(p.t, p.Eval("document.querySelector('main').textContent"), "a < 2500 ")
-	Lacks(p.t, p.ok("snapshot", "--compact", "--selector", "main"), "value=")
+	Lacks(p.t, p.ok("snapshot", "--compact", "--selector", "main"), "value=", "readonly")
+	Lacks(p.t, p.ok("read", "--selector", "main"), "readonly")
+	input := p.ok("snapshot", "--selector", "main").At("elements").Where("role", "textbox").At(0, "ref").String()
+	p.same(p.ok("get editable-value", "--ref", input).At("value"), long)
 
 	// The person has a selection in the editor, and is typing in another field.
 	p.Eval("place(2001); title.focus(); title.setSelectionRange(2, 4); heard = []; title.onblur = title.onfocus = e => heard.push(e.type); null")

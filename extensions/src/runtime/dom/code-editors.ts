@@ -34,6 +34,11 @@ export function codeEditorOf(input: Element): CodeEditor | undefined {
   return editor?.input === input ? editor : undefined;
 }
 
+/** A read-only field that an editor keeps beside its input. Shown, it would pass for the editor itself. */
+export function isSpareInput(element: Element): boolean {
+  return element.matches(".monaco-editor textarea.ime-text-area");
+}
+
 /** What a person sees of a field. */
 export function surfaceOf(field: Element): Element {
   return codeEditorOf(field)?.root ?? field;

@@ -13,7 +13,7 @@ type Value = Property & { value: string };
 
 const formatting = "a[href], img[src], video, table, li, blockquote, h1, h2, h3, h4, h5, h6, b, strong, i, em";
 const plainTextOnly =
-  "The value leaves out formatting, links and pictures, and writing it back would remove them. Fill only the paragraph that you mean.";
+  "The value leaves out formatting, links and pictures, and writing it back would remove them. Fill only a paragraph that has none, or use `abg paste-rich`.";
 
 /** All of a field's value, or a failure. It may borrow the focus or scroll, and calls `mayDisturb` before it does. */
 export async function wholeValue(page: Page, field: Element, mayDisturb: () => void): Promise<Value> {

@@ -1,3 +1,4 @@
+import { isSpareInput } from "../dom/code-editors";
 import type { Look } from "../dom/sight";
 import { is } from "../dom/tree";
 import type { Names } from "../names";
@@ -115,6 +116,7 @@ export class BlockReader implements Reader {
         return this.#sees(look) ? " [frame of another origin] " : "";
       default:
         if (!controlTags.has(look.tag)) return undefined;
+        if (isSpareInput(element)) return "";
         return this.#sees(look) ? ` ${withoutLinks(controlInMarkdown(element, this.#names, this.#view.secrets))} ` : "";
     }
   }

@@ -1,3 +1,4 @@
+import { isSpareInput, surfaceOf } from "../dom/code-editors";
 import { boxOf } from "../dom/geometry";
 import { isControl, marks, namedByContent, roleOf } from "../dom/roles";
 import type { Look } from "../dom/sight";
@@ -120,7 +121,11 @@ export class OutlineReader implements Reader {
   #describe(open: Open, element: Element, look: Look, role: string, operable: boolean): void {
     const byContent = namedByContent.has(role) || (operable && role === "generic");
     // A container's own box can be empty while its content shows, so only what is named is judged by its box.
-    const seen = (): boolean => this.#names.sight.seesBox(look, is(element, "input") || is(element, "select"));
+    const { sight } = this.#names;
+    const seen = (): boolean =>
+      role === "textbox"
+        ? !isSpareInput(element) && sight.seesBox(sight.look(surfaceOf(element)), is(element, "input"))
+        : sight.seesBox(look, is(element, "input") || is(element, "select"));
     if ((operable || byContent) && !this.#opensWithSeenText(look) && !seen() && !this.#showsContent(element)) return;
     let name = this.#names.of(element, role, byContent);
     if (name && !operable && !byContent && !seen()) name = "";
