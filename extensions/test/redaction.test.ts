@@ -21,6 +21,8 @@ const onPages = [
   "?user%5Bpassword%5D=«hunter»&user%5Bname%5D=ada",
   `/cb?code=«${token}»&state=«af0ifjsldkj»`,
   "/verify?code=«481516»",
+  "/pay?cc=«5555555555554444»&id=5555555555554444",
+  "token = getUserIdByName; password = myNewPwdValue; nonce = base64ToUint8Array",
   "/join?code=«SplxlOBeZQQYbYSWx» /failed?code=invalid_request",
   "/post.php?post=7&amp;action=trash&amp;_wpnonce=«3f9a1c07be»",
   `/login?next=%2Freset%3Ftoken%3D«${token}»%26lang%3Den`,
@@ -59,6 +61,8 @@ const inTraffic = [
   `token: «t0k3n-four» Bearer «t0k3n-two-two» Authorization: Basic «t0k3nFive=»`,
   `{body: "{\\"access_token\\":\\"«t0k3n6»\\"}"}`,
   `<input type=hidden name=csrf_token value=«abc123»><input type=hidden name=mfa_status value=enabled>`,
+  `{"sid":"«a1b2c3»","otp":"«483920»","cvc":"«737»","pass":"«hunter»","authCode":"«a1b2»","side":"left","compass":"north"}`,
+  `{"access":"«${jwt}»"}`,
   "the token has expired",
 ];
 

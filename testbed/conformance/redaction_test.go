@@ -53,6 +53,27 @@ func TestRedaction(t *testing.T) {
 			p.says("own.value", "It shows "+dots+" and ?token=REDACTED, REDACTED")
 		}},
 
+		"a secret across elements, and a credential apart from its name": {`<input type=password value="my*pass_word[1]" hidden>
+			<p>API_KEY:
+				<code id=key>` + credential + `</code></p><dl><dt>Token:<dd><button>` + credential + `</button></dl><p>my*pass_<b>word[1]</b></p>
+			<p><span>4111</span>
+				<span>1111</span>
+				<span>1111</span>
+				<span>1111</span></p><input name=api_key readonly value=` + credential + `><input name=order value=A1b2C3d4E5f6G7>`,
+			func(t *testing.T, p tab) {
+				for _, read := range [][]string{
+					{"read"}, {"read", "--format", "html"}, {"read", "--format", "json"}, {"snapshot"}, {"get text", "#key"}, {"get html", "#key"},
+					{"get value", "[name=api_key]"}, {"hover", "--selector", "button"},
+				} {
+					result := p.ok(read[0], read[1:]...)
+					Lacks(t, result, credential, "my*pass", "word[1]", "4111")
+					Contains(t, result, dots)
+				}
+				Equal(t, p.raw("get value", "[name=order]"), "A1b2C3d4E5f6G7")
+				p.Eval(`document.body.replaceChildren(key.parentNode)`)
+				Equal(t, p.ok("screenshot").At("masked"), `["credential"]`)
+			}},
+
 		"a card in any language": {`<form><label>Betrag <input id=sum value=120></label><label>Kartennummer <input id=number value="4111 1111 1111 1111"></label>
 			<label>Gültig bis <input id=until value="12/29"></label><label>Prüfziffer <input id=code value=737></label></form>
 			<form><input value=5555><input value=5555><input value=5555><input id=last value=4444><input id=other value=862></form>

@@ -90,7 +90,7 @@ export class Names {
       },
       leave: (element) => add(spacing(element), true),
       text: (node, parent) => {
-        const text = this.#secrets.scrubber.text(node.data).replace(/\s+/g, " ");
+        const text = this.#secrets.text.of(node).replace(/\s+/g, " ");
         add(text, text === " " || sight.seesText(node, sight.look(parent)));
       },
     });

@@ -1,16 +1,18 @@
-import { isCredential, isCredentialName, isPlaceholder } from "../shared/redaction/credential-names";
+import { isCredential, isCredentialName, isPlaceholder, looksRandom } from "../shared/redaction/credential-names";
 import { Scrubber } from "../shared/redaction/scrubber";
 import { mask } from "../shared/redaction/spans";
 import { Tally } from "../shared/redaction/tally";
 import { Refusal } from "../shared/refusal";
 import { isTextControl, type TextControl } from "./dom/fields";
 import { is, type Scope } from "./dom/tree";
+import { MaskedText } from "./masked-text";
 import type { SecretFields } from "./secret-fields";
 import type { SecretKind } from "./secret-kinds";
 
 /** What an agent may know of the page's fields, attributes and text. */
 export class Secrets {
   readonly scrubber: Scrubber;
+  readonly text: MaskedText;
   readonly tally: Tally;
   /** Through Cloud, a field's value is given only by a read that the user has allowed. */
   withholdsValues = false;
@@ -22,6 +24,7 @@ export class Secrets {
     this.#revealed = revealed;
     this.tally = tally;
     this.scrubber = new Scrubber(fields.known, revealed ? "revealed" : "page", tally);
+    this.text = new MaskedText(this.scrubber, tally);
   }
 
   /** For a read that the user has allowed to give credentials. Secret fields stay as they are. */
@@ -36,11 +39,13 @@ export class Secrets {
 
   /** Looks at every field, and returns every scope. Whatever reads the DOM does this first. */
   scan(): Scope[] {
+    this.text.forget();
     return this.#fields.scan();
   }
 
   /** Enough for a call that reads no field: a script can change a value without any event. */
   refresh(): void {
+    this.text.forget();
     this.#fields.refresh();
   }
 
@@ -62,7 +67,7 @@ export class Secrets {
   valueOf(field: TextControl): string {
     const kind = this.kindOf(field);
     if (kind === "secret") throw new Refusal("secret_field", "That field holds a password or a code.");
-    if (kind !== "card") return this.#isCredential(field, "value", field.value) ? this.#masked() : field.value;
+    if (kind !== "card") return this.holdsCredential(field) ? this.#masked() : field.value;
     const shown = field.value.normalize("NFKC").replace(/\D/g, "").slice(-4);
     if (shown !== field.value) this.tally.note("card");
     return shown;
@@ -84,11 +89,17 @@ export class Secrets {
     return this.#isCredential(element, name, value) ? this.#masked() : this.scrubber.text(value);
   }
 
+  holdsCredential(field: TextControl): boolean {
+    return this.#isCredential(field, "value", field.value);
+  }
+
   #isCredential(element: Element, attribute: string, value: string): boolean {
     if (this.#revealed) return false;
     const isHiddenValue = attribute === "value" && is(element, "input") && element.type === "hidden";
     if (isHiddenValue || (attribute === "content" && is(element, "meta")))
       return isCredential(element.getAttribute("name") || element.id, value);
+    if (attribute === "value" && is(element, "input"))
+      return isCredentialName(element.name || element.id) && looksRandom(value) && !isPlaceholder(value);
     // Pages also keep labels and kinds under such names, as in data-token="keyword".
     return /^(?:(?=\S*\d)\S{6,}|\S{20,})$/.test(value) && isCredentialName(attribute) && !isPlaceholder(value);
   }

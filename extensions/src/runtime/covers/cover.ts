@@ -1,15 +1,17 @@
 // Keeps out of a picture what is kept out of text.
+
 import type { MaskKind } from "../../generated/protocol";
 import type { FrameAccess } from "../../shared/masking-protocol";
 import { Refusal } from "../../shared/refusal";
 import { isTextControl, type TextControl } from "../dom/fields";
 import { is, type Scope } from "../dom/tree";
+import type { Passage } from "../masked-text";
 import type { Page } from "../page";
 import { paint } from "../paint";
 import type { Secrets } from "../secrets";
 import { closedFrames, coverFrame } from "./frames";
 import { greyOut, showsThrough, unmaskable } from "./grey-box";
-import { highlight, holderOf, maskedPassages, type Passage } from "./text";
+import { highlight, holderOf, maskedPassages } from "./text";
 
 interface Hidden {
   fields: Map<TextControl, MaskKind>;
@@ -58,7 +60,8 @@ export function hiddenIn(secrets: Secrets): Omit<Hidden, "frames"> {
   // Password fields too: the user may press "show password" while the picture is taken.
   const fields = new Map(secrets.fields.map((field): [TextControl, MaskKind] => [field, "secret"]));
   for (const field of scopes.flatMap((scope) => [...scope.querySelectorAll("input, textarea")]).filter(isTextControl)) {
-    const kind = secrets.scrubber.spansIn(field.value || field.placeholder)[0]?.kind;
+    const named = secrets.holdsCredential(field) ? "credential" : undefined;
+    const kind = named ?? secrets.scrubber.spansIn(field.value || field.placeholder)[0]?.kind;
     if (!fields.has(field) && (kind || (secrets.withholdsValues && field.value !== "")))
       fields.set(field, kind ?? "field");
   }

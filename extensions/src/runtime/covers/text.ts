@@ -1,45 +1,16 @@
 // Finds the text that would be masked in a result, and covers it in a picture.
-import type { MaskKind } from "../../generated/protocol";
 import type { Scrubber } from "../../shared/redaction/scrubber";
-import { overlayHosts, parentOf, type Scope, windowOf } from "../dom/tree";
+import { parentOf, type Scope, windowOf } from "../dom/tree";
+import { type Passage, passagesIn } from "../masked-text";
 import { grey } from "../paint";
 
-export interface Passage {
-  node: Text;
-  start: number;
-  end: number;
-  kind: MaskKind;
-}
-
-const neverDrawn = new Set("script style noscript title textarea".split(" "));
-/** A secret runs on across these, as in highlighted code. Asking each element for its style would take far longer. */
-const inlineTags = new Set("span a b i u s em strong code mark kbd samp var small font".split(" "));
 const highlightName = "abg-mask";
 
 export function maskedPassages(scope: Scope, scrubber: Scrubber): Passage[] {
-  const nodes: { node: Text; at: number }[] = [];
-  let [text, block]: [string, Element | null] = ["", null];
+  const nodes: Text[] = [];
   const walker = (scope.ownerDocument ?? scope).createTreeWalker(scope, NodeFilter.SHOW_TEXT);
-  for (let node = walker.nextNode() as Text | null; node; node = walker.nextNode() as Text | null) {
-    let around = node.parentElement;
-    if (around && (neverDrawn.has(around.localName) || overlayHosts.has(around))) continue;
-    while (around && inlineTags.has(around.localName)) around = around.parentElement;
-    if (around !== block || node.previousSibling?.nodeName === "BR") text += "\n";
-    block = around;
-    nodes.push({ node, at: text.length });
-    text += node.data;
-  }
-  const passages: Passage[] = [];
-  let first = 0;
-  for (const { start, end, kind } of scrubber.spansIn(text)) {
-    while ((nodes[first + 1]?.at ?? end) <= start) first++;
-    for (let i = first, entry = nodes[i]; entry && entry.at < end; entry = nodes[++i]) {
-      const { node, at } = entry;
-      const passage = { node, kind, start: Math.max(0, start - at), end: Math.min(node.length, end - at) };
-      if (passage.start < passage.end) passages.push(passage);
-    }
-  }
-  return passages;
+  while (walker.nextNode()) nodes.push(walker.currentNode as Text);
+  return passagesIn(nodes, scrubber);
 }
 
 /** The element that draws the passage. */

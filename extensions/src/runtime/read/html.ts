@@ -15,7 +15,8 @@ export function htmlOf(root: Element, secrets: Secrets): string {
     if (typeof next === "string") {
       parts.push(next);
     } else if (isText(next)) {
-      parts.push(rawTextTags.has(next.parentElement?.localName ?? "") ? next.data : escaped(next.data, secrets));
+      const tag = next.parentElement?.localName ?? "";
+      parts.push(rawTextTags.has(tag) ? next.data : escaped(secrets.text.of(next), secrets));
     } else if (isElement(next) && !overlayHosts.has(next)) {
       parts.push(openingTag(next, secrets));
       if (voidTags.has(next.localName)) continue;

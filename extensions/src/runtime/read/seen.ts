@@ -1,8 +1,7 @@
-import { KnownSecrets } from "../../shared/redaction/known-secrets";
-import { Scrubber } from "../../shared/redaction/scrubber";
 import { rowsAsPlaced } from "../dom/rows";
 import { type Look, Sight } from "../dom/sight";
 import { type Visitor, walk } from "../dom/walk";
+import type { MaskedText } from "../masked-text";
 import type { Page } from "../page";
 import type { Secrets } from "../secrets";
 
@@ -33,8 +32,8 @@ const noReader: Reader = { enter: () => false, leave() {}, text() {} };
 
 /** Walks what a person can see, and returns how many pieces of text it left out. */
 export function readSeen(root: Element, { sight, secrets, includeHidden }: View, reader: Reader): number {
-  if (!specimen) specimen = new Pass(noReader, new Sight(), new Scrubber(new KnownSecrets(), "page"), false);
-  const pass = new Pass(reader, sight, secrets.scrubber, includeHidden);
+  if (!specimen) specimen = new Pass(noReader, new Sight(), { of: () => "" }, false);
+  const pass = new Pass(reader, sight, secrets.text, includeHidden);
   walk(root, pass);
   pass.flush();
   return pass.omitted;
@@ -58,17 +57,17 @@ class Pass implements Visitor {
   omitted = 0;
   readonly #reader: Reader;
   readonly #sight: Sight;
-  readonly #scrubber: Scrubber;
+  readonly #masked: Pick<MaskedText, "of">;
   readonly #includeHidden: boolean;
   readonly #open: Look[] = [];
   #steps: Step[] = [];
   /** The element whose content the reader has declined. */
   #declined: Look | undefined;
 
-  constructor(reader: Reader, sight: Sight, scrubber: Scrubber, includeHidden: boolean) {
+  constructor(reader: Reader, sight: Sight, masked: Pick<MaskedText, "of">, includeHidden: boolean) {
     this.#reader = reader;
     this.#sight = sight;
-    this.#scrubber = scrubber;
+    this.#masked = masked;
     this.#includeHidden = includeHidden;
   }
 
@@ -105,7 +104,7 @@ class Pass implements Visitor {
     this.#steps = [];
   }
 
-  #tell({ kind, look, data }: Step): void {
+  #tell({ kind, look, node, data }: Step): void {
     if (this.#declined) {
       if (kind === "leave" && look === this.#declined) this.#declined = undefined;
     } else if (kind === "enter") {
@@ -113,7 +112,7 @@ class Pass implements Visitor {
     } else if (kind === "leave") {
       this.#reader.leave(look.element, look);
     } else if (kind === "shown") {
-      const text = this.#scrubber.text(data);
+      const text = this.#masked.of(node as Text, data);
       this.#reader.text(text.includes(tagSurrogate) ? text.replace(smuggled, "") : text, look);
     } else if (kind === "hidden" || /\S/.test(look.element.textContent)) {
       this.omitted++;

@@ -1,13 +1,18 @@
 // Decides whether a named value is a credential. The same goes for a parameter, a hidden field, an attribute and a key.
+import { isCardNumber } from "./cards";
 import { redacted } from "./spans";
 
 /** A name that has one of these in it may be a credential's. */
 export const credentialWords =
   "token|secret|passw(?:or)?d|passcode|passphrase|pwd|credential|authorization|signature|session|sessid|cookie|jwt|csrf|xsrf|nonce|saml|assertion|(?:api|access|private)[-_]?key";
 
+/** These are a credential's only as a word of their own. */
+export const shortWords = "t?otp|pin|cv[vc]|pw|pass|sid|sig|hmac";
+export const codeWords = "(?:verification|security|auth|mfa|2fa)[-_]?code";
+
 /** These name nothing else, at the end of a name: `token_type` and `password_hint` are about a credential. */
 const certain = new RegExp(
-  `(?:(?:${credentialWords}|credentials)_?(?:key|value|hash|code|response|request|confirm|confirmation)?|session_?id|(?:verification|security|auth|mfa|2fa)_?code|(?:^|_)(?:t?otp|pin|cv[vc]|pw|pass|sid|sig|hmac))_?\\d*$`,
+  `(?:(?:${credentialWords}|credentials)_?(?:key|value|hash|code|response|request|confirm|confirmation)?|session_?id|${codeWords}|(?:^|_)(?:${shortWords}))_?\\d*$`,
 );
 /** These are ordinary words too, as in `state=open`, so the value decides. */
 const possible = new RegExp(`${credentialWords}|(?:^|_)(?:key|code|auth|state|ticket)(?:_|$)`);
@@ -47,6 +52,7 @@ export function isCredential(name: string, whole: string): boolean {
   if (isCredentialName(name)) return true;
   const words = inWords(name);
   if (identifying.test(words)) return false;
+  if (isCardNumber(value.replace(/\+|%20/g, " "))) return true;
   if (!possible.test(words)) return /^[\w-]{32}/.test(value) && /[a-z\d]{20}/i.test(value) && looksRandom(value);
   const isIssueKey = /^[A-Z]+-\d+$/.test(value);
   const mixed =

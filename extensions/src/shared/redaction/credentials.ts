@@ -1,5 +1,13 @@
 // Finds credentials in text, by name and by shape.
-import { credentialWords, isCredential, isCredentialName, isPlaceholder, looksRandom } from "./credential-names";
+import {
+  codeWords,
+  credentialWords,
+  isCredential,
+  isCredentialName,
+  isPlaceholder,
+  looksRandom,
+  shortWords,
+} from "./credential-names";
 import { mask, redacted, type Span } from "./spans";
 
 /** A page's text is prose or a program, where `token = next` is no secret. In a log or a body a name says enough. */
@@ -16,11 +24,13 @@ const values = {
 };
 
 const pair = new RegExp(
-  `(?:${credentialWords})[\\w-]{0,24}(?=(\\\\?["']?\\]? {0,3}(?:=>|:=|[:=])\\s{0,3}(?:(\\\\"|["'])|(?:Basic|Bearer|Token) )?))`,
+  `(?:${credentialWords}|${codeWords}|${shortWords})[\\w-]{0,24}(?=(\\\\?["']?\\]? {0,3}(?:=>|:=|[:=])\\s{0,3}(?:(\\\\"|["'])|(?:Basic|Bearer|Token) )?))`,
   "gi",
 );
 const quotedValues: Record<string, RegExp> = { '"': /(?:[^"\\]|\\.)*/y, "'": /[^']*/y, '\\"': /[^"\\]*/y };
 const bareValue = /(?:[\w.~+/=%-]*[\w+/=%-])?/y;
+
+const variableName = /^[A-Za-z][a-z]+\d{0,3}(?:[A-Z][a-z]+\d{0,3})+$/;
 
 const fieldTag = /<(?:input|meta)\s[^<>]{0,8192}>/gi;
 const linkWord =
@@ -54,8 +64,7 @@ export function credentialSpans(text: string, source: Source): Span[] {
   addGroups(inPath, looksRandom);
   addGroups(userInfo, (user) => looksRandom(user) || (user.includes(":") && !isPlaceholder(user.split(":")[1] ?? "")));
   addGroups(scheme, (value) => source === "traffic" || looksRandom(value));
-  for (const { 0: value, index } of text.matchAll(shapes))
-    add(index, value.length, source === "page" ? mask : redacted);
+  for (const { 0: value, index } of text.matchAll(shapes)) add(index, value.length, mask);
   return spans;
 }
 
@@ -94,9 +103,9 @@ function findPairs(text: string, source: Source, add: Add): void {
     const whole = source === "traffic" && quote ? quotedValues[quote] : undefined;
     const value = valueAt(text, start, whole ?? bareValue);
     done = start + value.length;
-    const isCall = text[done] === "(";
+    const isProgram = text[done] === "(" || (source === "page" && !quote && variableName.test(value));
     const counts = source === "traffic" ? whole || /^(?=.*\d).{8}|.{20}/.test(value) : looksRandom(value);
-    if (counts && !isCall && !isPlaceholder(value)) add(start, value.length);
+    if (counts && !isProgram && !isPlaceholder(value)) add(start, value.length);
   }
 }
 
