@@ -9,11 +9,11 @@ import (
 	. "abg/testbed/driver"
 )
 
-// asks runs a command, denies it, and returns what its window said.
-func asks(u *User, abg *Gateway, args ...string) string {
+// asks runs a command, and denies it in its window.
+func asks(u *User, abg *Gateway, args ...string) {
 	command := abg.Start(args...)
-	defer func() { command.Result().Fails("approval_denied") }()
-	return u.Answer("#deny")
+	u.Answer("#deny")
+	command.Result().Fails("approval_denied")
 }
 
 func allowForAWhile(u *User, abg *Gateway, ref string) string {
@@ -29,7 +29,8 @@ func TestAllowForTenMinutes(t *testing.T) {
 	away := elsewhere.Page("Away")
 	tab := u.Open(t, away)
 	tab.Navigate(u.Site.Page(counter + `<a href="` + away + `?seen=1"><b id=out>Out</b></a> <a id=in href="#in">In</a>
-		<form action="` + away + `"><input id=q name=q><button id=search>Search</button></form><iframe src="` + away + `"></iframe>`))
+		<form action="` + away + `"><input id=q name=q><button id=search>Search</button></form><label for=search>Go</label>
+		<form><input id=r><button formaction="` + away + `">Send</button></form><iframe src="` + away + `"></iframe>`))
 	ref := u.Share(tab)
 	u.Flip(tab, "#allow-eval")
 	shopper, another := u.Abg.With("ABG_AGENT=shopper"), u.Abg.With("ABG_AGENT=another")
@@ -43,6 +44,7 @@ func TestAllowForTenMinutes(t *testing.T) {
 	asks(u, shopper, "click", otherRef, "--selector", "#add")
 	for _, args := range [][]string{
 		{"key", ref, "Enter"}, {"click", ref, "--selector", "#search"}, {"click", ref, "--selector", "#out"}, {"click", ref, "--selector", "iframe"},
+		{"click", ref, "--selector", "label"}, {"type", ref, "\t\n"},
 		{"navigate", ref, away + "?seen=1"}, {"back", ref}, {"eval", ref, "--script", "clicks++", "--approve"},
 		{"batch", batchOf(t, []string{"click", ref, "--selector", "#add"}, []string{"navigate", ref, away})},
 		{"batch", batchOf(t, []string{"hover", ref, "--selector", "#add"}, []string{"back", ref})},
@@ -50,6 +52,8 @@ func TestAllowForTenMinutes(t *testing.T) {
 		t.Log(args)
 		asks(u, shopper, args...)
 	}
+	shopper.OK("focus", ref, "--selector", "#r")
+	asks(u, shopper, "key", ref, "Enter")
 	Equal(t, []int{tab.Eval("clicks").Int(), other.Eval("clicks").Int()}, []int{1, 0})
 	shopper.OK("click", ref, "--selector", "#in")
 	shopper.OK("back", ref)

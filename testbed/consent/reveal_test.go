@@ -17,6 +17,7 @@ func TestACredentialIsGivenOnlyAsTheWindowSaid(t *testing.T) {
 	Keep(t, "approval-reveal-address", window)
 	AnswerIn(t, window, "#deny")
 	address.Result().Fails("approval_denied")
+	u.Abg.Fails("invalid_argument", "get", "url", ref, "--reveal", "--frame", "@f1")
 
 	link := []string{"get", "attr", ref, "a", "--name", "href", "--reveal"}
 	asked := u.Abg.Start(link...)

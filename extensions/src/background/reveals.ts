@@ -57,6 +57,14 @@ export class Reveals {
     const id = crypto.randomUUID();
     if (!forceApproval && !(what === "credentials" ? this.#guardsCredentials(job) : this.guards(job)))
       return { id, approval: { mode: "off", outcome: "not_required" } };
+    // With no element, the window can name only the top page's address or title.
+    const named = target.selector !== undefined || target.ref !== undefined;
+    if (
+      what === "credentials" &&
+      !named &&
+      (target.frame !== undefined || (property !== "url" && property !== "title"))
+    )
+      throw new Refusal("invalid_argument", "--reveal needs an element here, for the user to be shown.");
     const shown = what === "body" ? undefined : await this.#look(job, target);
     job.signal.throwIfAborted();
     const reveal: Reveal = {

@@ -11,7 +11,8 @@ function typing(frame: string | undefined, text: string, steps: KeyStep[]): Writ
   const [pressesTab, pressesEnter] = [presses("Tab"), presses("Enter")];
   const outcome = pressesTab || pressesEnter ? { movesOn: /[\t\n]./s.test(text) } : { text };
   return {
-    allowable: true,
+    // After a Tab, Enter or Space may press a control that leads to another origin.
+    allowable: !/^[^\t]*\t.*[\n ]/s.test(text) || first.action === "insert",
     spot: { frame },
     need: { kind: "keys", first, writes: text, ...outcome },
     intent: { text, pressesTab, pressesEnter },

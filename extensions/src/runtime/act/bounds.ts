@@ -23,7 +23,8 @@ function isAsShown(shown: ElementView | undefined, now: ElementView | undefined)
 }
 
 function leavesOrigin(element: Element, byKey: boolean): boolean {
-  const address = linkOf(element) ?? formActionOf(element, byKey);
+  const label = closest(element, (candidate) => is(candidate, "label")) as HTMLLabelElement | undefined;
+  const address = linkOf(element) ?? formActionOf(element, byKey) ?? formActionOf(label?.control ?? element, false);
   const url = address ? URL.parse(address, element.baseURI) : null;
   return url !== null && url.protocol !== "javascript:" && url.origin !== self.origin;
 }
@@ -37,10 +38,17 @@ function linkOf(element: Element): string | undefined {
 function formActionOf(element: Element, byKey: boolean): string | null | undefined {
   const control = closest(element, (candidate) => is(candidate, "button") || is(candidate, "input"));
   const { form, type } = (control ?? {}) as Partial<HTMLInputElement>;
-  const submits = type === "submit" || type === "image" || (byKey && type !== "button" && type !== "reset");
+  const submits = isSubmit(type) || (byKey && type !== "button" && type !== "reset");
   if (!control || !form || !submits) return undefined;
+  // Enter in a field presses the form's first submit button.
+  const controls = isSubmit(type) ? [control] : (control.getRootNode() as ParentNode).querySelectorAll("button, input");
+  const button = ([...controls] as HTMLInputElement[]).find((each) => each.form === form && isSubmit(each.type));
   // A control named "action" or "getAttribute" hides the form's own.
-  return control.getAttribute("formaction") ?? Element.prototype.getAttribute.call(form, "action");
+  return button?.getAttribute("formaction") ?? Element.prototype.getAttribute.call(form, "action");
+}
+
+function isSubmit(type: string | undefined): boolean {
+  return type === "submit" || type === "image";
 }
 
 function beyond(message: string): Refusal {
