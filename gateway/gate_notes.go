@@ -22,6 +22,6 @@ func withNotes(result Result, notes adapters.Notes) (Result, adapters.Notes) {
 	if len(fields) > 1 {
 		fields = append(fields, ',')
 	}
-	result.JSON = append(fields, added[1:]...)
+	result.JSON = slices.Concat(fields, added[1:])
 	return result, notes
 }

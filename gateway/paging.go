@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sync"
 
 	"abg/adapters"
 	"abg/adapters/fault"
@@ -26,6 +27,8 @@ type capture struct {
 
 	notes  adapters.Notes
 	access adapters.Access
+	// offsets are those that callers were given: true by this capture, and false by one that it has replaced.
+	offsets sync.Map
 }
 
 // contentCapture has a page's content under key. The offset counts characters of a text and items of a list.
@@ -55,6 +58,7 @@ func (c *capture) page(in *invocation) (page map[string]any, isCut bool) {
 	next := c.cut(page, in.Params.Int("offset"), in.Params.Int("maxChars"))
 	if next > 0 {
 		page["truncated"], page["nextOffset"] = true, next
+		c.offsets.Store(next, true)
 	}
 	return page, next > 0
 }
@@ -90,6 +94,11 @@ func (g *Gateway) paged(take handler) handler {
 			taken.access, err = in.tab.Access(ctx, adapters.AccessQuery{Keeping: true})
 		}
 		if err == nil {
+			if replaced, found := g.config.Captures.Find(key); found {
+				for offset := range replaced.offsets.Range {
+					taken.offsets.LoadOrStore(offset, false)
+				}
+			}
 			g.cuts.add(key.Tab, key.View)
 			g.config.Captures.Keep(key, taken, taken.bytes)
 		}
@@ -99,6 +108,9 @@ func (g *Gateway) paged(take handler) handler {
 
 // laterPage first has the browser say that the caller could read the same now.
 func (c *capture) laterPage(ctx context.Context, in *invocation, take handler) (_ any, err error) {
+	if own, given := c.offsets.Load(in.Params.Int("offset")); given && own == false {
+		return nil, fault.New(fault.PageChanged, "The page has been read again since the result that gave this offset.")
+	}
 	var now adapters.Access
 	if in.op.OfProfile {
 		_, err = take(ctx, in) // Only asking for the list tells whether its switch is still on.

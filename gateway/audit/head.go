@@ -58,7 +58,7 @@ func CheckHead(dir string) error {
 	}
 	rotated, _ := rotatedIn(dir) // A folder that is not there has no log.
 	if info, absent := os.Stat(filepath.Join(dir, currentName)); errors.Is(err, errHeadMissing) && len(rotated) == 0 && (absent != nil || info.Size() == 0) {
-		return nil
+		return nil //nolint:nilerr // An empty log needs no head.
 	}
 	return lostHead(dir, err)
 }
@@ -72,7 +72,7 @@ func (f *File) storeHead(h Head) error {
 		return err
 	} else if err != nil || found != f.stored {
 		f.size, f.headless = -1, true
-		return nil
+		return nil //nolint:nilerr // The row itself is stored.
 	}
 	file, err := os.OpenFile(f.path(headName), os.O_WRONLY, 0)
 	if err != nil {

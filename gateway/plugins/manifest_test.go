@@ -4,7 +4,7 @@ import "testing"
 
 func TestADomainIsReadAsPeopleWriteIt(t *testing.T) {
 	for domain, covers := range map[string]bool{
-		"https://example.test/Docs/*": true, "HTTPS://Example.test/Docs/*": true, " https://example.test ": true, "*://*.test/*": true,
+		"https://example.test/Docs/*": true, "HTTPS://Example.test/Docs/*": true, "\thttps://example.test\t": true, "*://*.test/*": true,
 		"https://example.test/docs/*": false, "https://example.test/": false, "https://example": false,
 	} {
 		manifest := Manifest{Domains: []string{domain}}

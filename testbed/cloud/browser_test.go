@@ -52,7 +52,7 @@ func (s shopper) readsLooksAndClicks() {
 	s.answered("hover TAB --selector button", "#allow-for-a-while", "Cloud").OK()
 	s.run("hover TAB --selector button").OK()
 	namesake := s
-	namesake.agent = s.client("Hosted helper", "write")
+	namesake.agent = s.client("Hosted helper")
 	namesake.answered("hover TAB --selector button", "#deny").Fails("approval_denied")
 	s.InPopup(s.tab, func(popup Page) {
 		WaitFor(t, popup, ".end-allowance")
@@ -92,7 +92,7 @@ func TestAMemberInChrome(t *testing.T) {
 		Contains(t, TextOf(popup, "#tab-note"), "own pages cannot be shared")
 		Keep(t, "cloud-popup-own-page", popup)
 	})
-	s.ref, s.agent = s.Share(s.tab), s.client("Hosted helper", "write")
+	s.ref, s.agent = s.Share(s.tab), s.client("Hosted helper")
 	Equal(t, len(s.run("audit").OK().Where("action", "share").List()), 1)
 	Equal(t, s.Abg.OK("status").At("running"), false)
 
@@ -189,7 +189,7 @@ func (s shopper) isAskedByPolicy() {
 	s.answered("eval TAB --script clicks++", "#deny").Fails("approval_denied")
 
 	// A client that is revoked while the user thinks loses its question.
-	other := s.client("Short-lived", "write")
+	other := s.client("Short-lived")
 	wait := other.Start(s.words("click TAB --selector button")...)
 	window := s.Approval(t)
 	Lacks(t, TextOf(window, "body"), "10 minutes")
@@ -323,7 +323,7 @@ func TestAMemberInFirefox(t *testing.T) {
 	s.createAdmin().Close()
 	s.tab = s.Visit(shop)
 	s.confirm(s.ask(s.tab))
-	s.agent = s.client("Hosted helper", "write")
+	s.agent = s.client("Hosted helper")
 	s.ref = s.Share(s.tab)
 	s.readsLooksAndClicks()
 

@@ -93,9 +93,9 @@ func (p person) allow(address, access string) string {
 	return page.Eval("location.href").String()
 }
 
-func (p person) client(name, access string) *team.Client {
+func (p person) client(name string) *team.Client {
 	p.t.Helper()
-	return p.service.NewClient(p.t, name, p.Site.Page("Back at the client"), func(address string) string { return p.allow(address, access) })
+	return p.service.NewClient(p.t, name, p.Site.Page("Back at the client"), func(address string) string { return p.allow(address, "write") })
 }
 
 const shop = `<title>Shop</title><h1>Blue kettle</h1><body style="background: #00ff00">

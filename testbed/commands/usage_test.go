@@ -27,11 +27,12 @@ func TestEveryCommandHasHelpWithAnExampleThatParses(t *testing.T) {
 			args = append(args, strings.Trim(word, "'"))
 		}
 		for i := 1; i < len(args); i++ {
-			if args[i-1] == "--out" {
+			switch {
+			case args[i-1] == "--out":
 				args[i] = filepath.Join(TempDir(t), args[i])
-			} else if strings.HasSuffix(args[i-1], "file") {
+			case strings.HasSuffix(args[i-1], "file"):
 				args[i] = WriteFile(t, args[i], "content")
-			} else if args[i-1] == "replay" {
+			case args[i-1] == "replay":
 				args[i] = WriteFile(t, args[i], `{"version":1,"steps":[{"op":"type","text":"{{var.user}}"}]}`)
 			}
 		}

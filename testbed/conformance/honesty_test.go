@@ -77,6 +77,10 @@ func TestAWriteThatWentAstraySaysSo(t *testing.T) {
 				p.Eval("keep = true")
 				p.ok("fill", "--selector", "#note", "--value", "tea")
 				Lacks(t, []JSON{p.ok("click", "--selector", "button"), p.ok("get title")}, "reverted")
+				p.Eval("keep = false; taken = false")
+				filled := p.ok("fill", "--selector", "#note", "--value", "tea")
+				WaitUntil(t, p, "taken")
+				Contains(t, []JSON{filled, p.ok("reload"), p.ok("get title")}, "reverted")
 			}},
 
 		"a focus that the page moves on": {`<input id="shy" onfocus="got = true; blur()"><input id="first" onfocus="second.focus()"><input id="second" aria-label="Second"><p>Text</p>`,

@@ -224,6 +224,9 @@ button "Save" @e6 disabled`
 					Equal(t, p.ok(args[0], args[1:]...), before[i])
 				}
 				p.Abg.With("ABG_AGENT=another").Fails("page_changed", append(next[0], p.ref)...)
+				p.ok("read", "--max-chars", "20")
+				p.fails("page_changed", "read", next[0][1:]...)
+				p.ok("read", "--max-chars", "150")
 				p.Navigate(p.Site.Page("Another page"))
 				p.fails("page_changed", "read", next[0][1:]...)
 			}},

@@ -120,6 +120,10 @@ func codeEditor(p tab, selector string) {
 	p.leaves(typed, "type", "{\n\t(\"x\n}")
 	p.ok("exec-command", "--command", "undo")
 	p.same(p.Eval("model()"), long)
+	if Kind() != "safari" {
+		p.ok("key", "End")
+		p.leaves(long, "paste", append(target, "--value", "")...)
+	}
 
 	p.Eval("lock(); place(2001); title.focus(); null")
 	p.Eval("new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))")

@@ -12,8 +12,13 @@ const unknown = `<style>.scroller { height: 100px; overflow: auto; line-height: 
 <div class="scroller"><div id="short" contenteditable data-lines="45"></div></div>
 <div style="position: relative">line 1<textarea id="keys" style="position: absolute; left: 0; opacity: 0">line 1</textarea></div>
 <div class="scroller"><div id="sheet" contenteditable style="min-height: 700px; text-transform: uppercase">All there is</div></div>
-<div id="context" tabindex="0">line 1</div><textarea id="area"></textarea><div id="plain" contenteditable></div>
+<button>Pick</button><div id="context" tabindex="0">line 1</div><textarea id="area"></textarea><div id="plain" contenteditable></div>
 <div id="undoing" contenteditable oninput="textContent = 'kept'">kept</div>
+<div id="clipped" contenteditable style="height: 20px; overflow: hidden"><p style="margin: 0">one<p>two</div>
+<div id="capped" contenteditable oninput="while (children.length > 60) lastChild.remove()"><p>old</p></div>
+<div id="pictured" contenteditable oninput="if (textContent === 'New') innerHTML = '<p>Caption</p>'"><p>Caption</p><p><img src="/favicon.ico"></p></div>
+<div id="leaving" contenteditable oninput="textContent.endsWith('@') && context.previousElementSibling.focus()">to</div>
+<div id="spaced" contenteditable>10&nbsp;km &nbsp;&#8203;</div>
 <div id="linked" contenteditable>A <a href="/">link</a></div>
 <script>
 for (const editor of [long, short]) (editor.parentNode.onscroll = () => {
@@ -43,6 +48,15 @@ func unknownEditors(p tab) {
 
 	p.ok("focus", "--selector", "#undoing")
 	Contains(p.t, p.ok("keyboard inserttext", "lost").At("warning"), "its content is as it was")
+	p.fails("text_incomplete", "get editable-value", "#clipped")
+	Contains(p.t, p.ok("get editable-value", "#spaced").At("value"), "10\u00a0km  ")
+	Equal(p.t, p.ok("fill", "--selector", "#capped", "--value", program(100)).At("valueChanged"), true)
+	lost := p.fails("action_failed", "fill", "--selector", "#pictured", "--value", "New")
+	Equal(p.t, strings.Contains(lost.String(), "could not be taken back"), p.Eval("!pictured.querySelector('img')"))
+	p.ok("focus", "--selector", "#leaving")
+	p.ok("key", "End")
+	p.fails("action_failed", "type", "day@bob")
+	p.says("leaving.textContent", "to")
 	p.Eval("inputs = 0")
 
 	// Many lines are one edit, which is what keeps the time linear. `make bench` has the time itself.

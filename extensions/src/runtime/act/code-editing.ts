@@ -3,6 +3,7 @@ import { isRefusal, Refusal } from "../../shared/refusal";
 import type { Landing } from "../../shared/runtime-protocol";
 import type { CodeEditor } from "../dom/code-editors";
 import { withPlainBreaks } from "../dom/fields";
+import { hasFocus } from "../dom/focus";
 import { isLive } from "../dom/tree";
 import { type Model, modelOf } from "../editors/model";
 import { pasteAtCaret } from "../editors/monaco";
@@ -15,7 +16,7 @@ import { pasteEvent } from "./synthetic/clipboard-events";
 import { moveFocus } from "./synthetic/focus";
 import { offerKey, offerShortcut, runHistory } from "./synthetic/keyboard";
 import { edit } from "./synthetic/text-editing";
-import { changedValue, hasFocus, renderingMs } from "./typing";
+import { changedValue, renderingMs } from "./typing";
 
 /** An editor may ask its extensions about a paste before it takes it. */
 const pastingMs = 2000;
@@ -115,7 +116,8 @@ class CodeGuard extends Guard {
     if (this.arrival !== "landed") return;
     this.#before = await this.#model.read();
     if (at === "all") this.#before.selected = this.#before.text;
-    if (this.#before.selected === text && at === "all") return;
+    // With nothing selected, deleting would take a character.
+    if (this.#before.selected === text && (at === "all" || text === "")) return;
     if (at === "all") this.#restoreSelection = await this.#model.selectAll();
     this.#glance = this.#model.glance();
     if (!hasFocus(element)) return;

@@ -4,6 +4,7 @@ import { Refusal } from "../../shared/refusal";
 import type { Input, Landing, Spot } from "../../shared/runtime-protocol";
 import { codeEditorOf, surfaceOf } from "../dom/code-editors";
 import { fieldKindOf, isDisabled, isEditable, isTextControl } from "../dom/fields";
+import { hasFocus } from "../dom/focus";
 import { is, isLive } from "../dom/tree";
 import { needWholeText } from "../editors/incomplete";
 import type { Page } from "../page";
@@ -15,7 +16,7 @@ import { Guard, type Hooks } from "./guard";
 import { elementOf, type Manner, needEnabled, needVisible, type Ready } from "./manner";
 import { reach } from "./reach";
 import { needsOneEdit } from "./synthetic/many-lines";
-import { checkField, hasFocus, rawValue, readBack, renderingMs, selectContent, showsPartOf, textFor } from "./typing";
+import { checkField, rawValue, readBack, renderingMs, selectContent, showsPartOf, textFor } from "./typing";
 
 export function filling(page: Page, spot: Spot, text: string): Manner {
   return {
@@ -108,9 +109,14 @@ class FillGuard extends Guard {
   protected verify({ deadline, signal }: Patience): Promise<Partial<Landing>> {
     const { element } = this.ready;
     const settled = isTextControl(element) ? 0 : Math.min(deadline, performance.now() + renderingMs);
-    const look = (): Partial<Landing> => {
+    const drawsPart = (): Promise<boolean> =>
+      needWholeText(element).then(
+        () => false,
+        () => true,
+      );
+    const look = async (): Promise<Partial<Landing>> => {
       if (!isLive(element)) return { warning: "The page removed the field, so it could not be read back." };
-      if (showsPartOf(this.page, element, this.#text, this.#before))
+      if (showsPartOf(this.page, element, this.#text, this.#before) && (await drawsPart()))
         return { warning: "The editor shows only part of the text, so the rest could not be read back." };
       const field = readBack(this.page, element, this.#text, this.#before, this.#edited);
       const emptied = field.valueChanged && rawValue(this.page, element) === "";

@@ -4,6 +4,7 @@ import { Refusal } from "../../shared/refusal";
 import type { KeysNeed, Landing, Spot } from "../../shared/runtime-protocol";
 import { type CodeEditor, codeEditorOf, surfaceOf } from "../dom/code-editors";
 import { editContextOf, fieldKindOf, isReadOnly, isTextControl } from "../dom/fields";
+import { focusHolder, getsKeys, hasFocus } from "../dom/focus";
 import { Sight } from "../dom/sight";
 import { innermostFocus, is, isForeignFrame, isLive, windowOf } from "../dom/tree";
 import { collectsKeys } from "../editors/incomplete";
@@ -30,7 +31,7 @@ import { offerShortcut } from "./synthetic/keyboard";
 import { needsOneEdit } from "./synthetic/many-lines";
 import { isCancelledByPage } from "./synthetic/own-defaults";
 import { hasParagraphs } from "./synthetic/text-editing";
-import { changedValue, focusHolder, getsKeys, hasFocus, renderingMs } from "./typing";
+import { changedValue, renderingMs } from "./typing";
 
 function takesText(element: Element): boolean {
   return fieldKindOf(element) !== undefined && !isReadOnly(element);
@@ -203,10 +204,10 @@ class KeyGuard extends Guard {
   }
 
   #focusMoved(to: Element): Refusal {
-    const outcome = this.#need.text === undefined ? "the rest was not typed" : "the typing was stopped and taken back";
     return new Refusal(
       "action_failed",
-      `The focus moved to ${this.page.mention(to)}, which takes no text, so ${outcome}.`,
+      `The focus moved to ${this.page.mention(to)}, which takes no text, so the rest was not typed.`,
+      this.#need.text === undefined ? {} : { hint: "What had been typed was taken back." },
     );
   }
 

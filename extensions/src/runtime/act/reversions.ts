@@ -66,6 +66,7 @@ export class Reversions {
     const userActs = ({ isTrusted }: Event): unknown => isTrusted && !this.#isWriting() && this.#end(() => true);
     for (const type of ["pointerdown", "keydown"])
       windowOf(element).addEventListener(type, userActs, { capture: true, signal: over.signal });
+    for (const type of ["beforeunload", "pagehide"]) addEventListener(type, () => this.look(), { signal: over.signal });
     this.#watches.set(element, { before, written, over });
   }
 

@@ -1,7 +1,9 @@
 // Taking back what a write that failed has done to the content of fields.
+
 import { isEditable, isTextControl } from "../dom/fields";
 import { innermostFocus, isLive, windowOf } from "../dom/tree";
 import { nextFrame } from "../until";
+import { borrowFocus } from "./selection";
 import { bubbling, fire } from "./synthetic/events";
 import { runHistory } from "./synthetic/keyboard";
 
@@ -20,8 +22,9 @@ export class Rollback {
   async run(): Promise<boolean> {
     for (const [field, before] of [...this.#before].reverse()) {
       if (!isLive(field)) continue;
-      if (!isTextControl(field)) await this.#undo(field, before);
-      else if (field.value !== before || field.validity.badInput) {
+      if (!isTextControl(field)) {
+        if (contentOf(field) !== before) await borrowFocus(field, () => this.#undo(field, before));
+      } else if (field.value !== before || field.validity.badInput) {
         field.value = before;
         await fire(field, new (windowOf(field).InputEvent)("input", { ...bubbling, inputType: "historyUndo" }));
       }
@@ -46,5 +49,6 @@ export class Rollback {
 }
 
 function contentOf(field: Element): string {
-  return isTextControl(field) ? field.value : field.textContent;
+  if (isTextControl(field)) return field.value;
+  return `${field.querySelectorAll("img[src], video, audio, iframe, hr, table").length} ${field.textContent}`;
 }

@@ -1,11 +1,11 @@
 // Putting the focus and the selection back where the user had them.
 import { codeEditorOf } from "../dom/code-editors";
 import { isEditable, isTextControl } from "../dom/fields";
+import { focusHolder } from "../dom/focus";
 import { innermostFocus, isLive, isText, isWholePage, windowOf } from "../dom/tree";
 import { fieldEvent } from "./synthetic/changes";
 import { mute } from "./synthetic/events";
 import { moveFocus } from "./synthetic/focus";
-import { focusHolder } from "./typing";
 
 /** Call it before the field is focused. If the page has moved the focus on by then, the focus stays there. */
 export function rememberSelection(field: Element): () => void {
@@ -76,7 +76,7 @@ function rememberPoint(node: Node, offset: number): () => [Node, number] {
   };
 }
 
-/** Focuses a code editor's input while `use` runs. The field that the user is in is not told, or it might save or close. */
+/** Focuses an editor's input while `use` runs. The field that the user is in is not told, or it might save or close. */
 export async function borrowFocus<T>(input: Element, use: (hasFocus: boolean) => Promise<T>): Promise<T> {
   const focused = innermostFocus(document);
   if (focused === input) return use(true);

@@ -1,9 +1,11 @@
 // What filling needs before the text is typed, and what it finds afterwards.
+
 import type { Field, FieldKind } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
-import { fieldKindOf, isEditable, isEditingHost, isReadOnly, isTextControl, withPlainBreaks } from "../dom/fields";
-import { closest, innermostFocus, is, windowOf } from "../dom/tree";
-import { drawnValue } from "../editors/value";
+import { fieldKindOf, isEditable, isReadOnly, isTextControl, withPlainBreaks } from "../dom/fields";
+import { focusHolder, hasFocus } from "../dom/focus";
+import { is, windowOf } from "../dom/tree";
+import { drawnValue, withPlainSpaces } from "../editors/value";
 import { collapse } from "../names";
 import type { Page } from "../page";
 import { NotYet } from "../until";
@@ -52,19 +54,6 @@ function fits(type: string, text: string): boolean {
   return probe.value !== "" || (text === "" && type !== "range");
 }
 
-export function focusHolder(field: Element): Element {
-  return isTextControl(field) || !isEditable(field) ? field : (closest(field, isEditingHost) ?? field);
-}
-
-/** A frame of another origin has a focused element even while keys go to the page around it. */
-export function getsKeys(): boolean {
-  return window === window.top || document.hasFocus();
-}
-
-export function hasFocus(field: Element): boolean {
-  return innermostFocus(document) === focusHolder(field) && getsKeys();
-}
-
 /** Focuses the field and selects its content, so that typing replaces it. */
 export function selectContent(field: Element): void {
   moveFocus(focusHolder(field));
@@ -98,7 +87,7 @@ export function readBack(page: Page, field: Element, text: string, before: strin
   const now = rawValue(page, field);
   const rich = !isTextControl(field) && isEditable(field);
   // An editor's text has been through the scrubber, and its last line break may only hold a line open.
-  const plain = (value: string): string => value.replaceAll("\u00a0", " ").replace(/\n$/, "");
+  const plain = (value: string): string => withPlainSpaces(value).replace(/\n$/, "");
   const expected = rich ? page.secrets.scrubber.text(wanted) : wanted;
   if (rich ? plain(now) === plain(expected) : now === wanted) return {};
   const lines = (value: string): string => value.split("\n").map(collapse).filter(Boolean).join("\n");

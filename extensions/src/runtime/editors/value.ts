@@ -21,7 +21,16 @@ export async function wholeValue(page: Page, field: Element, mayDisturb: () => v
   if (!editor) {
     await needWholeText(field, mayDisturb);
     const formatted = isEditable(field) && field.querySelector(formatting) !== null;
-    return { ...drawnValue(page, field), warning: formatted ? plainTextOnly : undefined };
+    const { value, hiddenOmitted } = drawnValue(page, field);
+    if (hiddenOmitted && letters(textOf(page, field, true).value) !== letters(value))
+      throw new Refusal(
+        "text_incomplete",
+        "Some of the field's text is hidden, and writing the rest back would delete it.",
+        {
+          hint: "`abg get text` gives what shows, and `abg read --include-hidden` all of it.",
+        },
+      );
+    return { value, warning: formatted ? plainTextOnly : undefined };
   }
   mayDisturb();
   const { text, warning } = await modelOf(editor).read();
@@ -36,8 +45,21 @@ export function drawnValue(page: Page, field: Element): Value {
   if (!isEditable(field) && !field.hasAttribute("contenteditable") && !editContextOf(field)) {
     throw new Refusal("element_not_editable", `${page.mention(field)} has no value.`, { hint: "Use `abg get text`." });
   }
+  return textOf(page, field, false);
+}
+
+function textOf(page: Page, field: Element, includeHidden: boolean): Value {
   const reader = new TextReader(1, true);
-  const hiddenOmitted = readSeen(field, viewOf(page), reader) || undefined;
-  // Editors keep spaces from collapsing by making some of them non-breaking.
-  return { value: reader.result.replaceAll("\u00a0", " ").replaceAll("\ufeff", ""), hiddenOmitted };
+  const hiddenOmitted = readSeen(field, viewOf(page, includeHidden), reader) || undefined;
+  return { value: withPlainSpaces(reader.result.replaceAll("\ufeff", "")), hiddenOmitted };
+}
+
+/** Editors keep spaces from collapsing by making some non-breaking. One that stands alone in a line was meant. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/(?<!\S)\u00a0|\u00a0(?!\S)/g, " ");
+}
+
+/** Editors hold the caret with characters that have no width. */
+function letters(text: string): string {
+  return text.replace(/[\s\p{Cf}]/gu, "");
 }
