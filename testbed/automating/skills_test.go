@@ -25,7 +25,7 @@ const shop = `<title>Shop</title><nav>Offers</nav>
 <p id=found></p>
 <table id=prices><tr><th>Name<th>Price<tr><td>Blue<td>30<tr><td>Red<td>12</table>
 <button onclick="did.push('cart')">Add to cart</button>
-<input id=note aria-label=Note> <input id=gift type=checkbox aria-label=Gift>
+<div id=draft contenteditable>Old</div> <input id=note aria-label=Note> <input id=gift type=checkbox aria-label=Gift>
 <p id=total>42</p><p>ORD-1234 for ada@example.test</p></main>
 <script>did = []; onkeydown = (event) => { if (event.ctrlKey && event.key === 'z') did.push('undo'), event.preventDefault() }</script>`
 
@@ -61,7 +61,7 @@ func TestEveryExampleOfTheSkillsWorks(t *testing.T) {
 
 	printed := followSkill(t, u, "agent-browser-gateway")
 	Equal(t, tab.Eval("did.splice(0).join('; ')"), "search kettle; cart; down 120,80; up 120,80; down 120,80; up 220,140; undo; search teapot")
-	Equal(t, tab.Eval("[note.value, gift.checked]"), `["Leave at the door",true]`)
+	Equal(t, tab.Eval("[note.value, gift.checked, draft.textContent]"), `["Leave at the door",true,"The whole new text"]`)
 	Contains(t, printed, `button "Search" @e2`, "Name,Price", "Is this the sum you mean?")
 	_, redacted, _ := strings.Cut(printed, "results for teapot")
 	Contains(t, redacted, "42")
