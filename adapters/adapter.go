@@ -1,6 +1,6 @@
-// Package adapters is what the Gateway knows of a browser: primitives, never commands.
+// Package adapters is what the Gateway knows of a browser: its reads, one way to write, and what it supports.
 //
-// Nothing here assumes CDP or trusted input. What only some browsers have is an optional interface on Tab.
+// Nothing here assumes CDP or trusted input.
 package adapters
 
 import (
@@ -22,6 +22,8 @@ type Adapter interface {
 	Watch(observe func(ShareUpdate) map[string]string) error
 	// Tab addresses one shared tab on behalf of one command.
 	Tab(Scope) Tab
+	// Supports says whether the browser has what the operation needs, and if not, why. It needs no link.
+	Supports(capability Capability, op string) (bool, Lack)
 	Close()
 }
 
@@ -68,116 +70,32 @@ const (
 // Enum lists the kinds.
 func (RemoteKind) Enum() []RemoteKind { return []RemoteKind{Paired, Cloud} }
 
-// Tab is what every browser can do with a shared tab. Each write takes a ticket from Consent.
+// Tab is one shared tab. The gate calls only what the Adapter supports.
 type Tab interface {
-	Consent
+	Writer
+	Journal
+	Library
 	// Call runs a named, read-only call of the page runtime. PageCall.On is its typed form.
 	Call(ctx context.Context, name string, args, result any) error
-	Pointer(ctx context.Context, ticket Ticket, events []PointerEvent) (Effects, error)
-	Keyboard(ctx context.Context, ticket Ticket, events []KeyEvent) (Effects, error)
-	// Edit has the page runtime make a change that no pointer or key can.
-	Edit(ctx context.Context, ticket Ticket, edit Edit) (Effects, error)
-	// Stage sends a part of a file that an Attach will use.
-	Stage(ctx context.Context, ticket Ticket, chunk Chunk) error
-	// Navigate returns after the page's load event.
-	Navigate(ctx context.Context, ticket Ticket, journey Journey) (Effects, error)
 	// Access fails as a read would if the tab may not be read now.
 	Access(ctx context.Context, query AccessQuery) (Access, error)
 	Frames(ctx context.Context) ([]Frame, error)
 	Capture(ctx context.Context, options CaptureOptions) ([]byte, error)
+	// Dialog returns the one that is open, or nil.
+	Dialog(ctx context.Context) (*Dialog, error)
+	// Idle returns once no request is in flight, and says whether any was.
+	Idle(ctx context.Context, args IdleArgs) (waited bool, err error)
+	// Stored lists what the tab's origin has stored, with the values masked.
+	Stored(ctx context.Context, query StoreQuery) ([]StoredItem, error)
+	// VideoChunk waits for the next part of the recording. With last, it ends the recording and gives the rest.
+	VideoChunk(ctx context.Context, last bool) (VideoChunk, error)
 	Raise(ctx context.Context) error
 	Revoke(ctx context.Context) error
 }
 
-// Evaluator is a Tab that can run an approved script in the page's own world.
-type Evaluator interface {
-	// Evaluate runs script as the body of an async function, and returns its result as JSON.
-	Evaluate(ctx context.Context, ticket Ticket, script string) ([]byte, error)
-}
-
-// Printer is a Tab that can make a PDF.
+// Printer is the Tab of a browser that supports CanPrint.
 type Printer interface {
 	Print(ctx context.Context) ([]byte, error)
-}
-
-// Dialogs is a Tab that sees a page's dialogs.
-type Dialogs interface {
-	// Dialog returns the one that is open, or nil.
-	Dialog(ctx context.Context) (*Dialog, error)
-}
-
-// Answerer is a Tab that can answer them.
-type Answerer interface {
-	Answer(ctx context.Context, ticket Ticket, accept bool, text string) (Effects, error)
-}
-
-// Clipboard is a Tab whose browser can write to the system's clipboard.
-type Clipboard interface {
-	Copy(ctx context.Context, ticket Ticket, clip Clip) error
-}
-
-// Capability names an optional interface.
-type Capability string
-
-// The capabilities.
-const (
-	Watching    Capability = "the page's requests"
-	Eval        Capability = "eval"
-	Printing    Capability = "printing"
-	Noticing    Capability = "the page's dialogs"
-	Answering   Capability = "a way to answer dialogs"
-	Emulating   Capability = "emulation"
-	Copying     Capability = "the clipboard"
-	Journaling  Capability = "the page's console, requests and downloads"
-	Listing     Capability = "cookies and storage"
-	Sandboxing  Capability = "a way to change tabs and storage"
-	Bookmarking Capability = "bookmarks"
-	Shelving    Capability = "a Reading List"
-	Adding      Capability = "a Reading List to add to"
-	Filming     Capability = "tab capture"
-)
-
-// Explainer is a Tab that can say why it lacks a capability that the operation of its Scope needs.
-type Explainer interface {
-	Lacks(Capability) Lack
-}
-
-// Lack is a platform's reason, and the nearest command that works. TAB in that stands for the tab.
-type Lack struct{ Reason, Instead string }
-
-// In reports whether the tab has the interface that the capability stands for.
-func (c Capability) In(tab Tab) (has bool) {
-	switch c {
-	case Watching:
-		_, has = tab.(Traffic)
-	case Eval:
-		_, has = tab.(Evaluator)
-	case Printing:
-		_, has = tab.(Printer)
-	case Noticing:
-		_, has = tab.(Dialogs)
-	case Answering:
-		_, has = tab.(Answerer)
-	case Emulating:
-		_, has = tab.(Emulator)
-	case Copying:
-		_, has = tab.(Clipboard)
-	case Journaling:
-		_, has = tab.(Journal)
-	case Listing:
-		_, has = tab.(Stores)
-	case Sandboxing:
-		_, has = tab.(Sandbox)
-	case Bookmarking:
-		_, has = tab.(Bookmarks)
-	case Shelving:
-		_, has = tab.(ReadingList)
-	case Adding:
-		_, has = tab.(ReadingListAdder)
-	case Filming:
-		_, has = tab.(Recorder)
-	}
-	return has
 }
 
 // CaptureOptions describe a screenshot.

@@ -26,6 +26,12 @@ type Location struct {
 	Field  string `json:"field,omitempty"`
 }
 
+// Point is in CSS pixels of the viewport.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
 // Box is in CSS pixels of the viewport.
 type Box struct {
 	Point

@@ -2,7 +2,7 @@ package adapters
 
 import "context"
 
-// Journal is a Tab whose extension has kept what the page logged and fetched since it was shared. What it gives has
+// Journal is what the extension has kept of what the page logged and fetched since it was shared. What it gives has
 // had secrets and credentials taken out, so no filter on it can test a guess.
 type Journal interface {
 	Events(ctx context.Context, query EventQuery) (Events, error)

@@ -32,7 +32,7 @@ type Key struct {
 	Text    string `json:"text"`
 }
 
-// Layout is a US keyboard. The extension gets the same tables, to check that a key is the one that was approved.
+// Layout is a US keyboard. The Gateway checks a key's name against it, and the extension gets the same tables to build the events.
 type Layout struct {
 	// Keys is by the name that a page sees.
 	Keys map[string]Key `json:"keys"`
@@ -100,27 +100,4 @@ func KeyName(given string) (name string, known bool) {
 	}
 	name, known = aliases[strings.ToLower(given)]
 	return name, known
-}
-
-// Stroke is one event of the named key, with those modifiers held.
-func Stroke(action KeyAction, name string, held Modifiers) KeyEvent {
-	layout := Keyboard()
-	if shifted, ok := layout.Shifted[name]; ok && held&Shift != 0 {
-		name = shifted
-	}
-	key, ok := layout.Keys[name]
-	if !ok {
-		key = Key{Key: name, Text: name}
-	}
-	event := KeyEvent{Action: action, Key: key, Modifiers: held | layout.Modifiers[name]}
-	if action == KeyUp {
-		event.Modifiers = held &^ layout.Modifiers[name]
-	}
-	if action == KeyUp || held&^Shift != 0 {
-		event.Text = ""
-	}
-	if action == KeyDown && held&(Ctrl|Meta) != 0 && held&Alt == 0 {
-		event.Command = layout.Commands[name]
-	}
-	return event
 }

@@ -40,8 +40,8 @@ var (
 	ReadDraft = PageCall[Target, Content]{"draft"}
 	// ListLabels gives what can be operated and shows in a region of the viewport.
 	ListLabels = PageCall[Box, []Label]{"labels"}
-	// AwaitCalm returns when the DOM has stopped changing, or else when the time is up.
-	AwaitCalm = PageCall[Target, struct{}]{"calm"}
+	// AwaitDOMIdle returns when the DOM has stopped changing, or else when the time is up.
+	AwaitDOMIdle = PageCall[Target, struct{}]{"domIdle"}
 	// Locate gives what a flow keeps of an element, or with no element of the focus.
 	Locate = PageCall[Target, Location]{"locate"}
 	// LocateFrame gives the indexes in `window.frames` that lead to a target's document.
@@ -53,7 +53,7 @@ func PageCalls() []Signature {
 	return []Signature{
 		ReadPage.Signature(), GetProperty.Signature(), TakeSnapshot.Signature(), WaitFor.Signature(), Measure.Signature(),
 		Find.Signature(), Describe.Signature(), ReadTable.Signature(), ReadDraft.Signature(), ListLabels.Signature(),
-		InspectFramework.Signature(), AwaitCalm.Signature(), LocateFrame.Signature(), Annotate.Signature(), Locate.Signature(),
+		InspectFramework.Signature(), AwaitDOMIdle.Signature(), LocateFrame.Signature(), Annotate.Signature(), Locate.Signature(),
 	}
 }
 

@@ -10,8 +10,8 @@ type Desktop interface {
 	Greet(ctx context.Context, applicant Applicant) (nonce string, err error)
 	// Confirm shows the check digits, and returns the scopes that the user allows.
 	Confirm(ctx context.Context, opening Opening) ([]DeviceScope, error)
-	// Standing names the devices that are paired or pairing. The extension forgets the keys of all others.
-	Standing(devices []string)
+	// SetPairedDevices names the devices that are paired or pairing. The extension forgets the keys of all others.
+	SetPairedDevices(devices []string)
 	// OnForwarded is called before Watch. show gets all the approvals that a device may answer, whenever they change.
 	OnForwarded(show func([]Forwarded))
 	// Decide passes on a device's answer. It fails unless that is the first, and signed with the pinned key.

@@ -21,8 +21,8 @@ func (r Revealed) If(condition bool) Revealed {
 	return ""
 }
 
-// Disclosure is one read to ask about: of that element's value, or of the body of a response whose address matches.
-type Disclosure struct {
+// ValueRead is one read to ask about: of that element's value, or of the body of a response whose address matches.
+type ValueRead struct {
 	Target
 	What Revealed `json:"what"`
 	URL  string   `json:"url,omitempty"`

@@ -1,9 +1,6 @@
 package adapters
 
-import (
-	"context"
-	"encoding/json"
-)
+import "encoding/json"
 
 // WaitArgs are the arguments of WaitFor. Load comes first, then Ms, and then the other conditions must hold at once.
 type WaitArgs struct {
@@ -34,12 +31,6 @@ type PathStep struct {
 	Selector string `json:"selector,omitempty"`
 	// Optional is `?.`.
 	Optional bool `json:"optional,omitempty"`
-}
-
-// Traffic is a Tab that sees its page's requests.
-type Traffic interface {
-	// Idle returns once no request is in flight, and says whether any was.
-	Idle(ctx context.Context, args IdleArgs) (waited bool, err error)
 }
 
 // IdleArgs say what counts as an idle network.

@@ -40,8 +40,8 @@ func (g *Gateway) Dashboard(browser adapters.Browser) adapters.Dashboard {
 	return g.dashboard(Caller{Agent: "dashboard", Local: true}, func(op *ops.Op) error { return screenDashboard(op, browser.Launched) })
 }
 
-// Onlooker is a dashboard for a paired device. It sees the status and the shares, and nothing more.
-func (g *Gateway) Onlooker(device string) adapters.Dashboard {
+// CompanionDashboard is a dashboard for a paired device. It sees the status and the shares, and nothing more.
+func (g *Gateway) CompanionDashboard(device string) adapters.Dashboard {
 	return g.dashboard(Caller{Agent: "companion", Device: device}, func(op *ops.Op) error {
 		if op.Name != "status" && op.Name != "tabs" {
 			return fault.New(fault.PermissionRequired, "The companion cannot run `%s`.", op.Name)

@@ -3,10 +3,11 @@ package gateway
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"abg/adapters"
 	"abg/adapters/fault"
+	"abg/gateway/internal/automate"
+	"abg/gateway/internal/call"
 	"abg/gateway/internal/shares"
 	"abg/gateway/ops"
 )
@@ -26,33 +27,36 @@ func (g *Gateway) View() (View, error) { return g.shares.View() }
 // Directory makes the Gateways that the views describe act as one. It has no link itself: it answers what is about
 // all the tabs or none, and forwards the rest. Of config it uses Kinds and Log.
 func Directory(config Config, views []View, forward Forward) *Gateway {
-	config.Captures = &Captures{}
-	g := &Gateway{config: config, forward: forward}
-	g.handlers = sync.OnceValue(g.allHandlers)
-	g.shares = shares.Joined(views, func(browser adapters.Browser) adapters.Adapter { return &distant{config.Kinds[browser.Kind], browser} })
+	config.Captures = nil
+	g := assemble(config)
+	g.forward = forward
+	g.shares = shares.Joined(views, func(browser adapters.Browser) adapters.Adapter {
+		return &remoteAdapter{config.Kinds[browser.Kind], browser}
+	})
+	g.admin.Shares = g.shares
 	return g
 }
 
-// distant is a browser whose link another Gateway has.
-type distant struct {
+// remoteAdapter is a browser whose link another Gateway has.
+type remoteAdapter struct {
 	adapters.Adapter
 	browser adapters.Browser
 }
 
-func (d *distant) Browser() adapters.Browser { return d.browser }
+func (d *remoteAdapter) Browser() adapters.Browser { return d.browser }
 
 // holder finds the browser that a call needs. One that it finds none for needs none, or fails the same way in the gate.
-func (g *Gateway) holder(ctx context.Context, call *Call) (browserID string, found bool) {
-	op := ops.Find(call.Op)
-	if op == nil || call.Refused != "" {
+func (g *Gateway) holder(ctx context.Context, made *Call) (browserID string, found bool) {
+	op := ops.Find(made.Op)
+	if op == nil || made.Refused != "" {
 		return "", false
 	}
-	params, err := op.Validate(call.Params)
+	params, err := op.Validate(made.Params)
 	if err != nil {
 		return "", false
 	}
 	if op.Name != "batch" {
-		share, named, err := g.resolve(ctx, op, params)
+		share, named, err := call.Resolve(ctx, g.shares, op, params)
 		if err != nil || !named {
 			return "", false
 		}
@@ -60,8 +64,8 @@ func (g *Gateway) holder(ctx context.Context, call *Call) (browserID string, fou
 	}
 	var browsers []string
 	for _, step := range params.Steps("steps") {
-		if op := ops.Find(step.Op); isPlanned(op, step.Params) {
-			share, _, err := g.resolve(ctx, op, step.Params)
+		if op := ops.Find(step.Op); automate.Covers(op, step.Params) {
+			share, _, err := call.Resolve(ctx, g.shares, op, step.Params)
 			if err != nil {
 				return "", false
 			}
@@ -69,7 +73,7 @@ func (g *Gateway) holder(ctx context.Context, call *Call) (browserID string, fou
 		}
 	}
 	if browsers = slices.Compact(browsers); len(browsers) > 1 {
-		call.Policy.Screen = func(*ops.Op) error {
+		made.Policy.Screen = func(*ops.Op) error {
 			return fault.New(fault.InvalidArgument, "Here the writes of one batch have to be in one browser.").WithHint("Send a batch for each browser.")
 		}
 	}

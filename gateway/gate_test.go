@@ -13,7 +13,7 @@ import (
 	"abg/gateway/ops"
 )
 
-// plainBrowser has none of the optional interfaces. It stands for what no browser here can show yet.
+// plainBrowser supports nothing that is optional. It stands for what no browser here can show.
 type plainBrowser struct {
 	adapters.Adapter
 	offered, closed chan struct{}
@@ -22,10 +22,14 @@ type plainBrowser struct {
 
 type plainTab struct {
 	adapters.Tab
-	asked []adapters.Write
+	asked []adapters.WriteRequest
 	// approval, if set, is given to every write.
 	approval adapters.Approval
 	reloads  int
+}
+
+func (plainBrowser) Supports(adapters.Capability, string) (bool, adapters.Lack) {
+	return false, adapters.Lack{}
 }
 
 func (plainBrowser) Browser() adapters.Browser         { return adapters.Browser{Kind: "safari"} }
@@ -38,20 +42,34 @@ func (b plainBrowser) Watch(observe func(adapters.ShareUpdate) map[string]string
 	return nil
 }
 
-func (t *plainTab) Authorize(_ context.Context, write adapters.Write) (adapters.Ticket, error) {
+func (t *plainTab) Perform(_ context.Context, write adapters.WriteRequest, _ *adapters.WriteResult) (adapters.Running, error) {
 	t.asked = append(t.asked, write)
-	if t.approval.Mode != "" {
-		return adapters.Ticket{ID: "ticket", Approval: t.approval}, nil
+	return &checkedWrite{tab: t}, nil
+}
+
+// checkedWrite sends a check, and runs once it may proceed.
+type checkedWrite struct {
+	tab       *plainTab
+	proceeded bool
+}
+
+func (w *checkedWrite) Next(context.Context) (adapters.Progress, error) {
+	switch {
+	case w.tab.approval.Mode == "":
+		return adapters.Progress{}, fault.New(fault.ApprovalDenied, "No.")
+	case !w.proceeded:
+		return adapters.Progress{Check: &adapters.Check{}, Approval: &w.tab.approval}, nil
 	}
-	return adapters.Ticket{}, fault.New(fault.ApprovalDenied, "No.")
+	w.tab.reloads++
+	return adapters.Progress{}, nil
 }
 
-func (*plainTab) Release(adapters.Ticket) {}
-
-func (t *plainTab) Navigate(context.Context, adapters.Ticket, adapters.Journey) (adapters.Effects, error) {
-	t.reloads++
-	return adapters.Effects{}, nil
+func (w *checkedWrite) Proceed(context.Context, adapters.Check) error {
+	w.proceeded = true
+	return nil
 }
+
+func (*checkedWrite) Cancel() {}
 
 // failingDisk takes rows, and cannot make them last.
 type failingDisk struct{ audit.Sink }
@@ -66,8 +84,8 @@ func TestTheGateAppliesPolicyAndCapabilities(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, op := range ops.All() {
-		if g.handlers()[op.Name] == nil {
-			t.Errorf("%s has no handler", op.Name)
+		if reads := !op.CanWrite() || op.ReadsWhen != nil; reads != (g.handlers()[op.Name] != nil) {
+			t.Errorf("%s: a read needs a handler, and a write has none", op.Name)
 		}
 	}
 	browser, detached := plainBrowser{offered: make(chan struct{}), closed: make(chan struct{}), tab: &plainTab{}}, make(chan error)

@@ -3,16 +3,21 @@ package gateway
 
 import (
 	"cmp"
-	"context"
+	"iter"
 	"log/slog"
 	"maps"
 	"sync"
 
 	"abg/adapters"
 	"abg/gateway/audit"
-	"abg/gateway/internal/outline"
+	"abg/gateway/internal/admin"
+	"abg/gateway/internal/automate"
+	"abg/gateway/internal/call"
+	"abg/gateway/internal/inspect"
+	"abg/gateway/internal/paging"
+	"abg/gateway/internal/read"
+	"abg/gateway/internal/record"
 	"abg/gateway/internal/shares"
-	"abg/gateway/internal/stream"
 	"abg/gateway/ops"
 	"abg/gateway/plugins"
 )
@@ -36,63 +41,75 @@ type Config struct {
 	Log     *slog.Logger
 }
 
-// Host is the installation that the Gateway runs in.
-type Host interface {
-	Port() int
-	// Setup writes the extensions, and returns their folders by browser and the code for a packaged one.
-	Setup() (folders map[string]string, linkCode string, err error)
-	// Launch starts an isolated browser whose extension will introduce itself with options.Run.
-	Launch(ctx context.Context, options LaunchOptions) (pid int, err error)
-	// CloseLaunched closes the launched browsers that are chosen, and returns their runs once they have quit.
-	CloseLaunched(chosen func(LaunchOptions) bool) (runs []string)
-	// Stop makes the Gateway quit once it has answered the calls that are running.
-	Stop()
-}
+// The types of a call, and of the installation around a Gateway.
+type (
+	Call          = call.Call
+	Caller        = call.Caller
+	Policy        = call.Policy
+	Result        = call.Result
+	Captures      = paging.Captures
+	Host          = admin.Host
+	LaunchOptions = admin.LaunchOptions
+	Pairing       = admin.Pairing
+	OfferOptions  = admin.OfferOptions
+	Capabilities  = admin.Capabilities
+	Support       = admin.Support
+)
 
-// LaunchOptions describe an isolated browser.
-type LaunchOptions struct {
-	Run, Browser, URL, Profile string
-	Headless, AllowEval        bool
-	// Display is the caller's display variables, since the Gateway may have started without any.
-	Display map[string]string
+// CapabilitiesOf needs no link to the browser.
+func CapabilitiesOf(kind string, adapter adapters.Adapter) Capabilities {
+	return admin.CapabilitiesOf(kind, adapter)
 }
 
 // Gateway connects callers to the tabs that browsers share.
 type Gateway struct {
 	config Config
 	shares *shares.Registry
-	// handlers are made at the first call, since in Cloud most Gateways are idle.
-	handlers func() map[string]handler
-	outlines outline.Memory
-	cuts     cutHistory
-	stream   stream.Hub
-	studio   studio
 	// forward is set in a Directory.
 	forward Forward
-
-	flowRecordings flowRecordings
+	// handlers are made at the first call, since in Cloud most Gateways are idle.
+	handlers  func() call.Handlers
+	pager     paging.Pager
+	reader    read.Reader
+	inspector inspect.Inspector
+	recorder  record.Recorder
+	automator automate.Automator
+	admin     admin.Admin
 }
 
 // New returns a Gateway with no browser connected.
-func New(config Config) (*Gateway, error) {
-	config.Captures = cmp.Or(config.Captures, &Captures{})
-	g := &Gateway{config: config}
-	g.handlers = sync.OnceValue(g.allHandlers)
-	var err error
+func New(config Config) (_ *Gateway, err error) {
+	g := assemble(config)
 	file := shares.File{Path: config.SharesPath, Recover: func() (int, error) { return audit.LastRef(config.Audit) }}
-	g.shares, err = shares.Open(cmp.Or(config.Ledger, Ledger(&file)), func(change shares.Change) {
-		g.outlines.Forget(change.Ref)
-		g.config.Captures.Forget(change.Browser, change.Ref)
-		g.cuts.forget(change.Ref)
-		if change.Ended == "" && !change.Resumed {
-			g.cuts.begin(change.Ref)
-		}
-		if change.Ended != "" {
-			g.flowRecordings.end(change.Ref, string(change.Ended))
-		}
-		g.logShare(change)
-	})
+	g.shares, err = shares.Open(cmp.Or(config.Ledger, Ledger(&file)), g.shareChanged)
+	g.admin.Shares = g.shares
 	return g, err
+}
+
+// assemble gives each package of handlers what it uses, but for the shares.
+func assemble(config Config) *Gateway {
+	g := &Gateway{
+		config:    config,
+		pager:     paging.Pager{Captures: cmp.Or(config.Captures, &Captures{})},
+		reader:    read.Reader{Plugins: config.Plugins},
+		inspector: inspect.Inspector{Port: func() int { return config.Host.Port() }},
+		recorder:  record.Recorder{Audit: config.Audit, Log: config.Log},
+		automator: automate.Automator{Plugins: config.Plugins},
+		admin:     admin.Admin{Host: config.Host, Pairing: config.Pairing, Kinds: config.Kinds},
+	}
+	g.handlers = sync.OnceValue(func() call.Handlers {
+		all := call.Handlers{"fill": dryRun}
+		for _, some := range []call.Handlers{g.reader.Handlers(), g.inspector.Handlers(), g.recorder.Handlers(), g.automator.Handlers(), g.admin.Handlers()} {
+			maps.Copy(all, some)
+		}
+		for _, op := range ops.All() {
+			if op.IsPaged() {
+				all[op.Name] = g.pager.Paged(all[op.Name])
+			}
+		}
+		return all
+	})
+	return g
 }
 
 // CheckShares fails if a Gateway could not start with that SharesPath. It changes nothing.
@@ -106,16 +123,21 @@ func (g *Gateway) Dismiss(profileID string) { g.shares.EndProfile(profileID) }
 
 // Close closes the launched browsers and breaks every link, which fails the calls that are running.
 func (g *Gateway) Close() {
-	g.studio.stop(lastFootageTime)
-	g.closeLaunched(func(LaunchOptions) bool { return true })
-	g.flowRecordings.end("", "gateway_stopped")
-	g.stream.Disable()
+	g.recorder.Stop()
+	g.admin.CloseLaunched(func(LaunchOptions) bool { return true })
+	g.automator.EndFlows("", "gateway_stopped")
+	g.inspector.Stream.Disable()
 	g.shares.Close()
 	// If the browser did not answer, the broken link has ended the recording, and its index is being written.
-	g.studio.stop(lastFootageTime)
+	g.recorder.Stop()
 }
 
-func (g *Gateway) logShare(change shares.Change) {
+func (g *Gateway) shareChanged(change shares.Change) {
+	g.reader.Outlines.Forget(change.Ref)
+	g.pager.ShareChanged(change)
+	if change.Ended != "" {
+		g.automator.EndFlows(change.Ref, string(change.Ended))
+	}
 	row := audit.Row{Action: "share", Ref: change.Ref, TabID: change.TabID, Origin: change.Origin, Outcome: audit.OK}
 	switch change.Ended {
 	case "":
@@ -130,23 +152,14 @@ func (g *Gateway) logShare(change shares.Change) {
 	}
 }
 
-func (g *Gateway) allHandlers() map[string]handler {
-	all := map[string]handler{
-		"status": g.status, "start": g.status, "stop": g.stop, "setup": g.setup, "launch": g.launch,
-		"tabs": g.tabs, "inspect": g.inspect, "capabilities": g.capabilities, "raise": raise, "revoke": revoke,
-		"audit": newestRows, "audit verify": verifyAudit, "audit repair": repairAudit, "activity": activity,
+// JoinStream gives the stream's messages to a reader who has its token, and logs that.
+func (g *Gateway) JoinStream(token string) (messages iter.Seq[[]byte], leave func(), err error) {
+	if messages, leave, err = g.inspector.Stream.Join(token); err != nil {
+		return nil, nil, err
 	}
-	maps.Copy(all, g.readingHandlers())
-	maps.Copy(all, g.actingHandlers())
-	maps.Copy(all, g.inspectingHandlers())
-	maps.Copy(all, g.pointingHandlers())
-	maps.Copy(all, g.automatingHandlers())
-	maps.Copy(all, g.pairingHandlers())
-	maps.Copy(all, clientHandlers())
-	for _, op := range ops.All() {
-		if op.IsPaged() {
-			all[op.Name] = g.paged(all[op.Name])
-		}
+	if _, err := g.config.Audit.Append(audit.Row{Action: "stream join", Outcome: audit.OK}); err != nil {
+		leave()
+		return nil, nil, err
 	}
-	return all
+	return messages, leave, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"abg/adapters"
 	"abg/adapters/fault"
+	"abg/gateway/internal/call"
 	"abg/gateway/internal/outline"
 )
 
@@ -19,59 +20,67 @@ const (
 	maxChangeChars  = 20_000
 )
 
-// observed runs a write, and with --observe adds how the outline changed. Failing to observe is only a warning.
-func (in *invocation) observed(ctx context.Context, write handler) (any, error) {
-	if !in.Params.Bool("observe") {
-		return write(ctx, in)
-	}
-	// The user's list of recent operations shows these reads as what they are.
-	scope := in.scope(in.share)
-	scope.Op = "snapshot"
-	observer := observer{ctx: in.untimed, frame: adapters.Target{Frame: in.Params.String("frame")}, tab: in.share.Adapter.Tab(scope)}
-	before, failure := observer.outline(time.Until(in.deadline) / 2)
-	began := time.Now()
-	value, err := write(ctx, in)
-	result, isAction := value.(*actionResult)
-	if err != nil || !isAction || result.Dialog != nil || result.ShareEnded {
-		return value, err
-	}
-	var after string
-	if failure == nil {
-		observer.settle(began)
-		after, failure = observer.outline(longestOutline)
-	}
-	if failure == nil {
-		result.Changes = capped(outline.Lines(outline.Compare(before, after)))
-	} else {
-		result.Warning = cmp.Or(result.Warning, "It was done, but the changes could not be observed. "+fault.From(failure).Message)
-	}
-	return result, nil
-}
-
+// observer serves --observe. A nil one does nothing.
 type observer struct {
 	ctx   context.Context
 	tab   adapters.Tab
 	frame adapters.Target
+	// seesRequests is whether the browser can tell when the page's requests have ended.
+	seesRequests bool
+	before       string
+	failure      error
+	began        time.Time
 }
 
-func (o observer) outline(within time.Duration) (string, error) {
+// startObserving takes the outline just before the write.
+func startObserving(in *call.Invocation) *observer {
+	if !in.Params.Bool("observe") {
+		return nil
+	}
+	// The user's list of recent operations shows these reads as what they are.
+	scope := in.Scope(in.Share)
+	scope.Op = "snapshot"
+	o := &observer{ctx: in.Untimed, frame: adapters.Target{Frame: in.Params.String("frame")}, tab: in.Share.Adapter.Tab(scope)}
+	o.seesRequests, _ = in.Share.Adapter.Supports(adapters.CanWatchRequests, "wait")
+	o.before, o.failure = o.outline(time.Until(in.Deadline) / 2)
+	o.began = time.Now()
+	return o
+}
+
+// addChanges says how the outline changed. Failing to observe is only a warning.
+func (o *observer) addChanges(result *call.ActionResult) {
+	if o == nil || result.Dialog != nil || result.ShareEnded {
+		return
+	}
+	var after string
+	if o.failure == nil {
+		o.settle()
+		after, o.failure = o.outline(longestOutline)
+	}
+	if o.failure == nil {
+		result.Changes = capped(outline.Lines(outline.Compare(o.before, after)))
+	} else {
+		result.Warning = cmp.Or(result.Warning, "It was done, but the changes could not be observed. "+fault.From(o.failure).Message)
+	}
+}
+
+func (o *observer) outline(within time.Duration) (string, error) {
 	ctx, cancel := context.WithTimeout(o.ctx, within+adapters.AnswerGrace)
 	defer cancel()
 	content, err := adapters.TakeSnapshot.On(ctx, o.tab, adapters.SnapshotArgs{Target: o.frame, Compact: true})
 	return content.Text, err
 }
 
-// settle waits until the DOM is calm and the requests since the write have ended, or until it is clear that they won't.
-func (o observer) settle(since time.Time) {
+// settle waits until the DOM is idle and the requests since the write have ended, or until it is clear that they won't.
+func (o *observer) settle() {
 	ctx, cancel := context.WithTimeout(o.ctx, longestSettling+adapters.AnswerGrace)
 	defer cancel()
 	for end := time.Now().Add(longestSettling); time.Now().Before(end); {
-		_, err := adapters.AwaitCalm.On(ctx, o.tab, o.frame)
-		traffic, watches := o.tab.(adapters.Traffic)
-		if err != nil || !watches {
+		_, err := adapters.AwaitDOMIdle.On(ctx, o.tab, o.frame)
+		if err != nil || !o.seesRequests {
 			return
 		}
-		if waited, err := traffic.Idle(ctx, adapters.IdleArgs{YoungerThanMs: time.Since(since).Milliseconds()}); err != nil || !waited {
+		if waited, err := o.tab.Idle(ctx, adapters.IdleArgs{YoungerThanMs: time.Since(o.began).Milliseconds()}); err != nil || !waited {
 			return
 		}
 	}

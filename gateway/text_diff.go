@@ -11,6 +11,7 @@ import (
 
 	"abg/adapters"
 	"abg/adapters/fault"
+	"abg/gateway/internal/call"
 )
 
 const excerptRunes = 40
@@ -26,36 +27,58 @@ type textDiff struct {
 	Excerpt      string `json:"excerpt,omitempty"`
 }
 
-// startDiff reads the field if --diff was given. The function that it returns compares that with a value, by default
-// the field's at that time, and logs the diff. It gives nil if the field could not be read.
-func (in *invocation) startDiff(ctx context.Context) func(after *string) *textDiff {
+// dryRun checks that a fill could run, and changes nothing.
+func dryRun(ctx context.Context, in *call.Invocation) (any, error) {
+	diff := startDiff(ctx, in)
+	element, err := in.Tab.DryRun(ctx, adapters.WriteRequest{Params: in.Params})
+	result := &call.ActionResult{OK: true, DryRun: true, Element: &element}
+	diff.addTo(ctx, result, new(in.Params.String("value")))
+	return result, err
+}
+
+// pendingDiff serves --diff. A nil one does nothing.
+type pendingDiff struct {
+	in     *call.Invocation
+	before string
+	err    error
+}
+
+func startDiff(ctx context.Context, in *call.Invocation) *pendingDiff {
 	if !in.Params.Bool("diff") {
-		return func(*string) *textDiff { return nil }
+		return nil
 	}
-	read := func() (text string, err error) {
-		property, err := adapters.GetProperty.On(ctx, in.tab, adapters.GetArgs{Target: in.target(), Property: "editable-value"})
-		if err == nil {
-			err = json.Unmarshal(property.Value, &text)
-		}
-		return text, err
+	d := &pendingDiff{in: in}
+	d.before, d.err = d.read(ctx)
+	return d
+}
+
+func (d *pendingDiff) read(ctx context.Context) (text string, err error) {
+	property, err := adapters.GetProperty.On(ctx, d.in.Tab, adapters.GetArgs{Target: d.in.Target(), Property: "editable-value"})
+	if err == nil {
+		err = json.Unmarshal(property.Value, &text)
 	}
-	before, err := read()
-	return func(after *string) (diff *textDiff) {
-		if err == nil && after == nil {
-			after = new(string)
-			*after, err = read()
-		}
-		switch {
-		case errors.Is(err, fault.SecretField), err == nil && (cardNumber.MatchString(before) || cardNumber.MatchString(*after)):
-			diff = &textDiff{Secret: true}
-		case err != nil:
-			return nil
-		default:
-			diff = diffTexts([]rune(before), []rune(*after))
-		}
-		in.row.Note("diff", diff)
-		return diff
+	return text, err
+}
+
+// addTo compares the earlier value with after, by default the field's now, and logs the diff. It adds nothing if the field
+// could not be read.
+func (d *pendingDiff) addTo(ctx context.Context, result *call.ActionResult, after *string) {
+	if d == nil {
+		return
 	}
+	if d.err == nil && after == nil {
+		after = new(string)
+		*after, d.err = d.read(ctx)
+	}
+	switch {
+	case errors.Is(d.err, fault.SecretField), d.err == nil && (cardNumber.MatchString(d.before) || cardNumber.MatchString(*after)):
+		result.Diff = &textDiff{Secret: true}
+	case d.err != nil:
+		return
+	default:
+		result.Diff = diffTexts([]rune(d.before), []rune(*after))
+	}
+	d.in.Row.Note("diff", result.Diff)
 }
 
 // cardNumber has so few possible values that its hash would give it away.

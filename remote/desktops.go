@@ -37,7 +37,7 @@ func (s *Service) Welcome(extension adapters.Desktop) (leave func()) {
 	extension.OnForwarded(func(open []adapters.Forwarded) { change(func() { d.forwarded = open }) })
 	change(func() {
 		s.desktops = append(s.desktops, d)
-		d.Standing(s.standing())
+		d.SetPairedDevices(s.standing())
 	})
 	return func() { change(func() { s.desktops = without(s.desktops, d) }) }
 }

@@ -46,7 +46,7 @@ func (s *Service) serveEvents(v *visit) error {
 			stale <- struct{}{}
 		}
 	}
-	onlooker := s.gate.Onlooker(v.grant.ID)
+	onlooker := s.gate.CompanionDashboard(v.grant.ID)
 	if v.grant.has(adapters.StatusScope) {
 		markStale(adapters.SharesTopic)
 		onlooker.Follow(ctx, markStale)

@@ -110,7 +110,7 @@ func (s *Service) save(edit func(*stored)) error {
 func (s *Service) announce() {
 	s.changes.Flash()
 	for _, desktop := range s.desktops {
-		desktop.Standing(s.standing())
+		desktop.SetPairedDevices(s.standing())
 	}
 }
 

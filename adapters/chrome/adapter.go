@@ -1,5 +1,5 @@
-// Package chrome adds what CDP gives Chrome to the common link: trusted input, capture, dialogs and eval. It also
-// starts isolated browsers.
+// Package chrome adds what CDP gives Chrome to the common link: screenshots and PDFs. It also starts
+// isolated browsers.
 package chrome
 
 import (
@@ -17,17 +17,15 @@ type Adapter struct{ *link.Conn }
 
 // Tab implements adapters.Adapter.
 func (a Adapter) Tab(scope adapters.Scope) adapters.Tab {
-	common := link.Tab{Conn: a.Conn, Scope: scope}
-	return tab{common, link.Inspecting{On: common}}
+	return tab{link.Tab{Conn: a.Conn, Scope: scope}}
 }
 
-type tab struct {
-	link.Tab
-	link.Inspecting
+// Supports implements adapters.Adapter.
+func (Adapter) Supports(adapters.Capability, string) (bool, adapters.Lack) {
+	return true, adapters.Lack{}
 }
 
-// Emulates implements adapters.Emulator.
-func (tab) Emulates() {}
+type tab struct{ link.Tab }
 
 // Command is one CDP command for the extension to relay.
 type Command struct {
@@ -35,17 +33,11 @@ type Command struct {
 	Params any    `json:"params"`
 }
 
-// Methods lists the requests that only the Chrome extension answers. Each relays its own short list of CDP methods.
+// Methods lists the requests that only the Chrome extension answers. It relays only a short list of CDP methods.
 func Methods() []adapters.Signature {
 	return []adapters.Signature{
-		{Name: "cdp.input", Args: new([]Command), Result: new(adapters.Effects)},
 		{Name: "cdp.capture", Args: new(Command), Result: new(any)},
-		{Name: "cdp.answer", Args: new(Command), Result: new(adapters.Effects)},
 		{Name: "readingList", Args: new(adapters.LibraryQuery), Result: new([]adapters.Bookmark)},
-		{Name: "addToReadingList", Args: new(adapters.Bookmark), Result: new(struct{})},
-		{Name: "record", Args: new(adapters.Take), Result: new(struct{})},
-		{Name: "footage", Args: new(bool), Result: new(adapters.Footage)},
-		{Name: "cdp.evaluate", Args: new(Command), Result: new(any)},
 	}
 }
 

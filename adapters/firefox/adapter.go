@@ -4,7 +4,6 @@ package firefox
 
 import (
 	"context"
-	"encoding/json"
 	"math"
 
 	"abg/adapters"
@@ -16,14 +15,10 @@ type Adapter struct{ *link.Conn }
 
 // Tab implements adapters.Adapter.
 func (a Adapter) Tab(scope adapters.Scope) adapters.Tab {
-	common := link.Tab{Conn: a.Conn, Scope: scope}
-	return tab{common, link.Inspecting{On: common}}
+	return tab{link.Tab{Conn: a.Conn, Scope: scope}}
 }
 
-type tab struct {
-	link.Tab
-	link.Inspecting
-}
+type tab struct{ link.Tab }
 
 // Shot is a screenshot to take.
 type Shot struct {
@@ -38,7 +33,6 @@ type Shot struct {
 func Methods() []adapters.Signature {
 	return []adapters.Signature{
 		{Name: "capture", Args: new(Shot), Result: new(string)},
-		{Name: "evaluate", Args: new(string), Result: new(any)},
 	}
 }
 
@@ -50,27 +44,21 @@ func (t tab) Capture(ctx context.Context, options adapters.CaptureOptions) (pict
 	return picture, err
 }
 
-// Evaluate implements adapters.Evaluator.
-func (t tab) Evaluate(ctx context.Context, ticket adapters.Ticket, script string) ([]byte, error) {
-	var value json.RawMessage
-	err := t.Spend(ctx, ticket, "evaluate", script, &value)
-	return value, err
-}
-
-// Lacks implements adapters.Explainer.
-func (tab) Lacks(capability adapters.Capability) adapters.Lack {
-	return map[adapters.Capability]adapters.Lack{
-		adapters.Printing: {
+// Supports implements adapters.Adapter.
+func (Adapter) Supports(capability adapters.Capability, _ string) (bool, adapters.Lack) {
+	lack, lacks := map[adapters.Capability]adapters.Lack{
+		adapters.CanPrint: {
 			Reason: "Firefox saves a PDF only through a file dialog, and gives the extension nothing.", Instead: "abg screenshot TAB --full-page",
 		},
-		adapters.Answering: {
+		adapters.CanAnswerDialogs: {
 			Reason: "Firefox lets only a person answer a dialog.", Instead: "abg raise TAB",
 		},
-		adapters.Emulating: {
+		adapters.CanEmulate: {
 			Reason: "Firefox gives an extension no device emulation.", Instead: "abg launch URL --browser chrome",
 		},
-		adapters.Shelving: {Reason: "Firefox has no Reading List.", Instead: "abg bookmarks list"},
-		adapters.Adding:   {Reason: "Firefox has no Reading List.", Instead: "abg bookmarks list"},
-		adapters.Filming:  {Reason: "Firefox gives an extension no video of a tab.", Instead: "abg screenshot TAB"},
+		adapters.CanReadReadingList:  {Reason: "Firefox has no Reading List.", Instead: "abg bookmarks list"},
+		adapters.CanAddToReadingList: {Reason: "Firefox has no Reading List.", Instead: "abg bookmarks list"},
+		adapters.CanRecord:           {Reason: "Firefox gives an extension no video of a tab.", Instead: "abg screenshot TAB"},
 	}[capability]
+	return !lacks, lack
 }

@@ -72,9 +72,7 @@ func (c *Conn) Watch(observe func(adapters.ShareUpdate) map[string]string) error
 				c.notify(Command{Refs: refs})
 			}
 		}
-		if answer := c.take(report.ID); answer != nil {
-			answer <- report
-		}
+		c.deliver(report)
 		if c.desk != nil {
 			c.desk.receive(ctx, report)
 		}
@@ -82,62 +80,6 @@ func (c *Conn) Watch(observe func(adapters.ShareUpdate) map[string]string) error
 			c.forwarded(*report.Forwarded)
 		}
 	}
-}
-
-// call sends a request and waits for its answer. sent reports whether the extension may have received it.
-func (c *Conn) call(ctx context.Context, request Request, result any) (sent bool, err error) {
-	return c.exchange(ctx, &request, Command{Request: &request}, result)
-}
-
-// exchange is call for a command that holds the request in any of its fields.
-func (c *Conn) exchange(ctx context.Context, request *Request, command Command, result any) (sent bool, err error) {
-	if deadline, ok := ctx.Deadline(); ok {
-		request.TimeoutMs = max(1, (time.Until(deadline) - adapters.AnswerGrace).Milliseconds())
-	}
-	answer := make(chan Report, 1)
-	c.mu.Lock()
-	c.lastID++
-	request.ID = c.lastID
-	c.waiting[request.ID] = answer
-	c.mu.Unlock()
-	defer c.take(request.ID)
-
-	if err := c.send(ctx, command); err != nil {
-		return false, err
-	}
-	if c.pulse.asleep != nil {
-		answered := make(chan struct{})
-		defer close(answered)
-		go c.feel(answered)
-	}
-	select {
-	case report := <-answer:
-		return true, report.into(ctx, result)
-	case <-ctx.Done():
-		c.notify(Command{Cancel: request.ID})
-		return true, ctx.Err()
-	case <-c.broken:
-		if len(answer) > 0 {
-			return true, (<-answer).into(ctx, result)
-		}
-		return true, c.disconnected()
-	}
-}
-
-func (r Report) into(ctx context.Context, result any) error {
-	adapters.Note(ctx, r.Notes)
-	if r.Error != nil {
-		return r.Error
-	}
-	return json.Unmarshal(r.Result, result)
-}
-
-func (c *Conn) take(id uint64) chan Report {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	answer := c.waiting[id]
-	delete(c.waiting, id)
-	return answer
 }
 
 func (c *Conn) send(ctx context.Context, command Command) error {

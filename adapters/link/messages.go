@@ -9,7 +9,7 @@ import (
 )
 
 // Protocol is the version of the messages below. The extension's types are generated from them.
-const Protocol = 1
+const Protocol = 2
 
 // Hello opens the handshake. Its shape never changes, so that any two versions can tell which is older.
 type Hello struct {
@@ -35,7 +35,9 @@ type Command struct {
 	Request *Request `json:"request,omitempty"`
 	// Cancel is the id of a request whose caller has gone away.
 	Cancel uint64 `json:"cancel,omitempty"`
-	// Release is a ticket that will not be used.
+	// Proceed is the id of a check, whose write may go on.
+	Proceed string `json:"proceed,omitempty"`
+	// Release is a permit that will not be used.
 	Release string `json:"release,omitempty"`
 	// Refs names shares, by share id, for the popup.
 	Refs   map[string]string `json:"refs,omitempty"`
@@ -43,8 +45,9 @@ type Command struct {
 	// Changed is for an extension that follows.
 	Changed adapters.Topic `json:"changed,omitempty"`
 	// Pairing asks for one of PairingMethods.
-	Pairing  *Request  `json:"pairing,omitempty"`
-	Standing *[]string `json:"standing,omitempty"`
+	Pairing *Request `json:"pairing,omitempty"`
+	// PairedDevices lists the devices whose grants still stand.
+	PairedDevices *[]string `json:"pairedDevices,omitempty"`
 }
 
 // Request asks for one of Methods on one share.
@@ -53,17 +56,17 @@ type Request struct {
 	adapters.Scope
 	Method    string `json:"method"`
 	TimeoutMs int64  `json:"timeoutMs"`
-	Ticket    string `json:"ticket,omitempty"`
 	Params    any    `json:"params"`
 }
 
-// Report goes from the extension to the Gateway: an answer, news of its shares, a message of its dashboard, or,
+// Report goes from the extension to the Gateway: an answer or the progress of a request, news of its shares, a message of its dashboard, or,
 // when empty, a sign of life.
 type Report struct {
-	ID       uint64                `json:"id,omitempty"`
-	Result   json.RawMessage       `json:"result,omitempty"`
-	Error    *fault.Error          `json:"error,omitempty"`
-	Notes    adapters.Notes        `json:"notes,omitzero"`
+	ID     uint64          `json:"id,omitempty"`
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *fault.Error    `json:"error,omitempty"`
+	Notes  adapters.Notes  `json:"notes,omitzero"`
+	adapters.Progress
 	Update   *adapters.ShareUpdate `json:"update,omitempty"`
 	Question *Question             `json:"question,omitempty"`
 	// Follow says whether a dashboard is on show, and so wants to hear of changes.
@@ -93,22 +96,18 @@ type PageRequest struct {
 
 // Methods lists what every extension answers. A browser's package adds its own.
 func Methods() []adapters.Signature {
-	none, ticket, effects := new(struct{}), new(adapters.Ticket), new(adapters.Effects)
+	none := new(struct{})
 	return []adapters.Signature{
 		{Name: "page", Args: new(PageRequest), Result: new(any)},
-		{Name: "authorize", Args: new(adapters.Write), Result: ticket},
-		{Name: "rehearse", Args: new(adapters.Write), Result: new(adapters.ElementRef)},
-		{Name: "propose", Args: new(adapters.Plan), Result: ticket},
-		{Name: "reveal", Args: new(adapters.Disclosure), Result: ticket},
+		{Name: "perform", Args: new(adapters.WriteRequest), Result: new(adapters.WriteResult)},
+		{Name: "dryRun", Args: new(adapters.WriteRequest), Result: new(adapters.ElementRef)},
 		{Name: "stage", Args: new(adapters.Chunk), Result: none},
+		{Name: "askForBatch", Args: new(adapters.Batch), Result: none},
+		{Name: "askForValue", Args: new(adapters.ValueRead), Result: new(string)},
 		{Name: "frames", Args: none, Result: new([]adapters.Frame)},
 		{Name: "access", Args: new(adapters.AccessQuery), Result: new(adapters.Access)},
-		{Name: "await", Args: none, Result: ticket},
-		{Name: "aim", Args: none, Result: ticket},
-		{Name: "pointer", Args: new([]adapters.PointerEvent), Result: effects},
-		{Name: "keyboard", Args: new([]adapters.KeyEvent), Result: effects},
-		{Name: "edit", Args: new(adapters.Edit), Result: effects},
-		{Name: "navigate", Args: new(adapters.Journey), Result: effects},
+		{Name: "stored", Args: new(adapters.StoreQuery), Result: new([]adapters.StoredItem)},
+		{Name: "videoChunk", Args: new(bool), Result: new(adapters.VideoChunk)},
 		{Name: "raise", Args: none, Result: none},
 		{Name: "revoke", Args: none, Result: none},
 	}

@@ -20,8 +20,7 @@ type Desktop struct{ *Conn }
 
 func (d Desktop) ask(ctx context.Context, method string, params, result any) error {
 	request := &Request{Method: method, Params: params}
-	_, err := d.exchange(ctx, request, Command{Pairing: request}, result)
-	return err
+	return d.call(ctx, request, Command{Pairing: request}, result)
 }
 
 // Greet implements adapters.Desktop.
@@ -41,10 +40,10 @@ func (d Desktop) Decide(ctx context.Context, verdict adapters.Verdict) error {
 	return d.ask(ctx, "decide", verdict, new(struct{}))
 }
 
-// Standing implements adapters.Desktop.
-func (d Desktop) Standing(devices []string) {
+// SetPairedDevices implements adapters.Desktop.
+func (d Desktop) SetPairedDevices(devices []string) {
 	devices = append([]string{}, devices...)
-	d.notify(Command{Standing: &devices})
+	d.notify(Command{PairedDevices: &devices})
 }
 
 // OnForwarded implements adapters.Desktop.

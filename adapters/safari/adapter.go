@@ -3,7 +3,6 @@ package safari
 
 import (
 	"context"
-	"encoding/json"
 	"math"
 
 	"abg/adapters"
@@ -46,13 +45,9 @@ type Picture struct {
 
 // Methods lists the requests that the Safari extension adds to the common ones, or answers in their place.
 func Methods() []adapters.Signature {
-	none := new(struct{})
 	return []adapters.Signature{
 		{Name: "capture", Args: new(Picture), Result: new(string)},
-		{Name: "evaluate", Args: new(string), Result: new(any)},
-		{Name: "stage", Args: new(SealedChunk), Result: none},
-		{Name: "stored", Args: new(adapters.StoreQuery), Result: new([]adapters.StoredItem)},
-		{Name: "addToReadingList", Args: new(adapters.Bookmark), Result: none},
+		{Name: "stage", Args: new(SealedChunk), Result: new(struct{})},
 	}
 }
 
@@ -61,21 +56,4 @@ func (t tab) Capture(ctx context.Context, options adapters.CaptureOptions) (pict
 	region.X, region.Y = math.Round(view.X+region.X), math.Round(view.Y+region.Y)
 	err = t.Ask(ctx, "capture", Picture{options.Format, region, options.Scale}, &picture)
 	return picture, err
-}
-
-// Evaluate implements adapters.Evaluator.
-func (t tab) Evaluate(ctx context.Context, ticket adapters.Ticket, script string) ([]byte, error) {
-	var value json.RawMessage
-	err := t.Spend(ctx, ticket, "evaluate", script, &value)
-	return value, err
-}
-
-// Stored implements adapters.Stores.
-func (t tab) Stored(ctx context.Context, ticket adapters.Ticket, query adapters.StoreQuery) ([]adapters.StoredItem, error) {
-	return link.Inspecting{On: t.Tab}.Stored(ctx, ticket, query)
-}
-
-// AddToReadingList implements adapters.ReadingListAdder.
-func (t tab) AddToReadingList(ctx context.Context, ticket adapters.Ticket, entry adapters.Bookmark) error {
-	return t.Spend(ctx, ticket, "addToReadingList", entry, new(struct{}))
 }

@@ -42,7 +42,7 @@ func RefParams() map[string]string {
 
 // TypedParam names the parameter whose text the operation puts into a field or a prompt, if it has one.
 func TypedParam(op *ops.Op, params ops.Params) string {
-	if !slices.Contains(op.Primitives, ops.Keyboard) && op.Name != "exec-command" && op.Name != "dialog" {
+	if !op.Types && op.Name != "exec-command" && op.Name != "dialog" {
 		return ""
 	}
 	for _, name := range []string{"value", "text", "promptValue"} {

@@ -19,8 +19,8 @@ const (
 	CloudStanding = CloudResource + "/standing"
 )
 
-// Standing is whose client a token's bearer is, and whether its access is "read" or "write".
-type Standing struct {
+// SetPairedDevices is whose client a token's bearer is, and whether its access is "read" or "write".
+type SetPairedDevices struct {
 	Member string `json:"member"`
 	Access string `json:"access"`
 }

@@ -11,7 +11,6 @@ const maxTypedBytes = 4 << 20
 
 func editingOps() []Op {
 	diff := Param{Name: "diff", Kind: Bool, Help: "give and log hashes, lengths and a masked excerpt of the change"}
-	typing := []Primitive{Keyboard, Edit}
 	return []Op{
 		{
 			Name: "fill", Summary: "Replace the content of a field", Class: Write, Tab: Required, Target: Required,
@@ -22,18 +21,18 @@ func editingOps() []Op {
 				text(true, "text-file"), diff,
 				{Name: "dryRun", Kind: Bool, Keep: KeepValue, Help: "check the field and the text, and change nothing"},
 			},
-			ReadsWhen: func(p Params) bool { return p.Bool("dryRun") }, Primitives: typing,
+			ReadsWhen: func(p Params) bool { return p.Bool("dryRun") }, Types: true,
 			Example: "abg fill t1 --selector '#search' --value 'blue kettle'",
 		},
 		{
 			Name: "replace-editable", Summary: "Replace an editor's content", Class: Write, Tab: Required, Target: Required,
 			Notes:  "It selects all and types, so the editor's own model changes. It fails if the old content stays.",
-			Params: []Param{text(true, "text-file"), diff}, Primitives: typing,
+			Params: []Param{text(true, "text-file"), diff}, Types: true,
 			Example: "abg replace-editable t1 --selector .ProseMirror --text-file draft.txt",
 		},
 		{
 			Name: "clear", Summary: "Empty a field", Class: Write, Tab: Required, Target: Required,
-			Notes: "The same as filling it with nothing.", Primitives: typing, Example: "abg clear t1 --selector '#search'",
+			Notes: "The same as filling it with nothing.", Types: true, Example: "abg clear t1 --selector '#search'",
 		},
 		{
 			Name: "select", Summary: "Choose options of a <select>", Class: Write, Tab: Required, Target: Required,
@@ -48,40 +47,40 @@ func editingOps() []Op {
 				}
 				return nil
 			},
-			Primitives: []Primitive{Edit}, Example: "abg select t1 --selector '#size' --label Large",
+			Example: "abg select t1 --selector '#size' --label Large",
 		},
 		{
 			Name: "paste", Summary: "Paste text into an element", Class: Write, Tab: Required, Target: Required,
 			Notes:  "A real paste, at the caret or else at the end. It replaces what is on the clipboard.",
-			Params: []Param{text(true, "text-file")}, Primitives: []Primitive{Keyboard}, Needs: adapters.Copying,
+			Params: []Param{text(true, "text-file")}, Types: true, Needs: adapters.CanCopy,
 			Example: "abg paste t1 --selector textarea --value 'two words'",
 		},
 		{
 			Name: "clipboard-write", Summary: "Put text of any MIME type on the clipboard", Class: Write, Tab: Optional, AnyTab: true,
 			Notes:  "It needs a shared tab, to know which browser to ask. Name one if several browsers share tabs.",
 			Params: []Param{mime(true), text(true, "file")}, Check: checkClip,
-			Primitives: []Primitive{Clipboard}, Needs: adapters.Copying,
+			Needs:   adapters.CanCopy,
 			Example: "abg clipboard-write t1 --mime text/html --value '<b>bold</b>'",
 		},
 		{
 			Name: "paste-rich", Summary: "Paste the clipboard, app-specific types included", Class: Write, Tab: Required, Target: Optional,
 			Notes: "With `--mime` it puts that content on the clipboard first. It goes to the element, or else to the focus. " +
 				"Pasting what the user copied always asks them.",
-			Params: []Param{mime(false), text(false, "file")}, Check: checkClip, Primitives: []Primitive{Keyboard}, Needs: adapters.Copying,
+			Params: []Param{mime(false), text(false, "file")}, Check: checkClip, Types: true, Needs: adapters.CanCopy,
 			Example: "abg paste-rich t1 --selector .editor --mime text/html --file table.html",
 		},
 		{
 			Name: "replace", Summary: "Swap an element for HTML, until the next load", Class: Write, Tab: Required, Target: Required,
 			Notes: "Scripts, handlers, frames and style sheets are taken out, and `warning` says so. HTML is refused if that would " +
 				"change what one of its forms sends, or if a form would be sent to another origin.",
-			Params:     []Param{{Name: "html", Required: true, FileFlag: "text-file", MaxBytes: maxTypedBytes, Keep: KeepSize, Help: "the new content"}},
-			Primitives: []Primitive{Edit}, Example: "abg replace t1 --selector h1 --html '<h1>Draft</h1>'",
+			Params:  []Param{{Name: "html", Required: true, FileFlag: "text-file", MaxBytes: maxTypedBytes, Keep: KeepSize, Help: "the new content"}},
+			Example: "abg replace t1 --selector h1 --html '<h1>Draft</h1>'",
 		},
 		{
 			Name: "upload", Summary: "Attach files to a file input", Class: Write, Tab: Required, Target: Required,
-			Notes:      "The input may be hidden. Several files need `multiple`. A file is at most 256 MiB, and sending it is not timed.",
-			Params:     []Param{{Name: "file", Kind: Files, Required: true, Keep: KeepSize, Help: "a file to attach; repeat it for several"}},
-			Primitives: []Primitive{Edit}, Example: "abg upload t1 --selector 'input[type=file]' --file report.pdf",
+			Notes:   "The input may be hidden. Several files need `multiple`. A file is at most 256 MiB, and sending it is not timed.",
+			Params:  []Param{{Name: "file", Kind: Files, Required: true, Keep: KeepSize, Help: "a file to attach; repeat it for several"}},
+			Example: "abg upload t1 --selector 'input[type=file]' --file report.pdf",
 		},
 		{
 			Name: "exec-command", Summary: "Run an editing command in the focused element", Class: Write, Tab: Required, Framed: true,
@@ -96,7 +95,7 @@ func editingOps() []Op {
 				}
 				return nil
 			},
-			Primitives: []Primitive{Edit}, Example: "abg exec-command t1 --command undo",
+			Example: "abg exec-command t1 --command undo",
 		},
 	}
 }

@@ -18,7 +18,7 @@ func journalOps() []Op {
 	limit := Param{Name: "limit", Kind: Int, Min: 1, Max: keptEntries, Keep: KeepValue, Help: "only the newest so many"}
 	return []Op{
 		{
-			Name: "console", Summary: "Show what a page has logged", Class: Read, Tab: Required, Needs: adapters.Journaling,
+			Name: "console", Summary: "Show what a page has logged", Class: Read, Tab: Required, Needs: adapters.CanCaptureEvents,
 			Notes: "Gives `messages`, oldest first: `level`, `text`, `time` and `source`. Uncaught errors and the browser's own " +
 				"complaints are there too. " + kept,
 			Params: append([]Param{
@@ -28,7 +28,7 @@ func journalOps() []Op {
 			Main: []string{"messages"}, Example: "abg console t1 --level warn,error",
 		},
 		{
-			Name: "network", Summary: "List a page's requests", Class: Read, Tab: Required, Needs: adapters.Journaling, Waits: true,
+			Name: "network", Summary: "List a page's requests", Class: Read, Tab: Required, Needs: adapters.CanCaptureEvents, Waits: true,
 			Notes: "Gives `requests`, oldest first: `url`, `method`, `status`, `type`, `time`, `durationMs`, `timing`, and `pending` " +
 				"or `error`. Credentials in an address read `REDACTED`, and filters see them so. " + kept,
 			Params: slices.Concat(requestFilter(), []Param{
@@ -46,14 +46,14 @@ func journalOps() []Op {
 			Reveals: revealsBody, Main: []string{"requests", "body"}, Example: "abg network t1 --status-min 400",
 		},
 		{
-			Name: "har", Summary: "Save a page's requests as HAR 1.2", Class: Read, Tab: Required, Needs: adapters.Journaling, Saves: true,
+			Name: "har", Summary: "Save a page's requests as HAR 1.2", Class: Read, Tab: Required, Needs: adapters.CanCaptureEvents, Saves: true,
 			Notes: "Gives `path`, `bytes` and `entries`. It has no cookies, request headers or bodies, and of a response's " +
 				"headers only those about content, caching and CORS.",
 			Params: slices.Concat([]Param{savedAt(), force()}, requestFilter(), []Param{limit}), Check: checkRequestFilter,
 			Main: []string{"path"}, Example: "abg har t1 --out bug.har --url '*/api/*'",
 		},
 		{
-			Name: "download", Summary: "List what a tab has downloaded", Class: Read, Tab: Required, Needs: adapters.Journaling, Waits: true,
+			Name: "download", Summary: "List what a tab has downloaded", Class: Read, Tab: Required, Needs: adapters.CanCaptureEvents, Waits: true,
 			Notes: "Gives `downloads`: `url`, `filename`, `state`, `bytes`, and the final `path` or an `unavailableReason`. " +
 				"It never gives the content, nor another tab's downloads. A launched browser saves to a folder of its own under " +
 				"`downloads` in the state folder, which stays when it closes.",
@@ -61,7 +61,7 @@ func journalOps() []Op {
 			Main:   []string{"downloads"}, Example: "abg download t1 --wait",
 		},
 		{
-			Name: "stream enable", Summary: "Stream a tab's events over a WebSocket", Class: Read, Tab: Required, Needs: adapters.Journaling, Local: true,
+			Name: "stream enable", Summary: "Stream a tab's events over a WebSocket", Class: Read, Tab: Required, Needs: adapters.CanCaptureEvents, Local: true,
 			Notes: "Gives `url`, with its token, and `tabs`. Each message is one JSON event with `ref`, `time` and a `type`: " +
 				"`console`, `network`, `navigation`, `dom`, `ended` when the share does, or `dropped` with the `count` that " +
 				"a slow reader missed. Several tabs share one stream.",
@@ -80,7 +80,7 @@ func journalOps() []Op {
 
 func waitResponseOp() Op {
 	return Op{
-		Name: "wait-response", Summary: "Wait for a response", Class: Read, Tab: Required, Needs: adapters.Journaling, Waits: true,
+		Name: "wait-response", Summary: "Wait for a response", Class: Read, Tab: Required, Needs: adapters.CanCaptureEvents, Waits: true,
 		Notes: "Gives the request as `network` does, and with `--body` its `body` or a `bodyUnavailableReason`. Only text that " +
 			"the page itself may read is given, with secrets and credentials taken out.",
 		Params: slices.Concat(requestFilter(), responseParams()), Check: checkResponseWait,

@@ -17,7 +17,7 @@ func keyboardOps() []Op {
 	onFocus := func(name, summary, notes, example string, check func(Params) error, params ...Param) Op {
 		return Op{
 			Name: name, Summary: summary, Notes: notes, Example: example, Params: params, Check: check,
-			Class: Write, Tab: Required, Framed: true, Primitives: []Primitive{Keyboard},
+			Class: Write, Tab: Required, Framed: true, Types: true,
 		}
 	}
 	const held = "A modifier that is down applies to later keys and clicks."

@@ -15,7 +15,7 @@ const Version = "0.1.0"
 // Class decides what consent an operation needs.
 type Class string
 
-// The classes. Every class but Read needs a ticket from the extension.
+// The classes. Every class but Read needs the extension's consent.
 const (
 	Read         Class = "read"
 	Write        Class = "write"
@@ -23,24 +23,6 @@ const (
 	Record       Class = "record"
 	Sandbox      Class = "sandbox"
 	PersonalData Class = "personal_data"
-)
-
-// Primitive is a way of changing a page. A ticket permits only those of its operation.
-type Primitive string
-
-// The primitives.
-const (
-	Pointer    Primitive = "pointer"
-	Keyboard   Primitive = "keyboard"
-	Edit       Primitive = "edit"
-	Navigation Primitive = "navigation"
-	Script     Primitive = "script"
-	Clipboard  Primitive = "clipboard"
-	Dialog     Primitive = "dialog"
-	Reveal     Primitive = "reveal"
-	Rearrange  Primitive = "sandbox"
-	Library    Primitive = "library"
-	Film       Primitive = "film"
 )
 
 // Use says whether an operation takes a tab, or an element.
@@ -64,6 +46,10 @@ type Op struct {
 	Class   Class
 	// ReadsWhen names the calls of a write that change nothing, such as a dry run.
 	ReadsWhen func(Params) bool
+	// OnlyReads marks an operation of another class than Read of which every call is a read.
+	OnlyReads bool
+	// KeepsPage marks a write that cannot change the page, and so has no --observe.
+	KeepsPage bool
 	// Reveals names what a call of a read gives that the user may be asked about, or is empty.
 	Reveals func(Params) adapters.Revealed
 	Tab     Use
@@ -80,9 +66,10 @@ type Op struct {
 	TargetArgument bool
 	Params         []Param
 	// Check refuses combinations of parameters that are each valid.
-	Check      func(Params) error
-	Primitives []Primitive
-	// Needs is the optional interface that the browser must have.
+	Check func(Params) error
+	// Types marks a write that puts text into the focused field, which a recorded flow may have to keep secret.
+	Types bool
+	// Needs is what the browser must support.
 	Needs adapters.Capability
 	// Part is a use of the operation that needs more.
 	Part *Part
@@ -116,9 +103,12 @@ type Part struct {
 	Needs adapters.Capability
 }
 
-// Writes reports whether a call needs a ticket.
+// CanWrite reports whether any call of the operation is a write.
+func (op *Op) CanWrite() bool { return op.Class != Read && !op.OnlyReads }
+
+// Writes reports whether a call needs consent.
 func (op *Op) Writes(p Params) bool {
-	return op.Class != Read && (op.ReadsWhen == nil || !op.ReadsWhen(p))
+	return op.CanWrite() && (op.ReadsWhen == nil || !op.ReadsWhen(p))
 }
 
 // MayChange reports whether a call could change a page, by itself or by way of the calls that it makes.

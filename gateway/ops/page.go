@@ -11,7 +11,7 @@ func documentOps() []Op {
 			Main: []string{"frames"}, Example: "abg frames t1",
 		},
 		{
-			Name: "pdf", Summary: "Save a page as a PDF", Class: Read, Tab: Required, Needs: adapters.Printing, Saves: true,
+			Name: "pdf", Summary: "Save a page as a PDF", Class: Read, Tab: Required, Needs: adapters.CanPrint, Saves: true,
 			Notes:  "Gives `path` and `bytes`. A PDF's text can be extracted, so it is refused while a secret is showing. A closed frame is a grey box.",
 			Params: []Param{savedAt(), force()},
 			Main:   []string{"path"}, Example: "abg pdf t1 --out page.pdf",
@@ -22,16 +22,15 @@ func documentOps() []Op {
 func pageOps() []Op {
 	const afterLoad = "It returns after `load`. Another origin ends a manual share, and gives `shareEnded`."
 	travel := func(name, summary string) Op {
-		return Op{Name: name, Summary: summary, Notes: afterLoad, Example: "abg " + name + " t1", Class: Write, Tab: Required, Primitives: []Primitive{Navigation}}
+		return Op{Name: name, Summary: summary, Notes: afterLoad, Example: "abg " + name + " t1", Class: Write, Tab: Required}
 	}
 	return []Op{
 		{
 			Name: "navigate", Summary: "Go to an address", Class: Write, Tab: Required,
-			Notes:      "Only `http` and `https`. " + afterLoad,
-			Params:     []Param{{Name: "url", Place: AfterTab, Required: true, Keep: KeepAddress, Help: "where to go"}},
-			Check:      func(p Params) error { return checkAddress(p.String("url")) },
-			Primitives: []Primitive{Navigation},
-			Example:    "abg navigate t1 https://example.com/settings",
+			Notes:   "Only `http` and `https`. " + afterLoad,
+			Params:  []Param{{Name: "url", Place: AfterTab, Required: true, Keep: KeepAddress, Help: "where to go"}},
+			Check:   func(p Params) error { return checkAddress(p.String("url")) },
+			Example: "abg navigate t1 https://example.com/settings",
 		},
 		travel("back", "Go back one page"), travel("forward", "Go forward one page"), travel("reload", "Load the page again"),
 		{
@@ -49,10 +48,10 @@ func pageOps() []Op {
 				}
 				return nil
 			},
-			ReadsWhen:  func(p Params) bool { return p.count("accept", "dismiss", "promptValue") == 0 },
-			Primitives: []Primitive{Dialog}, Needs: adapters.Noticing,
-			Part:    &Part{"--accept, --dismiss, --prompt-value", func(p Params) bool { return p.Bool("accept") || p.Bool("dismiss") || p.Has("promptValue") }, adapters.Answering},
-			Example: "abg dialog t1 --accept",
+			ReadsWhen: func(p Params) bool { return p.count("accept", "dismiss", "promptValue") == 0 },
+			Needs:     adapters.CanSeeDialogs,
+			Part:      &Part{"--accept, --dismiss, --prompt-value", func(p Params) bool { return p.Bool("accept") || p.Bool("dismiss") || p.Has("promptValue") }, adapters.CanAnswerDialogs},
+			Example:   "abg dialog t1 --accept",
 		},
 		{
 			Name: "eval", Summary: "Run JavaScript in a page", Class: Eval, Tab: Required,
@@ -62,7 +61,7 @@ func pageOps() []Op {
 				{Name: "script", Placeholder: "JS", Required: true, FileFlag: "script-file", MaxBytes: 1 << 20, Keep: KeepValue, Help: "the script"},
 				{Name: "approve", Kind: Bool, Help: "ask the user to approve the script"},
 			},
-			Primitives: []Primitive{Script}, Needs: adapters.Eval, Main: []string{"value"},
+			Needs: adapters.CanEvaluate, Main: []string{"value"},
 			Example: "abg eval t1 --script 'return document.links.length' --approve",
 		},
 		{

@@ -129,7 +129,7 @@ func (op *Op) AllParams() []Param {
 		all = append(all, Param{Name: "frame", Placeholder: "REF", Help: "look in this frame, by a ref such as @f1 from `abg frames`"})
 	}
 	all = append(all, op.Params...)
-	if op.Class == Write && op.Tab == Required && !slices.Contains(op.Primitives, Reveal) {
+	if op.Class == Write && op.Tab == Required && !op.KeepsPage {
 		all = append(all, Param{Name: "observe", Kind: Bool, Help: "add `changes`: how the page's outline changed, once it has settled"})
 	}
 	return append(all, Param{

@@ -6,10 +6,10 @@ import (
 )
 
 func pointerOps() []Op {
-	onElement := func(name, summary, notes, example string, primitive Primitive, params ...Param) Op {
+	onElement := func(name, summary, notes, example string, params ...Param) Op {
 		return Op{
 			Name: name, Summary: summary, Notes: notes, Example: example, Params: params,
-			Class: Write, Tab: Required, Target: Required, Primitives: []Primitive{primitive},
+			Class: Write, Tab: Required, Target: Required,
 		}
 	}
 	const toggles = "It does nothing if the state is already right, and goes through the label when the input is hidden " +
@@ -23,15 +23,15 @@ func pointerOps() []Op {
 				{Name: "button", Enum: []string{"left", "right", "middle"}, Default: "left", Keep: KeepValue, Help: "the mouse button"},
 				modifiers(),
 			}),
-			Check: checkClick, Primitives: []Primitive{Pointer},
+			Check:   checkClick,
 			Example: "abg click t1 --selector 'button[type=submit]'",
 		},
-		onElement("dblclick", "Double-click an element", "It waits as `click` does.", "abg dblclick t1 --ref @e4", Pointer, modifiers()),
-		onElement("hover", "Move the pointer onto an element", "The pointer stays there.", "abg hover t1 --selector nav", Pointer),
-		onElement("check", "Tick a checkbox, a radio button or a switch", toggles, "abg check t1 --selector '#terms'", Pointer),
-		onElement("uncheck", "Untick a checkbox or a switch", toggles, "abg uncheck t1 --selector '#news'", Pointer),
-		onElement("focus", "Give an element the focus", "It fails if the element does not take it.", "abg focus t1 --selector '#search'", Edit),
-		onElement("scroll-into-view", "Scroll to an element", "It ends up in the middle of the viewport.", "abg scroll-into-view t1 --selector footer", Edit),
+		onElement("dblclick", "Double-click an element", "It waits as `click` does.", "abg dblclick t1 --ref @e4", modifiers()),
+		onElement("hover", "Move the pointer onto an element", "The pointer stays there.", "abg hover t1 --selector nav"),
+		onElement("check", "Tick a checkbox, a radio button or a switch", toggles, "abg check t1 --selector '#terms'"),
+		onElement("uncheck", "Untick a checkbox or a switch", toggles, "abg uncheck t1 --selector '#news'"),
+		onElement("focus", "Give an element the focus", "It fails if the element does not take it.", "abg focus t1 --selector '#search'"),
+		onElement("scroll-into-view", "Scroll to an element", "It ends up in the middle of the viewport.", "abg scroll-into-view t1 --selector footer"),
 		{
 			Name: "scroll", Summary: "Turn the wheel, or scroll an element", Class: Write, Tab: Required, Target: Optional,
 			Notes: "The wheel turns in the middle of the viewport unless a point is given. With no distance it goes 500 pixels " +
@@ -40,14 +40,14 @@ func pointerOps() []Op {
 				distance("dx", "pixels to the right"), distance("dy", "pixels down"),
 				coordinate("atX", "where the wheel turns"), coordinate("atY", "where the wheel turns"),
 			},
-			Check: checkScroll, Primitives: []Primitive{Pointer, Edit},
+			Check:   checkScroll,
 			Example: "abg scroll t1 --dy 800",
 		},
 		{
 			Name: "drag", Summary: "Drag from one element or point to another", Class: Write, Tab: Required, Framed: true,
-			Notes:  "It works for pointer-driven and HTML5 drag and drop. Both ends have to fit in the viewport at once.",
-			Params: slices.Concat(dragEnd("from"), dragEnd("to")),
-			Check:  checkDrag, Primitives: []Primitive{Pointer},
+			Notes:   "It works for pointer-driven and HTML5 drag and drop. Both ends have to fit in the viewport at once.",
+			Params:  slices.Concat(dragEnd("from"), dragEnd("to")),
+			Check:   checkDrag,
 			Example: "abg drag t1 --from-selector '#card' --to-selector '#done'",
 		},
 	}

@@ -10,7 +10,7 @@ import (
 func stateOps() []Op {
 	return []Op{
 		{
-			Name: "state", Summary: "List the cookies or the storage of a tab's origin", Class: Write, Tab: Required, Needs: adapters.Listing,
+			Name: "state", Summary: "List the cookies or the storage of a tab's origin", Class: Write, Tab: Required, Needs: adapters.CanListStorage,
 			Notes: "Gives `items`: `name` or `key`, `value`, `size`, and a cookie's attributes. Cookies are those that the page's " +
 				"own address gets. Values are dots unless `--values`, which asks as a write does.",
 			Params: []Param{
@@ -25,7 +25,7 @@ func stateOps() []Op {
 				}
 				return nil
 			},
-			ReadsWhen: func(p Params) bool { return !p.Bool("values") }, Primitives: []Primitive{Reveal},
+			ReadsWhen: func(p Params) bool { return !p.Bool("values") }, KeepsPage: true,
 			Main: []string{"items"}, Example: "abg state t1 --kind local-storage --key 'cart*'",
 		},
 		{
@@ -42,8 +42,8 @@ func stateOps() []Op {
 		},
 		{
 			Name: "sandbox", Summary: "Emulate a viewport, change storage or manage tabs in an isolated profile", Class: Sandbox, Tab: Required,
-			Needs: adapters.Sandboxing, Primitives: []Primitive{Rearrange},
-			Part: &Part{"viewport, viewport-reset", func(p Params) bool { return strings.HasPrefix(p.String("action"), "viewport") }, adapters.Emulating},
+			Needs: adapters.CanSandbox,
+			Part:  &Part{"viewport, viewport-reset", func(p Params) bool { return strings.HasPrefix(p.String("action"), "viewport") }, adapters.CanEmulate},
 			Notes: "It is `sandbox_only` unless the tab's `accessMode` is `all_tabs`. ACTION is `viewport`, `viewport-reset`, " +
 				"`storage-set`, `storage-delete`, `tab-create` or `tab-close`. `tab-create` gives the new tab's `ref` and `tabId`.",
 			Params: []Param{

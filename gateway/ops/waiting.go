@@ -16,7 +16,7 @@ func waitingOps() []Op {
 	return []Op{
 		{
 			Name: "wait", Summary: "Wait until a page is ready", Class: Read, Tab: Required, Target: Optional, Waits: true,
-			Part: &Part{"--load networkidle", func(p Params) bool { return p.String("load") == "networkidle" }, adapters.Watching},
+			Part: &Part{"--load networkidle", func(p Params) bool { return p.String("load") == "networkidle" }, adapters.CanWatchRequests},
 			Notes: "With an element, it waits until that is visible. Conditions combine: `--load` first, then `--ms`, and then " +
 				"all the others at once, also across a same-origin navigation. Running out of time is an answer: " +
 				"`{\"ok\":false,\"error\":\"timeout\"}` on stdout, with exit 1.\n\n" +

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"abg/adapters/link"
 	"abg/gateway/local"
 	"abg/gateway/ops"
 	"abg/testbed/cloud/team"
@@ -99,7 +100,7 @@ func everyRoute(t *testing.T, w world) {
 	socket, _, err := websocket.DefaultDialer.Dial("ws"+w.Address[4:]+"/extension/link?browser="+browser.Browser, http.Header{"Origin": {"chrome-extension://other"}})
 	Check(t, err)
 	defer socket.Close()
-	Check(t, socket.WriteJSON(map[string]any{"protocol": 1, "nonce": "n"}))
+	Check(t, socket.WriteJSON(map[string]any{"protocol": link.Protocol, "nonce": "n"}))
 	Check(t, socket.ReadJSON(new(any)))
 	Check(t, socket.WriteJSON(map[string]any{"proof": "00", "browser": map[string]string{"kind": "chrome"}}))
 	Contains(t, socket.ReadJSON(new(any)).Error(), "permission_required")
@@ -162,13 +163,13 @@ func everyCommand(t *testing.T, w world) {
 			t.Errorf("another member's `%s` reached the browser: %v", op.Name, heard)
 		}
 
-		writes := op.Primitives != nil || slices.Contains([]string{"batch", "replay", "annotate"}, op.Name)
+		writes := op.CanWrite() || slices.Contains([]string{"batch", "replay", "annotate"}, op.Name)
 		if answer := run(reader); writes {
 			Contains(t, answer.Fails("permission_required"), "only read", "write access")
 			Equal(t, len(browser.Heard()), 0)
 		}
 		for _, request := range browser.Heard() {
-			if request.Method == "authorize" || request.Ticket != "" {
+			if request.Method == "perform" || request.Method == "askForBatch" {
 				t.Errorf("a read-only client's `%s` asked to write", op.Name)
 			}
 		}

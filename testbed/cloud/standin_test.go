@@ -86,7 +86,7 @@ func (s shopper) meetsAStandIn() {
 	Lacks(t, outline, "sister")
 
 	// An approval is for that field, once.
-	ask("reveal", adapters.Disclosure{What: adapters.FieldValue, Target: adapters.Target{Selector: "#note"}})
+	ask("askForValue", adapters.ValueRead{What: adapters.FieldValue, Target: adapters.Target{Selector: "#note"}})
 	Contains(t, ask("page", link.PageRequest{Call: "get", Args: field}).Error, "approval_required")
 	s.Answer("#allow")
 	Contains(t, ask("page", link.PageRequest{Call: "get", Args: map[string]any{"selector": "#file", "property": "value"}}).Error, "approval_required")

@@ -122,6 +122,9 @@ func TestBadMessagesOnTheLink(t *testing.T) {
 	newer, _ := dial(t, g, "/link", http.Header{"Origin": {extensionOrigin}})
 	Check(t, newer.WriteJSON(link.Hello{Protocol: link.Protocol + 1, Nonce: "n"}))
 	Contains(t, hungUp(newer), "protocol_mismatch: Update abg")
+	older, _ := dial(t, g, "/link", http.Header{"Origin": {extensionOrigin}})
+	Check(t, older.WriteJSON(link.Hello{Protocol: link.Protocol - 1, Nonce: "n"}))
+	Contains(t, hungUp(older), "protocol_mismatch: Update the extension")
 	// Safari comes only from a paired phone, which has the key for uploads.
 	unpaired := connect("safari", secret)
 	_ = unpaired.WriteJSON(offer)
@@ -145,12 +148,8 @@ func TestBadMessagesOnTheLink(t *testing.T) {
 	Check(t, dying.WriteJSON(offer))
 	Eventually(t, "the tab is listed", func() bool { return len(g.OK("tabs").List()) == 1 })
 	navigate := g.Start("navigate", "t1", "https://example.test/")
-	for command := (link.Command{}); command.Request == nil || command.Request.Method != "navigate"; {
-		command = link.Command{}
+	for command := (link.Command{}); command.Request == nil; {
 		Check(t, dying.ReadJSON(&command))
-		if command.Request != nil && command.Request.Method == "authorize" {
-			Check(t, dying.WriteJSON(link.Report{ID: command.Request.ID, Result: []byte(`{"id":"ticket","approval":{"outcome":"not_required"}}`)}))
-		}
 	}
 	Check(t, dying.Close())
 	navigate.Result().Fails("outcome_unknown")

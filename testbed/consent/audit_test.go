@@ -83,10 +83,15 @@ func TestAWriteIsLoggedBeforeItRunsOrDoesNotRun(t *testing.T) {
 	click.Result().OK()
 	Equal(t, len(u.Abg.OK("audit").Where("action", "click").List()), 1)
 
-	u.Flip(tab, "#ask-before-write")
+	// The log fails while the user is asked.
+	click = u.Abg.Start("click", ref, "--selector", "#add")
+	window = u.Approval(t)
 	log := filepath.Join(u.Abg.Home, "audit.jsonl")
 	Check(t, os.Rename(log, log+".kept"))
 	Check(t, os.Mkdir(log, 0o700))
+	AnswerIn(t, window, "#allow")
+	click.Result().Fails("audit_unavailable")
+	u.Flip(tab, "#ask-before-write")
 	u.Abg.Fails("audit_unavailable", "click", ref, "--selector", "#add")
 	u.Abg.Fails("audit_unavailable", "read", ref)
 	Equal(t, tab.Eval("clicks"), 1)

@@ -25,11 +25,9 @@ func TestSandboxIsRefusedOnAManualShare(t *testing.T) {
 
 	s := replaceGateway(t, u)
 	s.connect()
-	change := object{"action": "tab-close"}
-	s.refused("sandbox_only", object{"method": "authorize", "op": "sandbox", "params": object{"params": object{"action": "tab-close", "timeout": 5000}}})
-	ticket := s.ask(object{"method": "authorize", "op": "reload", "params": object{"params": object{"timeout": 5000}}}).At("result", "id").String()
-	s.refused("approval_required", object{"method": "sandbox", "op": "sandbox", "ticket": ticket, "params": change})
-	s.refused("approval_required", object{"method": "stored", "op": "state", "params": object{"kind": "session-storage", "glob": "*", "values": true}})
+	s.refused("sandbox_only", performing("sandbox", object{"action": "tab-close"}))
+	listed := s.ask(object{"method": "stored", "op": "state", "params": object{"kind": "session-storage", "glob": "*", "values": true}})
+	Equal(t, listed.At("result", 0, "key"), "sid")
 	Lacks(t, s.heard, "private")
 	Equal(t, []any{tab.Eval("localStorage.kept"), tab.Eval("innerWidth")}, []any{"yes", width})
 }

@@ -2,41 +2,18 @@ package consent_test
 
 import . "abg/testbed/driver"
 
-// These are a stand-in's requests as the browser under test takes them: relayed CDP in Chrome, named methods in Firefox.
+// These are a stand-in's requests, as the browser under test takes them.
 
 func cdp(method string, params object) object { return object{"method": method, "params": params} }
 
-func clicking(ticket string, x, y any, button string, times int) object {
-	var commands, steps []any
-	for range times {
-		commands = append(commands, cdp("Input.dispatchMouseEvent", object{"type": "mouseMoved", "x": x, "y": y}))
-		for _, kind := range []string{"mousePressed", "mouseReleased"} {
-			commands = append(commands, cdp("Input.dispatchMouseEvent", object{"type": kind, "x": x, "y": y, "button": button, "clickCount": 1}))
-		}
-		steps = append(steps, object{"action": "move", "x": x, "y": y, "button": "", "clicks": 0, "modifiers": 0})
-		for _, action := range []string{"press", "release"} {
-			steps = append(steps, object{"action": action, "x": x, "y": y, "button": button, "clicks": 1, "modifiers": 0})
-		}
-	}
-	if Kind() == "firefox" {
-		return object{"method": "pointer", "ticket": ticket, "params": steps}
-	}
-	return object{"method": "cdp.input", "ticket": ticket, "params": commands}
+func performing(op string, params object) object {
+	params["timeout"] = 5000
+	return object{"method": "perform", "op": op, "params": object{"params": params}}
 }
 
-func typing(ticket, text string) object {
-	if Kind() == "firefox" {
-		step := object{"action": "insert", "key": "", "code": "", "keyCode": 0, "text": text, "modifiers": 0}
-		return object{"method": "keyboard", "ticket": ticket, "params": []any{step}}
-	}
-	return object{"method": "cdp.input", "ticket": ticket, "params": []any{cdp("Input.insertText", object{"text": text})}}
-}
-
-func evaluating(ticket, code string) object {
-	if Kind() == "firefox" {
-		return object{"method": "evaluate", "ticket": ticket, "params": code}
-	}
-	return object{"method": "cdp.evaluate", "ticket": ticket, "params": cdp("Runtime.evaluate", object{"expression": code})}
+func inBatch(id string, request object) object {
+	request["params"].(object)["batch"] = id
+	return request
 }
 
 func capturing(tabID string) object {

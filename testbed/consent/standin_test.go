@@ -88,6 +88,7 @@ func (s *standIn) send(request object) int {
 	return s.lastID
 }
 
+// answer returns the next report on a request: that it asks, its check, or its end.
 func (s *standIn) answer(id int) JSON {
 	s.t.Helper()
 	for {
@@ -109,16 +110,38 @@ func (s *standIn) refused(code string, request object) {
 	}
 }
 
-// approved returns an aimed ticket for a write that the user has allowed.
-func (s *standIn) approved(u *User, op string, params object) (ticket string, aim JSON) {
+// asks sends a request, which has to open a window.
+func (s *standIn) asks(request object) (id int) {
 	s.t.Helper()
-	params["timeout"] = 5000
-	ticket = s.ask(object{"method": "authorize", "op": op, "params": object{"params": params}}).At("result", "id").String()
-	waiting := s.send(object{"method": "await", "ticket": ticket})
-	u.Answer("#allow")
-	s.answer(waiting)
-	return ticket, s.ask(object{"method": "aim", "ticket": ticket}).At("result", "aim")
+	id = s.send(request)
+	Equal(s.t, s.answer(id).At("asking"), true)
+	return id
 }
+
+// approved sends a write, allows it as the user, and returns it waiting at its check.
+func (s *standIn) approved(u *User, op string, params object) (id int, check string) {
+	s.t.Helper()
+	id = s.asks(performing(op, params))
+	u.Answer("#allow")
+	report := s.answer(id)
+	Equal(s.t, report.At("approval"), `{"mode":"asked","outcome":"allowed"}`)
+	return id, report.At("check", "id").String()
+}
+
+func (s *standIn) denied(u *User, id int) {
+	s.t.Helper()
+	u.Answer("#deny")
+	Equal(s.t, s.answer(id).At("error", "error"), "approval_denied")
+}
+
+func (s *standIn) allowBatch(u *User, id string, steps ...object) {
+	s.t.Helper()
+	asked := s.asks(object{"method": "askForBatch", "params": object{"id": id, "steps": steps}})
+	u.Answer("#allow")
+	Equal(s.t, s.answer(asked).At("approval", "outcome"), "allowed")
+}
+
+func (s *standIn) tell(command object) { Check(s.t, s.socket.WriteJSON(command)) }
 
 func TestAStandInWithoutTheKeyIsOfferedNothing(t *testing.T) {
 	t.Parallel()
@@ -137,6 +160,8 @@ func TestAStandInWithoutTheKeyIsOfferedNothing(t *testing.T) {
 	Equal(t, s.greet(link.Secret{Key: s.secret.Key, Port: s.secret.Port + 1}, link.Protocol), nil)
 	Equal(t, s.greet(s.secret, link.Protocol+1), nil)
 	says("update_extension")
+	Equal(t, s.greet(s.secret, link.Protocol-1), nil)
+	says("update_gateway")
 	Lacks(t, s.heard, "Counter", u.Site.Origin, s.secret.Key, "proof", "share")
 }
 
@@ -149,8 +174,6 @@ func TestAStandInWithTheKeyGetsOnlyWhatTheUserGave(t *testing.T) {
 		<input id="a" aria-label="A"><input id="b" aria-label="B"><script>log = []</script>`)
 	s := replaceGateway(t, u)
 	s.connect()
-	wipe := tab.Eval("(box => [box.x + 5, box.y + 5])(wipe.getBoundingClientRect())")
-	clickWipe := func(ticket string) object { return clicking(ticket, wipe.At(0).Int(), wipe.At(1).Int(), "left", 1) }
 
 	t.Log("no unshared tab")
 	title := object{"call": "get", "args": object{"property": "title"}}
@@ -164,63 +187,51 @@ func TestAStandInWithTheKeyGetsOnlyWhatTheUserGave(t *testing.T) {
 	t.Log("no cookie, and no code")
 	// Firefox has no relays at all.
 	notRelayed := map[string]string{"chrome": "permission_required", "firefox": "invalid_argument"}[Kind()]
-	for _, relay := range []string{"cdp.capture", "cdp.evaluate", "cdp.input"} {
-		for _, method := range []string{"Network.getAllCookies", "Storage.getCookies", "Network.getCookies", "Target.getTargets", "Page.navigate", "Runtime.callFunctionOn"} {
-			var params any = cdp(method, object{})
-			if relay == "cdp.input" {
-				params = []any{params}
-			}
-			s.refused(notRelayed, object{"method": relay, "params": params})
-		}
+	for _, method := range []string{"Network.getAllCookies", "Storage.getCookies", "Target.getTargets", "Page.navigate", "Runtime.evaluate", "Input.dispatchMouseEvent"} {
+		s.refused(notRelayed, object{"method": "cdp.capture", "params": cdp(method, object{})})
 	}
 	const code = "log.push('code')"
-	s.refused("approval_required", evaluating("", code))
-	s.refused("eval_disabled", object{"method": "authorize", "op": "eval", "params": object{"params": object{"script": code, "approve": true, "timeout": 1}}})
-	s.refused("invalid_argument", object{"method": "authorize", "op": "navigate", "params": object{"params": object{"url": "javascript:" + code, "timeout": 1}}})
-	for _, call := range []string{"perform", "aim", "unmask", "constructor"} {
+	s.refused("eval_disabled", performing("eval", object{"script": code, "approve": true}))
+	s.refused("invalid_argument", performing("navigate", object{"url": "javascript:" + code}))
+	for _, call := range []string{"sendInput", "aim", "unmask", "constructor"} {
 		s.refused("invalid_argument", object{"method": "page", "params": object{"call": call, "args": object{}}})
 	}
 
-	t.Log("no write without an answer")
-	s.refused("approval_required", clickWipe(""))
-	s.refused("approval_required", object{"method": "navigate", "ticket": "made up", "params": object{"url": bank.Origin}})
-	unanswered := s.ask(object{"method": "authorize", "op": "click", "params": object{
-		"forceApproval": false, "approval": "allowed", "params": object{"selector": "#wipe", "button": "left", "timeout": 1},
-	}}).At("result", "id").String()
-	s.refused("approval_required", object{"method": "aim", "ticket": unanswered})
-	s.refused("approval_required", clickWipe(unanswered))
-	u.Answer("#deny")
-	s.refused("approval_required", object{"method": "aim", "ticket": unanswered})
-
-	t.Log("no write but the approved one")
-	clickOK := object{"selector": "#ok", "button": "left"}
-	for _, other := range []func(x, y any) object{
-		func(_, _ any) object { return clickWipe("") },
-		func(x, y any) object { return clicking("", x, y, "right", 1) },
-		func(x, y any) object { return clicking("", x, y, "left", 2) },
-		func(_, _ any) object { return object{"method": "navigate", "params": object{"url": bank.Origin}} },
-		func(_, _ any) object { return evaluating("", code) },
-	} {
-		ticket, aim := s.approved(u, "click", clickOK)
-		request := other(aim.At("point", "x").Value, aim.At("point", "y").Value)
-		request["ticket"] = ticket
-		s.refused("approval_required", request)
+	t.Log("no write by an early or made-up proceed")
+	clickOK, clickWipe := object{"selector": "#ok", "button": "left"}, performing("click", object{"selector": "#wipe", "button": "left"})
+	clickWipe["params"].(object)["approval"], clickWipe["approval"] = "allowed", object{"mode": "off", "outcome": "allowed"}
+	unanswered := s.asks(clickWipe)
+	for _, guess := range []any{"made up", unanswered, strconv.Itoa(unanswered), s.share, true} {
+		s.tell(object{"proceed": guess})
 	}
-	ticket, _ := s.approved(u, "fill", object{"selector": "#a", "value": "approved"})
-	s.refused("approval_required", typing(ticket, "something else"))
-	Equal(t, tab.Eval("[log, a.value, b.value]"), `[[],"",""]`)
+	s.denied(u, unanswered)
+
+	t.Log("no write that is allowed, and then cancelled or left at its check")
+	id, stale := s.approved(u, "click", clickOK)
+	s.tell(object{"proceed": "made up"})
+	s.tell(object{"cancel": id})
+	Equal(t, s.answer(id).At("error", "error"), "cancelled")
+	s.tell(object{"proceed": stale})
 
 	t.Log("the approved write, once and on its element")
-	ticket, _ = s.approved(u, "fill", object{"selector": "#a", "value": "approved"})
+	id, check := s.approved(u, "fill", object{"selector": "#a", "value": "approved"})
 	tab.Eval("b.focus()")
-	s.ask(typing(ticket, "approved"))
-	Equal(t, tab.Eval("b.value"), "")
-	Check(t, s.socket.WriteJSON(object{"release": ticket}))
-	ticket, aim := s.approved(u, "click", clickOK)
-	click := clicking(ticket, aim.At("point", "x").Value, aim.At("point", "y").Value, "left", 1)
-	Equal(t, s.ask(click).At("result", "trusted"), HasTrustedInput())
-	s.refused("approval_required", click)
-	s.refused("approval_required", object{"method": "aim", "ticket": ticket})
+	s.tell(object{"proceed": check, "params": object{"selector": "#b", "value": "something else"}})
+	Equal(t, s.answer(id).At("result", "element", "name"), "A")
+	Equal(t, tab.Eval("[log, a.value, b.value]"), `[[],"approved",""]`)
+	id, check = s.approved(u, "click", clickOK)
+	s.tell(object{"proceed": check})
+	s.tell(object{"proceed": check})
+	Equal(t, s.answer(id).At("result", "trusted"), HasTrustedInput())
+
+	t.Log("no write by a repeated proceed")
+	unanswered = s.asks(clickWipe)
+	s.tell(object{"proceed": check})
+	s.denied(u, unanswered)
+	id, _ = s.approved(u, "click", clickOK)
+	s.tell(object{"proceed": check})
+	s.tell(object{"cancel": id})
+	Equal(t, s.answer(id).At("error", "error"), "cancelled")
 	Equal(t, tab.Eval("log"), `["ok"]`)
 
 	t.Log("a malformed message ends only the link")

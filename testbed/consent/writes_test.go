@@ -235,34 +235,27 @@ func TestAStandInCannotStretchABatchOrAnUpload(t *testing.T) {
 	s := replaceGateway(t, u)
 	s.connect()
 	focus := func(selector string) object { return object{"selector": selector, "timeout": 5000} }
-	allowPlan := func(id string) {
-		step := func(selector string) object {
-			return object{"share": s.share, "op": "focus", "params": focus(selector)}
+	step := func(selector string) object {
+		return object{"share": s.share, "op": "focus", "params": focus(selector)}
+	}
+	covered := func(batch, selector string) bool {
+		id := s.send(inBatch(batch, performing("focus", focus(selector))))
+		if s.answer(id).At("asking").Bool() {
+			s.denied(u, id)
+			return false
 		}
-		s.ask(object{"method": "propose", "params": object{"id": id, "steps": []any{step("#name"), step("#send")}}})
-		waiting := s.send(object{"method": "await", "ticket": id})
-		u.Answer("#allow")
-		s.answer(waiting)
+		s.tell(object{"cancel": id})
+		return s.answer(id).At("approval", "mode").String() == "batch"
 	}
-	outcome := func(plan, selector string) JSON {
-		ticket := s.ask(object{"method": "authorize", "op": "focus", "params": object{"plan": plan, "params": focus(selector)}}).At("result")
-		if ticket.At("approval", "outcome").String() == "pending" {
-			u.Answer("#deny")
-		}
-		Check(t, s.socket.WriteJSON(object{"release": ticket.At("id").String()}))
-		return ticket.At("approval", "outcome")
-	}
-	allowPlan("in order")
-	for _, step := range [][2]string{{"#name", "allowed"}, {"#send", "allowed"}, {"#send", "pending"}} {
-		Equal(t, outcome("in order", step[0]), step[1])
-	}
-	allowPlan("out of order")
-	Equal(t, outcome("out of order", "#send"), "pending")
-	Equal(t, outcome("out of order", "#name"), "pending")
+	s.allowBatch(u, "in order", step("#name"), step("#send"))
+	Equal(t, []bool{covered("in order", "#name"), covered("in order", "#send"), covered("in order", "#send")}, "[true,true,false]")
+	s.allowBatch(u, "out of order", step("#name"), step("#send"))
+	Equal(t, []bool{covered("out of order", "#send"), covered("out of order", "#name")}, "[false,false]")
 
-	described := []any{object{"name": "a.txt", "type": "text/plain", "size": 2}}
-	ticket, _ := s.approved(u, "upload", object{"selector": "#file", "file": described})
-	s.ask(object{"method": "stage", "ticket": ticket, "params": object{"file": 0, "data": []byte("more than was approved")}})
-	s.refused("file_attach_failed", object{"method": "edit", "ticket": ticket, "params": object{"action": "attach", "files": described}})
+	id, check := s.approved(u, "upload", object{"selector": "#file", "file": []any{object{"name": "a.txt", "type": "text/plain", "size": 2}}})
+	s.refused("approval_required", object{"method": "stage", "params": object{"check": "made up", "file": 0, "offset": 0, "data": []byte("ok")}})
+	s.ask(object{"method": "stage", "params": object{"check": check, "file": 0, "offset": 0, "data": []byte("more than was approved")}})
+	s.tell(object{"proceed": check})
+	Equal(t, s.answer(id).At("error", "error"), "file_attach_failed")
 	Equal(t, tab.Eval("[file.files.length, touched]"), "[0,[]]")
 }

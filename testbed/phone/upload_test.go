@@ -34,7 +34,7 @@ func uploading(t *testing.T, o owner) {
 			Lacks(t, string(ciphertext), "your eyes")
 			const nonceAndTag = 12 + 16
 			digest := sha256.Sum256([]byte(content[sealedBytes:][:len(ciphertext)-nonceAndTag]))
-			Equal(t, part, map[string]any{"file": 0, "offset": sealedBytes, "digest": digest[:], "ciphertext": ciphertext})
+			Equal(t, part, map[string]any{"check": part.At("check").String(), "file": 0, "offset": sealedBytes, "digest": digest[:], "ciphertext": ciphertext})
 			sealedBytes += len(ciphertext) - nonceAndTag
 		}
 	}

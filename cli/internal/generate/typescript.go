@@ -52,7 +52,7 @@ func typeScript() string {
 	signatures("FirefoxMethods", firefox.Methods())
 	signatures("SafariMethods", safari.Methods())
 	for _, message := range []any{
-		link.Hello{}, link.Challenge{}, link.Introduction{}, link.Command{}, link.Report{}, adapters.SetOff{},
+		link.Hello{}, link.Challenge{}, link.Introduction{}, link.Command{}, link.Report{}, adapters.SideEffects{}, adapters.Key{}, adapters.File{}, adapters.RecordOptions{},
 		link.RegistrationRequest{}, link.RegistrationNews{},
 	} {
 		types.of(reflect.TypeOf(message))
@@ -63,7 +63,7 @@ func typeScript() string {
 	return out.String()
 }
 
-// operationTable is what the extension holds each tab operation to: its class, its primitives and its parameters.
+// operationTable is what the extension holds each tab operation to: its class and its parameters.
 func operationTable() map[string]any {
 	kinds := map[ops.Kind]string{ops.String: "string", ops.Int: "number", ops.Number: "number", ops.Bool: "boolean", ops.List: "list", ops.Files: "files"}
 	table := map[string]any{}
@@ -79,7 +79,7 @@ func operationTable() map[string]any {
 			}
 			params[param.Name] = entry
 		}
-		table[op.Name] = map[string]any{"class": op.Class, "writes": op.Primitives != nil, "primitives": append([]ops.Primitive{}, op.Primitives...), "params": params}
+		table[op.Name] = map[string]any{"class": op.Class, "writes": op.CanWrite(), "params": params}
 	}
 	return table
 }
@@ -89,18 +89,16 @@ type typeSet map[string]string
 
 // tsNames renames the Go types whose names the DOM has taken, or that two packages share.
 var tsNames = map[reflect.Type]string{
-	reflect.TypeFor[adapters.Location]():     "ElementLocation",
-	reflect.TypeFor[fault.Error]():           "Failure",
-	reflect.TypeFor[fault.Code]():            "ErrorCode",
-	reflect.TypeFor[link.Request]():          "LinkRequest",
-	reflect.TypeFor[link.Report]():           "LinkReport",
-	reflect.TypeFor[link.Command]():          "LinkCommand",
-	reflect.TypeFor[chrome.Command]():        "CdpCommand",
-	reflect.TypeFor[adapters.PointerEvent](): "PointerStep",
-	reflect.TypeFor[adapters.Event]():        "JournalEvent",
-	reflect.TypeFor[adapters.Body]():         "ResponseBody",
-	reflect.TypeFor[adapters.File]():         "FileInfo",
-	reflect.TypeFor[adapters.KeyEvent]():     "KeyStep",
+	reflect.TypeFor[adapters.Location](): "ElementLocation",
+	reflect.TypeFor[fault.Error]():       "Failure",
+	reflect.TypeFor[fault.Code]():        "ErrorCode",
+	reflect.TypeFor[link.Request]():      "LinkRequest",
+	reflect.TypeFor[link.Report]():       "LinkReport",
+	reflect.TypeFor[link.Command]():      "LinkCommand",
+	reflect.TypeFor[chrome.Command]():    "CdpCommand",
+	reflect.TypeFor[adapters.Event]():    "JournalEvent",
+	reflect.TypeFor[adapters.Body]():     "ResponseBody",
+	reflect.TypeFor[adapters.File]():     "FileInfo",
 }
 
 func (s typeSet) of(t reflect.Type) string {

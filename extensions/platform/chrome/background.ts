@@ -1,45 +1,42 @@
-import { clipboardThrough } from "../../src/background/clipboard";
 import { startOnDesktop } from "../../src/background/desktop";
-import { inspectingMethods } from "../../src/background/inspecting";
-import type { Handlers } from "../../src/background/methods";
+import { inspectingMethods } from "../../src/background/inspect/inspecting";
+import { clipboardThrough } from "../../src/background/tabs/clipboard";
+import type { Handlers } from "../../src/background/tabs/job";
 import type { ChromeMethods } from "../../src/generated/protocol";
 import { capture } from "./capture";
 import { Debugger } from "./debugger";
-import { answerDialog } from "./dialog";
 import { evaluate } from "./evaluate";
 import { historyEntry } from "./history";
-import { relayInput } from "./input";
+import { sendInput } from "./input";
 import { ChromeInspector } from "./inspector";
 import type { ClipboardRequest } from "./offscreen-clipboard";
 import { offscreenPage } from "./offscreen-page";
 import { addToReadingList, readingList } from "./reading-list";
 import { TabCapture } from "./tab-capture";
 
-const ready = startOnDesktop("chrome", (core) => {
-  const cdp = new Debugger(core);
+const ready = startOnDesktop("chrome", (services) => {
+  const cdp = new Debugger(services);
   const openPage = offscreenPage();
   // A worker has no clipboard, so an offscreen page does the work.
   const clipboard = clipboardThrough((clip) =>
     openPage().then(() => chrome.runtime.sendMessage<ClipboardRequest, string>({ type: "clipboard", clip })),
   );
+  const inspector = new ChromeInspector(services, cdp);
   const methods: Handlers<ChromeMethods> = {
-    "cdp.input": (job, commands) => relayInput(job, commands, core, cdp),
-    "cdp.capture": (job, command) => capture(job, command, core, cdp),
-    "cdp.evaluate": (job, command) => evaluate(job, command, core, cdp),
-    "cdp.answer": (job, command) => answerDialog(job, command, core, cdp),
-    readingList: (_job, query) => readingList(core, query),
-    addToReadingList: (job, entry) => addToReadingList(core, job, entry),
-    record: (job, take) =>
-      core.tickets.spendOnTab(job, { primitive: "film", take }, () =>
-        core.recorder.start(job, take.mic, () => new TabCapture(job.share, take.mic, openPage)).then(() => ({})),
-      ),
-    footage: (job, last) => core.recorder.footage(job, last),
+    "cdp.capture": (job, command) => capture(job, command, services, cdp),
+    readingList: (_job, query) => readingList(services.profile, query),
   };
   return {
     cdp,
-    methods: { ...methods, ...inspectingMethods(core, new ChromeInspector(core, cdp)) },
+    methods: { ...methods, ...inspectingMethods(services, inspector) },
     clipboard,
-    prepareInput: (share) => cdp.prepareInput(share),
+    trustedInput: { prepare: (share) => cdp.prepareInput(share), send: (share, input) => sendInput(cdp, share, input) },
+    evaluate: (job, code) => evaluate(cdp, job, code),
+    cookies: (share) => inspector.cookies(share),
+    emulate: (share, viewport) => inspector.emulate(share, viewport),
+    answerDialog: (share, accept, promptText) => cdp.send(share, "Page.handleJavaScriptDialog", { accept, promptText }),
+    addToReadingList,
+    captureVideo: (share, mic) => new TabCapture(share, mic, openPage),
     history: (share, steps) => historyEntry(share, steps, cdp),
   };
 });

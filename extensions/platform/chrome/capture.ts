@@ -1,10 +1,9 @@
-import { captureMasked } from "../../src/background/capture";
-import type { Core } from "../../src/background/core";
-import { DocumentGone } from "../../src/background/document";
-import { unless } from "../../src/background/emitter";
-import type { Job } from "../../src/background/job";
-import { scrubberOf } from "../../src/background/outbound";
+import { type CaptureServices, captureMasked } from "../../src/background/inspect/capture";
+import { DocumentGone } from "../../src/background/page/document";
+import type { Job } from "../../src/background/tabs/job";
+import { scrubberOf } from "../../src/background/tabs/redact";
 import type { CdpCommand } from "../../src/generated/protocol";
+import { abortable } from "../../src/shared/emitter";
 import { type Debugger, notRelayed, unavailable } from "./debugger";
 import { scrubPdf } from "./pdf-strings";
 
@@ -17,13 +16,18 @@ const relayed = new Map([
 const usualCaptureMs = 200;
 
 /** Relays a screenshot or a PDF. */
-export async function capture(job: Job, { method, params }: CdpCommand, core: Core, cdp: Debugger): Promise<unknown> {
+export async function capture(
+  job: Job,
+  { method, params }: CdpCommand,
+  services: CaptureServices,
+  cdp: Debugger,
+): Promise<unknown> {
   const known = relayed.get(method);
   if (!known || Object.keys(params as object).some((name) => !known.includes(name))) throw notRelayed();
   const { share } = job;
-  const [tab] = await unless(job.signal, Promise.all([chrome.tabs.get(share.tabId), cdp.require(share)]));
+  const [tab] = await abortable(job.signal, Promise.all([chrome.tabs.get(share.tabId), cdp.require(share)]));
   const printing = method === "Page.printToPDF";
-  const picture = await captureMasked(job, core, printing, (document) => {
+  const picture = await captureMasked(job, services, printing, (document) => {
     // A tab that is out of sight draws nothing, and the capture hangs, unless something is watching it.
     let watched = false;
     const watch = (): void => {
@@ -34,7 +38,7 @@ export async function capture(job: Job, { method, params }: CdpCommand, core: Co
     const taken = cdp
       .send(share, method, params as object)
       .catch((cause) => Promise.reject(document.isGone ? new DocumentGone() : unavailable(cause)));
-    return unless(job.signal, taken).finally(() => {
+    return abortable(job.signal, taken).finally(() => {
       clearTimeout(hidden);
       if (watched) cdp.tell(share, "Page.stopScreencast");
     });

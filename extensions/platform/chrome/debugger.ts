@@ -1,10 +1,12 @@
-import type { Core } from "../../src/background/core";
-import { Emitter } from "../../src/background/emitter";
-import { opensFramesOf, type Share } from "../../src/background/shares";
+import type { Services } from "../../src/background/start";
+import { opensFramesOf, type Share } from "../../src/background/tabs/shares";
 import type { Dialog } from "../../src/generated/protocol";
+import { Emitter } from "../../src/shared/emitter";
 import { messageOf, Refusal } from "../../src/shared/refusal";
 import { originsOf } from "./origins";
 import { DebuggedTraffic } from "./traffic";
+
+type Uses = Pick<Services, "shares" | "events" | "journals">;
 
 /** An event of a shared tab. The session is "" for the tab's own process, and otherwise that of a frame's. */
 export interface Heard {
@@ -33,18 +35,18 @@ export class Debugger {
   readonly traffic = new DebuggedTraffic();
   readonly attached = new Emitter<Share>();
   readonly events = new Emitter<Heard>();
-  readonly #core: Core;
+  readonly #services: Uses;
   readonly #attachments = new Map<number, Attachment>();
 
-  constructor(core: Core) {
-    this.#core = core;
+  constructor(services: Uses) {
+    this.#services = services;
     // From the start, since a dialog is reported only to a debugger that was there when it opened.
-    core.shares.began.on((share) => this.#attach(share));
-    core.shares.ended.on(({ tabId }) => {
+    services.shares.began.on((share) => this.#attach(share));
+    services.shares.ended.on(({ tabId }) => {
       this.#attachments.delete(tabId);
       chrome.debugger.detach({ tabId }).catch(() => {});
     });
-    for (const share of core.shares.all) this.#attach(share);
+    for (const share of services.shares.all) this.#attach(share);
   }
 
   /** Fails, naming the cause, where the debugger cannot attach. */
@@ -99,7 +101,7 @@ export class Debugger {
   }
 
   heard({ tabId = -1, sessionId = "" }: chrome.debugger.DebuggerSession, method: string, params: object = {}): void {
-    const { shares, events } = this.#core;
+    const { shares, events } = this.#services;
     const share = shares.ofTab(tabId);
     if (!share) return;
     this.events.emit({ share, session: sessionId, method, params });
@@ -123,7 +125,7 @@ export class Debugger {
   }
 
   detached(tabId: number, reason: string): void {
-    const { shares, journals } = this.#core;
+    const { shares, journals } = this.#services;
     const share = shares.ofTab(tabId);
     this.#attachments.delete(tabId);
     if (!share) return;
@@ -135,7 +137,7 @@ export class Debugger {
   }
 
   async #post(share: Share, method: string, params: object = {}, session = ""): Promise<unknown> {
-    this.#core.shares.ending(share).throwIfAborted();
+    this.#services.shares.ending(share).throwIfAborted();
     return chrome.debugger.sendCommand({ tabId: share.tabId, sessionId: session || undefined }, method, { ...params });
   }
 
@@ -145,7 +147,7 @@ export class Debugger {
     if (known) return known;
     const attach = async (): Promise<void> => {
       try {
-        this.#core.shares.ending(share).throwIfAborted();
+        this.#services.shares.ending(share).throwIfAborted();
         // It stays attached while the worker is stopped.
         await chrome.debugger
           .attach({ tabId }, "1.3")
@@ -155,7 +157,7 @@ export class Debugger {
         await (share.dialog ? this.tell(share, "Page.enable") : this.send(share, "Page.enable"));
       } catch (cause) {
         this.#forget(tabId, attachment);
-        if (!this.#core.shares.ofTab(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
+        if (!this.#services.shares.ofTab(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
         throw cause instanceof Refusal ? cause : unavailable(cause);
       }
     };

@@ -1,4 +1,4 @@
-import { type Known, TabDownloads } from "../../src/background/downloads";
+import { type Known, TabDownloads } from "../../src/background/inspect/downloads";
 import type { Origins } from "./origins";
 
 /** The browser's list and the debugger note the start of one download within this time of each other. */

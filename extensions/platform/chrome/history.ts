@@ -1,5 +1,5 @@
-import type { Platform } from "../../src/background/platform";
-import { type Share, webOrigin } from "../../src/background/shares";
+import type { Platform } from "../../src/background/tabs/platform";
+import { type Share, webOrigin } from "../../src/background/tabs/shares";
 import { Refusal } from "../../src/shared/refusal";
 import type { Debugger } from "./debugger";
 

@@ -1,9 +1,9 @@
-import type { Core } from "../../src/background/core";
-import { closedToPage, notText, pageMayRead } from "../../src/background/exchanges";
-import type { Inspector } from "../../src/background/inspecting";
-import type { Job } from "../../src/background/job";
-import type { Journal } from "../../src/background/journal";
-import { opensAnyFrames, type Share } from "../../src/background/shares";
+import { closedToPage, notText, pageMayRead } from "../../src/background/inspect/exchanges";
+import type { Inspector } from "../../src/background/inspect/inspecting";
+import type { Journal } from "../../src/background/inspect/journal";
+import type { Services } from "../../src/background/start";
+import type { Job } from "../../src/background/tabs/job";
+import { opensAnyFrames, type Share } from "../../src/background/tabs/shares";
 import type { Download, Message, StoredItem } from "../../src/generated/protocol";
 import { type ConsoleCall, type LogEntry, ofCall, ofLogEntry, ofThrown, type Thrown } from "./console-events";
 import type { Debugger, Heard } from "./debugger";
@@ -11,6 +11,8 @@ import { Downloads } from "./downloads";
 import { Flood } from "./flood";
 import { Flights } from "./network-events";
 import { type Admission, type FrameTree, type Origins, originsOf } from "./origins";
+
+type Uses = Pick<Services, "shares" | "journals">;
 
 const bodyBuffers = { maxTotalBufferSize: 20 << 20, maxResourceBufferSize: 5 << 20, maxPostDataSize: 1 };
 /** The page keeps every logged object alive for the debugger until it is told that it need not. */
@@ -32,17 +34,17 @@ interface Watch {
 
 /** Feeds each share's journal from the debugger, from the moment that it is attached. */
 export class ChromeInspector implements Inspector {
-  readonly #core: Core;
+  readonly #services: Uses;
   readonly #cdp: Debugger;
   readonly #watches = new WeakMap<Share, Watch>();
 
-  constructor(core: Core, cdp: Debugger) {
-    this.#core = core;
+  constructor(services: Uses, cdp: Debugger) {
+    this.#services = services;
     this.#cdp = cdp;
     cdp.attached.on((share) => this.#start(share));
     cdp.events.on((event) => this.#heard(event));
-    core.shares.changed.on(() => {
-      for (const share of core.shares.all) this.#followFrames(share);
+    services.shares.changed.on(() => {
+      for (const share of services.shares.all) this.#followFrames(share);
     });
   }
 
@@ -207,7 +209,7 @@ export class ChromeInspector implements Inspector {
   #watchOf(share: Share): Watch {
     let watch = this.#watches.get(share);
     if (!watch) {
-      const [journal, origins] = [this.#core.journals.of(share), originsOf(share)];
+      const [journal, origins] = [this.#services.journals.of(share), originsOf(share)];
       const parts = { journal, origins, flights: new Flights(journal, origins), downloads: new Downloads(origins) };
       watch = { ...parts, loggedUpTo: new Map(), floods: new Map(), calls: 0, followsFrames: false };
       this.#watches.set(share, watch);

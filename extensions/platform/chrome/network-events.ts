@@ -1,5 +1,5 @@
-import { harmless, longestUrl, mostFlights, tenths } from "../../src/background/exchanges";
-import type { Entry, Journal } from "../../src/background/journal";
+import { harmless, longestUrl, mostFlights, tenths } from "../../src/background/inspect/exchanges";
+import type { Entry, Journal } from "../../src/background/inspect/journal";
 import type { Exchange, Timing } from "../../src/generated/protocol";
 import { cut } from "../../src/shared/cut";
 import type { Admission, Origins } from "./origins";

@@ -1,5 +1,5 @@
-import type { Clip } from "../../src/generated/protocol";
 import { writeAndDigest } from "../../src/shared/clipboard-page";
+import type { Clip } from "../../src/shared/input";
 
 export interface ClipboardRequest {
   type: "clipboard";

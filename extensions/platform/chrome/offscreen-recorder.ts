@@ -1,5 +1,5 @@
 // Records a tab for as long as the worker keeps its port open.
-import type { Footage } from "../../src/generated/protocol";
+import type { VideoChunk } from "../../src/generated/protocol";
 import { failureOf, messageOf, Refusal } from "../../src/shared/refusal";
 import { type FromRecorder, recorderPort, type Source, type ToRecorder } from "./recorder-protocol";
 
@@ -22,7 +22,7 @@ class Tape {
     this.#closed = closed;
   }
 
-  async start({ streamId, width, height, mic }: Source): Promise<Footage> {
+  async start({ streamId, width, height, mic }: Source): Promise<VideoChunk> {
     const voice = mic ? await this.#open({ audio: true }).catch(explainMicrophone) : undefined;
     const source = { chromeMediaSource: "tab", chromeMediaSourceId: streamId };
     // Video has even sides. Given an odd one, the browser would shrink the picture.
@@ -56,7 +56,7 @@ class Tape {
     return { data: "" };
   }
 
-  async next(last: boolean): Promise<Footage> {
+  async next(last: boolean): Promise<VideoChunk> {
     if (last) {
       this.#stopping = true;
       this.#recorder?.stop();
@@ -118,7 +118,7 @@ chrome.runtime.onConnect.addListener((port) => {
     turn = turn
       .then(() => (request.type === "start" ? tape.start(request.source) : tape.next(request.last)))
       .then(
-        (footage) => answer({ footage }),
+        (videoChunk) => answer({ videoChunk }),
         (cause) => answer({ error: failureOf(cause) }),
       );
   });

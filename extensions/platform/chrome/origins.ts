@@ -1,5 +1,5 @@
-import type { Source } from "../../src/background/journal";
-import { covers, opensFramesOf, type Share } from "../../src/background/shares";
+import type { Source } from "../../src/background/inspect/journal";
+import { covers, opensFramesOf, type Share } from "../../src/background/tabs/shares";
 
 /** Undefined for an event of a document that is not shared. */
 export type Admission = Source | undefined;

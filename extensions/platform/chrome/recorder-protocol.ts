@@ -1,5 +1,5 @@
 // What the worker and the offscreen page exchange over a port. The recording stops when the port closes.
-import type { Failure, Footage } from "../../src/generated/protocol";
+import type { Failure, VideoChunk } from "../../src/generated/protocol";
 
 export const recorderPort = "recorder";
 
@@ -13,4 +13,4 @@ export interface Source {
 /** Each is answered in turn. */
 export type ToRecorder = { type: "start"; source: Source } | { type: "next"; last: boolean };
 
-export type FromRecorder = { footage: Footage } | { error: Failure };
+export type FromRecorder = { videoChunk: VideoChunk } | { error: Failure };

@@ -1,13 +1,13 @@
-import type { Capture } from "../../src/background/recorder";
-import type { Share } from "../../src/background/shares";
-import type { Footage } from "../../src/generated/protocol";
+import type { VideoCapture } from "../../src/background/tabs/platform";
+import type { Share } from "../../src/background/tabs/shares";
+import type { VideoChunk } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
 import { type FromRecorder, recorderPort, type ToRecorder } from "./recorder-protocol";
 
 /** Has the offscreen page record a tab. */
-export class TabCapture implements Capture {
+export class TabCapture implements VideoCapture {
   readonly started: Promise<void>;
-  readonly #waiting: PromiseWithResolvers<Footage>[] = [];
+  readonly #waiting: PromiseWithResolvers<VideoChunk>[] = [];
   #port: chrome.runtime.Port | undefined;
   #closed = false;
 
@@ -15,7 +15,7 @@ export class TabCapture implements Capture {
     this.started = this.#start(share, mic, openPage);
   }
 
-  next(last: boolean): Promise<Footage> {
+  next(last: boolean): Promise<VideoChunk> {
     return this.#ask({ type: "next", last });
   }
 
@@ -36,15 +36,15 @@ export class TabCapture implements Capture {
     });
     this.#port.onMessage.addListener((answer: FromRecorder) => {
       const asked = this.#waiting.shift();
-      if ("footage" in answer) asked?.resolve(answer.footage);
+      if ("videoChunk" in answer) asked?.resolve(answer.videoChunk);
       else asked?.reject(new Refusal(answer.error.error, answer.error.message, answer.error));
     });
     await this.#ask({ type: "start", source: { streamId, width, height, mic } });
   }
 
-  async #ask(request: ToRecorder): Promise<Footage> {
+  async #ask(request: ToRecorder): Promise<VideoChunk> {
     if (this.#closed || !this.#port) throw captureLost();
-    const answer = Promise.withResolvers<Footage>();
+    const answer = Promise.withResolvers<VideoChunk>();
     this.#waiting.push(answer);
     this.#port.postMessage(request);
     return answer.promise;

@@ -1,5 +1,5 @@
-import type { Share } from "../../src/background/shares";
-import { Traffic } from "../../src/background/traffic";
+import { Traffic } from "../../src/background/inspect/traffic";
+import type { Share } from "../../src/background/tabs/shares";
 
 interface Flight {
   frameId?: string;

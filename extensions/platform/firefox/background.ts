@@ -1,8 +1,8 @@
-import { clipboardThrough } from "../../src/background/clipboard";
 import { startOnDesktop } from "../../src/background/desktop";
-import { historyEntry } from "../../src/background/history";
-import { inspectingMethods } from "../../src/background/inspecting";
-import type { Handlers } from "../../src/background/methods";
+import { inspectingMethods } from "../../src/background/inspect/inspecting";
+import { historyEntry } from "../../src/background/page/history";
+import { clipboardThrough } from "../../src/background/tabs/clipboard";
+import type { Handlers } from "../../src/background/tabs/job";
 import type { FirefoxMethods } from "../../src/generated/protocol";
 import { writeAndDigest } from "../../src/shared/clipboard-page";
 import { capture } from "./capture";
@@ -13,20 +13,20 @@ import { translateNavigations } from "./navigations";
 
 const ready = startOnDesktop(
   "firefox",
-  (core) => {
-    translateNavigations(core.events);
-    const inspector = new FirefoxInspector(core);
+  (services) => {
+    translateNavigations(services.events);
+    const inspector = new FirefoxInspector(services);
     const methods: Handlers<FirefoxMethods> = {
-      capture: (job, shot) => capture(job, shot, core),
-      evaluate: (job, script) => evaluate(job, script, core),
+      capture: (job, shot) => capture(job, shot, services),
     };
     return {
-      core,
+      services,
       inspector,
-      methods: { ...methods, ...inspectingMethods(core, inspector) },
+      methods: { ...methods, ...inspectingMethods(services, inspector) },
       clipboard: clipboardThrough(writeAndDigest),
-      prepareInput: async () => false,
-      history: (share, steps) => historyEntry(share, steps, core.events),
+      evaluate,
+      cookies: (share) => inspector.cookies(share),
+      history: (share, steps) => historyEntry(share, steps, services.events),
     };
   },
   [hooksPort],
@@ -37,7 +37,7 @@ chrome.runtime.onConnect.addListener(
 );
 // Firefox shows no prompt that the background page asks for, so the shortcut leaves that to the popup's "Allow this site".
 chrome.commands.onCommand.addListener(async (_command, tab) => {
-  const { shares, sites } = (await ready).core;
+  const { shares, sites } = (await ready).services;
   const share = shares.ofTab(tab?.id ?? -1);
   if (share && !(await sites.has(share))) await chrome.action.openPopup();
 });

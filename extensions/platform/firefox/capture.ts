@@ -1,7 +1,7 @@
-import { captureInFront, captureMasked } from "../../src/background/capture";
-import type { Core } from "../../src/background/core";
-import { DocumentGone } from "../../src/background/document";
-import type { Job } from "../../src/background/job";
+import { type CaptureServices, captureInFront, captureMasked } from "../../src/background/inspect/capture";
+import { DocumentGone } from "../../src/background/page/document";
+import type { Job } from "../../src/background/tabs/job";
+import type { Profile } from "../../src/background/tabs/profile";
 import type { Shot } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
 import { firefox, type ImageDetails } from "./api";
@@ -13,13 +13,17 @@ const switchedOff = new Refusal(
 );
 
 /** Gives the picture in base64. */
-export function capture(job: Job, { format, region, scale }: Shot, core: Core): Promise<string> {
+export function capture(
+  job: Job,
+  { format, region, scale }: Shot,
+  services: CaptureServices & { profile: Profile },
+): Promise<string> {
   const { tabId, accessMode } = job.share;
   const { x, y, width, height } = region;
   const details: ImageDetails = { format: format === "jpeg" ? "jpeg" : "png", rect: { x, y, width, height }, scale };
   // The other modes hold the permission for all sites by the user's own choice too.
-  const anyTab = core.profile.settings.screenshots || accessMode !== "manual";
-  return captureMasked(job, core, false, async (document) => {
+  const anyTab = services.profile.settings.screenshots || accessMode !== "manual";
+  return captureMasked(job, services, false, async (document) => {
     const taking = (anyTab && firefox.tabs.captureTab?.(tabId, details)) || captureInFront(tabId, details, switchedOff);
     const picture = await taking.catch((cause) => {
       if (cause instanceof Refusal || cause instanceof DocumentGone) throw cause;

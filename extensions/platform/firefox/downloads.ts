@@ -1,4 +1,4 @@
-import { type Known, TabDownloads } from "../../src/background/downloads";
+import { type Known, TabDownloads } from "../../src/background/inspect/downloads";
 
 const mostExpected = 20;
 const expectedMs = 120_000;

@@ -1,6 +1,5 @@
-import type { Core } from "../../src/background/core";
-import { evaluateApproved, notJson } from "../../src/background/evaluation";
-import type { Job } from "../../src/background/job";
+import type { Job } from "../../src/background/tabs/job";
+import { notJson, type ScriptOutcome } from "../../src/background/tabs/platform";
 import { Refusal } from "../../src/shared/refusal";
 import { firefox } from "./api";
 
@@ -10,27 +9,25 @@ const reporting = `.then(
   (cause) => ({ thrown: String(cause) }))`;
 
 /** A user script is the one way to run code whatever the page's Content Security Policy says. */
-export function evaluate(job: Job, script: string, core: Core): Promise<unknown> {
-  return evaluateApproved(job, script, core, async (code, document) => {
-    if (!firefox.userScripts || !(await chrome.permissions.contains({ permissions: ["userScripts"] })))
-      throw new Refusal("permission_required", "The user has not given the browser's permission to run scripts.", {
-        hint: "Ask the user to switch on \"Allow JavaScript eval\" in the popup's settings, and to allow the browser's prompt.",
-      });
-    job.signal.throwIfAborted();
-    const [{ result, error } = {}] = await firefox.userScripts.execute({
-      target: { tabId: job.share.tabId, documentIds: [document.id] },
-      js: [{ code: code + reporting }],
-      world: "MAIN",
-      injectImmediately: true,
+export async function evaluate(job: Job, code: string, documentId: string): Promise<ScriptOutcome> {
+  if (!firefox.userScripts || !(await chrome.permissions.contains({ permissions: ["userScripts"] })))
+    throw new Refusal("permission_required", "The user has not given the browser's permission to run scripts.", {
+      hint: "Ask the user to switch on \"Allow JavaScript eval\" in the popup's settings, and to allow the browser's prompt.",
     });
-    if (error !== undefined) return { thrown: String(Object(error).message ?? error) };
-    if (!result) throw new Error("no result");
-    const { json, thrown } = result as { json?: string; thrown?: string };
-    if (thrown !== undefined) return { thrown };
-    try {
-      return { value: JSON.parse(json ?? "") };
-    } catch {
-      throw notJson;
-    }
+  job.signal.throwIfAborted();
+  const [{ result, error } = {}] = await firefox.userScripts.execute({
+    target: { tabId: job.share.tabId, documentIds: [documentId] },
+    js: [{ code: code + reporting }],
+    world: "MAIN",
+    injectImmediately: true,
   });
+  if (error !== undefined) return { thrown: String(Object(error).message ?? error) };
+  if (!result) throw new Error("no result");
+  const { json, thrown } = result as { json?: string; thrown?: string };
+  if (thrown !== undefined) return { thrown };
+  try {
+    return { value: JSON.parse(json ?? "") };
+  } catch {
+    throw notJson;
+  }
 }

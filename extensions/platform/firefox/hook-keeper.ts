@@ -1,9 +1,11 @@
-import type { Core } from "../../src/background/core";
-import { isAllowed } from "../../src/background/frame-permissions";
-import { frameTree } from "../../src/background/frame-tree";
-import { covers, type Share } from "../../src/background/shares";
+import type { Services } from "../../src/background/start";
+import { isAllowed } from "../../src/background/tabs/frame-permissions";
+import { frameTree } from "../../src/background/tabs/frame-tree";
+import { covers, type Share } from "../../src/background/tabs/shares";
 import { permissionFor } from "../../src/shared/traits";
 import type { FromHooks, ToHooks } from "./hooks-protocol";
+
+type Uses = Pick<Services, "shares" | "events" | "journals" | "sites" | "profile">;
 
 /** In this order: the stand-ins ask the hooks where to report. */
 const scripts = [
@@ -15,15 +17,15 @@ const injectingMs = 1000;
 
 /** Keeps hooks in the documents of shared tabs, and takes their word from no other. */
 export class HookKeeper {
-  readonly #core: Core;
+  readonly #services: Uses;
   readonly #leaving: (share: Share, url: string) => void;
   readonly #injected = new WeakMap<Share, Promise<unknown>>();
   #matches: string | undefined;
   #registered: Promise<unknown> = Promise.resolve();
 
-  constructor(core: Core, leaving: (share: Share, url: string) => void) {
-    const { shares, events } = core;
-    this.#core = core;
+  constructor(services: Uses, leaving: (share: Share, url: string) => void) {
+    const { shares, events } = services;
+    this.#services = services;
     this.#leaving = leaving;
     shares.began.on((share) => this.#inject(share));
     shares.changed.on(() => this.#register());
@@ -47,7 +49,7 @@ export class HookKeeper {
   }
 
   async serve(port: chrome.runtime.Port): Promise<void> {
-    const { shares } = this.#core;
+    const { shares } = this.#services;
     const { tab, origin = "null", frameId, documentId } = port.sender ?? {};
     const share = shares.ofTab(tab?.id ?? -1);
     const node =
@@ -72,20 +74,20 @@ export class HookKeeper {
     const stopWatching = shares.changed.on(() => admitted() || leave());
     port.onDisconnect.addListener(leave);
     port.onMessage.addListener(async (news: FromHooks) => {
-      const open = admitted() && (await this.#core.sites.has(share));
+      const open = admitted() && (await this.#services.sites.has(share));
       if (news.type === "dialog" && !news.dialog) closeDialog();
       if (!open) return;
       if (news.type === "leaving") {
         this.#leaving(share, news.url);
       } else if (news.type === "console") {
-        const journal = this.#core.journals.of(share);
+        const journal = this.#services.journals.of(share);
         journal.skip("console", news.dropped);
         for (const { message, at } of news.lines) journal.add({ type: "console", message }, at, source);
       } else if (news.dialog) {
         const { dialog } = news;
         ownDialog = { ...dialog, forUser: { message: dialog.message, frameOrigin } };
         shares.remember(share, { dialog: ownDialog });
-        this.#core.events.emit({ tabId: share.tabId, type: "dialog", dialog });
+        this.#services.events.emit({ tabId: share.tabId, type: "dialog", dialog });
       }
     });
     port.postMessage("report" satisfies ToHooks);
@@ -106,7 +108,7 @@ export class HookKeeper {
   }
 
   #register(): void {
-    const { shares, profile } = this.#core;
+    const { shares, profile } = this.#services;
     const origins = shares.all.flatMap(({ origin, frameOrigins = [] }) => [origin, ...frameOrigins]);
     const matches = profile.settings.allTabs
       ? ["*://*/*"]

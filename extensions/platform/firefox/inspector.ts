@@ -1,9 +1,9 @@
-import type { Core } from "../../src/background/core";
-import type { Inspector } from "../../src/background/inspecting";
-import type { Job } from "../../src/background/job";
-import type { Share } from "../../src/background/shares";
-import { cookieItem } from "../../src/background/state";
-import { Traffic } from "../../src/background/traffic";
+import type { Inspector } from "../../src/background/inspect/inspecting";
+import { cookieItem } from "../../src/background/inspect/state";
+import { Traffic } from "../../src/background/inspect/traffic";
+import type { Services } from "../../src/background/start";
+import type { Job } from "../../src/background/tabs/job";
+import type { Share } from "../../src/background/tabs/shares";
 import type { Download, StoredItem } from "../../src/generated/protocol";
 import { allSites } from "../../src/shared/traits";
 import { firefox } from "./api";
@@ -11,17 +11,19 @@ import { Downloads } from "./downloads";
 import { HookKeeper } from "./hook-keeper";
 import { Requests } from "./requests";
 
+type Uses = Pick<Services, "shares" | "events" | "journals" | "sites" | "profile">;
+
 /** Feeds each share's journal from webRequest and from the hooks in its pages. */
 export class FirefoxInspector implements Inspector {
   readonly traffic = new Traffic();
   readonly hooks: HookKeeper;
-  readonly #core: Core;
+  readonly #services: Uses;
   readonly #watches = new WeakMap<Share, { requests: Requests; downloads: Downloads }>();
 
-  constructor(core: Core) {
-    const { shares, events } = core;
-    this.#core = core;
-    this.hooks = new HookKeeper(core, (share, url) => this.#watchOf(share).downloads.expect(url));
+  constructor(services: Uses) {
+    const { shares, events } = services;
+    this.#services = services;
+    this.hooks = new HookKeeper(services, (share, url) => this.#watchOf(share).downloads.expect(url));
     shares.began.on((share) => this.#watchOf(share));
     for (const share of shares.all) this.#watchOf(share);
     events.on(({ type, tabId }) => {
@@ -71,7 +73,7 @@ export class FirefoxInspector implements Inspector {
   #watchOf(share: Share): { requests: Requests; downloads: Downloads } {
     let watch = this.#watches.get(share);
     if (!watch) {
-      const { journals, shares } = this.#core;
+      const { journals, shares } = this.#services;
       const downloads = new Downloads();
       const expect = (url: string, at: number): void => downloads.expect(url, at);
       watch = {

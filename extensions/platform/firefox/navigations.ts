@@ -1,4 +1,4 @@
-import { type TabEvent, type TabEvents, wasAborted } from "../../src/background/tab-events";
+import { type TabEvent, type TabEvents, wasAborted } from "../../src/background/tabs/tab-events";
 
 const aborted = "NS_BINDING_ABORTED";
 /** Firefox gives only the number of an error. */

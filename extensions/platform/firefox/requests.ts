@@ -6,11 +6,11 @@ import {
   notText,
   pageMayRead,
   tenths,
-} from "../../src/background/exchanges";
-import type { Inspector } from "../../src/background/inspecting";
-import type { Entry, Journal, Source } from "../../src/background/journal";
-import { covers, opensFramesOf, type Share, webOrigin } from "../../src/background/shares";
-import type { Traffic } from "../../src/background/traffic";
+} from "../../src/background/inspect/exchanges";
+import type { Inspector } from "../../src/background/inspect/inspecting";
+import type { Entry, Journal, Source } from "../../src/background/inspect/journal";
+import type { Traffic } from "../../src/background/inspect/traffic";
+import { covers, opensFramesOf, type Share, webOrigin } from "../../src/background/tabs/shares";
 import type { Exchange } from "../../src/generated/protocol";
 import { cut } from "../../src/shared/cut";
 import { firefox, type RequestDetails, type RequestStage } from "./api";

@@ -1,16 +1,15 @@
-import { historyEntry } from "../../src/background/history";
-import type { Handlers } from "../../src/background/methods";
+import { historyEntry } from "../../src/background/page/history";
 import { start } from "../../src/background/start";
-import { stored } from "../../src/background/state";
+import type { Handlers } from "../../src/background/tabs/job";
 import { uploadKey } from "../../src/device/gateway";
 import type { SafariMethods } from "../../src/generated/protocol";
 import { Refusal } from "../../src/shared/refusal";
 import { capture } from "./capture";
 import { cookies } from "./cookies";
 import { evaluate } from "./evaluate";
+import { onPhone } from "./host-device";
 import { inferNavigations } from "./navigations";
 import { addToReadingList } from "./reading-list";
-import { onPhone } from "./surroundings";
 import { Unsealer } from "./upload";
 
 function noClipboard(): Promise<never> {
@@ -18,24 +17,20 @@ function noClipboard(): Promise<never> {
   return Promise.reject(new Refusal("unsupported_on_safari", "iOS pastes only when a person taps Paste.", { hint }));
 }
 
-const ready = start("safari", onPhone, (core) => {
-  inferNavigations(core);
+const ready = start("safari", onPhone, (services) => {
+  inferNavigations(services);
   const unsealer = new Unsealer();
   const methods: Handlers<SafariMethods> = {
-    capture: (job, picture) => capture(job, picture, core),
-    evaluate: (job, script) => evaluate(job, script, core),
-    async stage(job, sealed) {
-      await core.tickets.stage(job, await unsealer.open(await uploadKey(), job.ticket, sealed));
-      return {};
-    },
-    stored: (job, query) => stored(core, { cookies }, job, query),
-    addToReadingList: (job, entry) => addToReadingList(core, job, entry),
+    capture: (job, picture) => capture(job, picture, services),
+    stage: async (job, sealed) => services.checks.stage(job, await unsealer.open(await uploadKey(), sealed)),
   };
   return {
     methods,
     clipboard: { write: noClipboard, own: noClipboard },
-    prepareInput: async () => false,
-    history: (share, steps) => historyEntry(share, steps, core.events),
+    evaluate,
+    cookies,
+    addToReadingList,
+    history: (share, steps) => historyEntry(share, steps, services.events),
   };
 });
 

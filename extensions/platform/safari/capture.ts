@@ -1,7 +1,6 @@
-import { captureInFront, captureMasked } from "../../src/background/capture";
-import type { Core } from "../../src/background/core";
-import { DocumentGone } from "../../src/background/document";
-import type { Job } from "../../src/background/job";
+import { type CaptureServices, captureInFront, captureMasked } from "../../src/background/inspect/capture";
+import { DocumentGone } from "../../src/background/page/document";
+import type { Job } from "../../src/background/tabs/job";
 import type { Picture } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
 
@@ -13,14 +12,18 @@ const behind = new Refusal("action_failed", "Safari captures only the tab in fro
 });
 
 /** Safari captures only what is in view, so the region is scrolled past and pieced together. Gives base64. */
-export async function capture(job: Job, { format, region, scale }: Picture, core: Core): Promise<string> {
+export async function capture(
+  job: Job,
+  { format, region, scale }: Picture,
+  services: CaptureServices,
+): Promise<string> {
   const [width, height] = [Math.round(region.width * scale), Math.round(region.height * scale)];
   if (width * height > mostPixels)
     throw new Refusal("too_large", `The image would have more than the ${mostPixels} pixels that iOS draws.`, {
       hint: "Use a smaller --scale, or capture it in regions.",
     });
   const { tabId } = job.share;
-  const canvas = await captureMasked(job, core, false, async (document) => {
+  const canvas = await captureMasked(job, services, false, async (document) => {
     if (!(await chrome.tabs.get(tabId)).active) throw behind;
     const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
     context.fillStyle = "#fff";

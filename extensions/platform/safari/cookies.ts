@@ -1,5 +1,5 @@
-import type { Share } from "../../src/background/shares";
-import { cookieItem } from "../../src/background/state";
+import { cookieItem } from "../../src/background/inspect/state";
+import type { Share } from "../../src/background/tabs/shares";
 import type { StoredItem } from "../../src/generated/protocol";
 import { Refusal } from "../../src/shared/refusal";
 

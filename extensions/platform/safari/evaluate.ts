@@ -1,6 +1,5 @@
-import type { Core } from "../../src/background/core";
-import { evaluateApproved, notJson } from "../../src/background/evaluation";
-import type { Job } from "../../src/background/job";
+import type { Job } from "../../src/background/tabs/job";
+import { notJson, type ScriptOutcome } from "../../src/background/tabs/platform";
 import { Refusal } from "../../src/shared/refusal";
 
 interface Report {
@@ -10,33 +9,31 @@ interface Report {
 }
 
 /** Safari has no user scripts, so the page's own `eval` runs the code, where its Content Security Policy allows that. */
-export function evaluate(job: Job, script: string, core: Core): Promise<unknown> {
-  return evaluateApproved(job, script, core, async (code, document) => {
-    job.signal.throwIfAborted();
-    const [injection] = await chrome.scripting.executeScript({
-      target: { tabId: job.share.tabId, documentIds: [document.id] },
-      world: "MAIN",
-      injectImmediately: true,
-      func: run,
-      args: [code],
-    });
-    if (!injection?.result) throw new Error("no result");
-    const { forbidden, json, thrown } = injection.result;
-    if (forbidden)
-      throw new Refusal(
-        "unsupported_on_safari",
-        "The page's Content Security Policy forbids eval, so the script did not run.",
-        {
-          hint: "Safari cannot override that. Use `abg get`, `abg find` or `abg wait --fn`.",
-        },
-      );
-    if (thrown !== undefined) return { thrown: String(thrown) };
-    try {
-      return { value: JSON.parse(json ?? "") };
-    } catch {
-      throw notJson;
-    }
+export async function evaluate(job: Job, code: string, documentId: string): Promise<ScriptOutcome> {
+  job.signal.throwIfAborted();
+  const [injection] = await chrome.scripting.executeScript({
+    target: { tabId: job.share.tabId, documentIds: [documentId] },
+    world: "MAIN",
+    injectImmediately: true,
+    func: run,
+    args: [code],
   });
+  if (!injection?.result) throw new Error("no result");
+  const { forbidden, json, thrown } = injection.result;
+  if (forbidden)
+    throw new Refusal(
+      "unsupported_on_safari",
+      "The page's Content Security Policy forbids eval, so the script did not run.",
+      {
+        hint: "Safari cannot override that. Use `abg get`, `abg find` or `abg wait --fn`.",
+      },
+    );
+  if (thrown !== undefined) return { thrown: String(thrown) };
+  try {
+    return { value: JSON.parse(json ?? "") };
+  } catch {
+    throw notJson;
+  }
 }
 
 /** Runs in the page, so it can use nothing outside itself. */

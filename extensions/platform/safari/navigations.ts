@@ -1,10 +1,12 @@
-import type { Core } from "../../src/background/core";
+import type { Services } from "../../src/background/start";
+
+type Uses = Pick<Services, "shares" | "events" | "documents" | "watcher">;
 
 /**
  * Safari has no event for a move within a document or for a tab that a page opens, and tells of no navigation to a site
  * that the extension may not see. The tab's own events stand in for them.
  */
-export function inferNavigations({ shares, events, documents, watcher }: Core): void {
+export function inferNavigations({ shares, events, documents, watcher }: Uses): void {
   const addresses = new Map(shares.all.map(({ tabId, url }) => [tabId, url]));
   shares.began.on(({ tabId, url }) => addresses.set(tabId, url));
   chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, url }) => {

@@ -1,4 +1,4 @@
-import type { Screen } from "../../src/background/surroundings";
+import type { Screen } from "../../src/background/consent/approvals";
 
 /** iOS has no windows, so a question is a tab. Afterwards the user is back in the tab that they were in. */
 export function screenOfTabs(): Screen {

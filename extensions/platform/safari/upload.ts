@@ -9,16 +9,16 @@ const pauseMs = 60_000;
 export class Unsealer {
   #damagedAt: number[] = [];
 
-  async open(key: CryptoKey, ticket: string, sealed: SealedChunk): Promise<Chunk> {
+  async open(key: CryptoKey, sealed: SealedChunk): Promise<Chunk> {
     this.#damagedAt = this.#damagedAt.filter((time) => Date.now() - time < pauseMs);
     if (this.#damagedAt.length >= mostDamaged)
       throw refusal("rate_limited", `${mostDamaged} uploads arrived damaged, so the phone takes none for a minute.`);
-    const plain = await decrypt(key, ticket, sealed).catch(() => {
+    const plain = await decrypt(key, sealed).catch(() => {
       throw this.#damaged("undecryptable", "A file could not be decrypted on the phone, so none was attached.");
     });
     if (new Uint8Array(await crypto.subtle.digest("SHA-256", plain)).toBase64() !== sealed.digest)
       throw this.#damaged("wrong_digest", "A file does not match its digest, so none was attached.");
-    return { file: sealed.file, offset: sealed.offset, data: new Uint8Array(plain).toBase64() };
+    return { check: sealed.check, file: sealed.file, offset: sealed.offset, data: new Uint8Array(plain).toBase64() };
   }
 
   #damaged(reason: string, message: string): Refusal {
@@ -27,13 +27,9 @@ export class Unsealer {
   }
 }
 
-async function decrypt(
-  key: CryptoKey,
-  ticket: string,
-  { file, offset, ciphertext }: SealedChunk,
-): Promise<ArrayBuffer> {
+async function decrypt(key: CryptoKey, { check, file, offset, ciphertext }: SealedChunk): Promise<ArrayBuffer> {
   const bytes = Uint8Array.fromBase64(ciphertext);
-  const additionalData = new TextEncoder().encode(`abg upload 1\n${ticket}\n${file}\n${offset}`);
+  const additionalData = new TextEncoder().encode(`abg upload 1\n${check}\n${file}\n${offset}`);
   return crypto.subtle.decrypt(
     { name: "AES-GCM", iv: bytes.subarray(0, nonceBytes), additionalData },
     key,

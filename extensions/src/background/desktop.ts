@@ -1,40 +1,41 @@
 // What the worker has only on a desktop: a Gateway on loopback, windows, the shortcut, the dashboard and pairing.
+
 import { type DashboardAction, dashboardPort } from "../shared/dashboard-protocol";
+import { dialLoopback } from "../shared/handshake";
 import { pairingPort } from "../shared/pairing-protocol";
-import { dialCloud } from "./cloud";
-import type { Core } from "./core";
-import { Dashboards } from "./dashboards";
-import { Forwarding } from "./forwarding";
-import { dialLoopback } from "./handshake";
-import { Pairing } from "./pairing";
-import { stopAwaitingPrompts } from "./permissions";
-import type { Platform } from "./platform";
-import { start } from "./start";
-import type { Screen, Surroundings } from "./surroundings";
+import type { Screen } from "./consent/approvals";
+import type { HostDevice } from "./host-device";
+import { dialCloud } from "./link/cloud";
+import { Forwarding } from "./link/forwarding";
+import { Pairing } from "./link/pairing";
+import { type Services, start } from "./start";
+import { stopAwaitingPrompts } from "./tabs/permissions";
+import type { Platform } from "./tabs/platform";
+import { Dashboards } from "./views/dashboards";
 
 const windowSize = { width: 460, height: 560 };
 
 export function startOnDesktop<Own extends Platform>(
   kind: string,
-  createPlatform: (core: Core) => Own,
+  createPlatform: (services: Services) => Own,
   platformPorts: string[] = [],
 ): Promise<Own> {
-  const surroundings: Surroundings = {
+  const host: HostDevice = {
     dial: ({ profile }, browser) =>
       profile.cloud ? dialCloud(profile.cloud, browser) : dialLoopback(profile.pairing, browser),
     screen: showWindow,
-    attach: async (core, link) => {
-      const dashboards = new Dashboards(core, link);
-      const pairing = new Pairing(link, showWindow, await Forwarding.load(core.approvals, link));
+    attach: async (services, link) => {
+      const dashboards = new Dashboards(services, link);
+      const pairing = new Pairing(link, showWindow, await Forwarding.load(services.approvals, link));
       return {
         [dashboardPort]: (port, _id, early) => dashboards.serve(port, early as DashboardAction[]),
         [pairingPort]: (port, id) => pairing.serve(port, id),
       };
     },
   };
-  const ready = start(kind, surroundings, createPlatform, platformPorts);
+  const ready = start(kind, host, createPlatform, platformPorts);
   chrome.commands.onCommand.addListener(
-    (_command, tab) => void ready.then(({ core }) => tab && toggleShare(core, tab)),
+    (_command, tab) => void ready.then(({ services }) => tab && toggleShare(services, tab)),
   );
   return ready.then(({ platform }) => platform);
 }
@@ -57,9 +58,8 @@ const showWindow: Screen = async ({ url, tabId, earlier, closedByUser }) => {
   };
 };
 
-function toggleShare(core: Core, tab: chrome.tabs.Tab): void {
-  const { shares } = core;
-  stopAwaitingPrompts(core);
+function toggleShare({ shares, auto, frameChoices }: Services, tab: chrome.tabs.Tab): void {
+  stopAwaitingPrompts(auto, frameChoices);
   const share = shares.ofTab(tab.id ?? -1);
   if (share) shares.end(share, "revoked_by_user");
   else shares.begin(tab, "manual");

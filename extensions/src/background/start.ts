@@ -1,40 +1,102 @@
+// Builds the parts of the worker, and hands each what it uses.
+
 import { traits } from "../shared/traits";
 import { approvalPort, type PopupAction, popupPort } from "../shared/ui-protocol";
-import { Cloud } from "./cloud";
-import { type Core, loadCore } from "./core";
-import { Link } from "./link";
-import { commonMethods } from "./methods";
-import type { Platform } from "./platform";
-import { servePopup } from "./popup";
-import { Requests } from "./requests";
-import type { PageServer, Surroundings } from "./surroundings";
-import { listenToTabs } from "./tab-watcher";
-import { showSharesOnToolbar } from "./toolbar";
+import type { Screen } from "./consent/approvals";
+import { Approvals } from "./consent/approvals";
+import { Permits } from "./consent/permits";
+import { ValueReads } from "./consent/value-reads";
+import type { HostDevice, PageServer } from "./host-device";
+import { Journals } from "./inspect/journal";
+import { returnClosedLibraries } from "./inspect/library";
+import { Mutations } from "./inspect/mutations";
+import { Recorder } from "./inspect/recorder";
+import { Checks } from "./link/checks";
+import { Cloud } from "./link/cloud";
+import { Link } from "./link/link";
+import { commonMethods } from "./link/methods";
+import { Recent } from "./link/recent";
+import { Requests } from "./link/requests";
+import { Annotations } from "./page/annotations";
+import { Documents } from "./page/documents";
+import { Frames } from "./page/frames";
+import { AutoSharing } from "./tabs/auto-sharing";
+import { loadConfig } from "./tabs/config";
+import { FrameChoices } from "./tabs/frame-permissions";
+import { returnPermissionsOfSwitches, returnUnusedSites } from "./tabs/permissions";
+import type { Platform } from "./tabs/platform";
+import { Profile } from "./tabs/profile";
+import { Shares } from "./tabs/shares";
+import { SiteAccess } from "./tabs/site-access";
+import { TabEvents } from "./tabs/tab-events";
+import { listenToTabs, TabWatcher } from "./tabs/tab-watcher";
+import { servePopup } from "./views/popup";
+import { showSharesOnToolbar } from "./views/toolbar";
+
+/** What every browser's worker has. A platform takes from it what it needs. */
+export type Services = Awaited<ReturnType<typeof buildServices>>;
+
+async function buildServices(screen: Screen) {
+  const config = await loadConfig();
+  const [profile, shares, recent] = await Promise.all([
+    Profile.load(config),
+    Shares.load(config.sandbox?.run),
+    Recent.load(),
+  ]);
+  shares.closedOrigin = profile.cloud?.origin;
+  shares.isLaunched = config.sandbox !== undefined;
+  const events = new TabEvents();
+  const sites = await SiteAccess.load(shares);
+  const journals = new Journals(shares, events, sites);
+  const auto = new AutoSharing(shares, profile);
+  const watcher = new TabWatcher(shares, auto, events);
+  await watcher.catchUp();
+  const documents = new Documents(shares, events);
+  const annotations = new Annotations(shares, documents);
+  const approvals = new Approvals(screen);
+  const permits = new Permits(shares, approvals);
+  const frames = new Frames(shares, documents, events);
+  const frameChoices = new FrameChoices(shares, events);
+  await returnUnusedSites(shares, frameChoices);
+  // A tab's title is hidden from us while its site is barred.
+  sites.changed.on(() => void watcher.catchUp());
+  returnPermissionsOfSwitches(profile);
+  returnClosedLibraries(profile);
+  return {
+    ...{ profile, shares, events, sites, auto, watcher, frameChoices, documents, frames, annotations },
+    ...{ approvals, permits, journals, recent },
+    valueReads: new ValueReads(profile, documents, frames, permits),
+    mutations: new Mutations(shares, documents, journals),
+    recorder: new Recorder(shares, documents, frames),
+    checks: new Checks(),
+  };
+}
 
 /** Starts the worker. It adds every listener before it first waits, since the browser wakes it only for those. */
 export function start<Own extends Platform>(
   kind: string,
-  surroundings: Surroundings,
-  createPlatform: (core: Core) => Own,
+  host: HostDevice,
+  createPlatform: (services: Services) => Own,
   platformPorts: string[] = [],
-): Promise<{ core: Core; link: Link; platform: Own }> {
-  let platform: Own;
-  const ready = loadCore(() => platform, surroundings.screen).then(async (core) => {
-    platform = createPlatform(core);
-    showSharesOnToolbar(core);
-    const requests = new Requests(core, { ...commonMethods(core), ...platform.methods });
-    const link = new Link(core, requests, kind, surroundings.dial);
-    const cloud = traits.phone ? undefined : new Cloud(core, link, kind);
+): Promise<{ services: Services; link: Link; platform: Own }> {
+  const ready = buildServices(host.screen).then(async (services) => {
+    const { shares, sites, recent, checks, valueReads } = services;
+    const platform = createPlatform(services);
+    showSharesOnToolbar(services);
+    const methods = { ...commonMethods({ ...services, platform }, valueReads, checks), ...platform.methods };
+    const requests = new Requests(shares, sites, recent, checks, methods);
+    const link = new Link(services, requests, kind, host.dial);
+    const cloud = traits.phone ? undefined : new Cloud(services, link, kind);
     const pages: Record<string, PageServer> = {
-      ...(await surroundings.attach(core, link)),
-      [popupPort]: (port, _id, early) => servePopup(port, core, link, cloud, early as PopupAction[]),
-      [approvalPort]: (port, id) => core.approvals.serve(port, id),
+      ...(await host.attach(services, link)),
+      [popupPort]: (port, _id, early) => servePopup(port, services, link, cloud, early as PopupAction[]),
+      [approvalPort]: (port, id) => services.approvals.serve(port, id),
     };
     void link.connect();
-    return { core, link, platform, pages };
+    return { services, link, platform, pages };
   });
 
-  listenToTabs(ready.then(({ core }) => core.watcher));
+  listenToTabs(ready.then(({ services }) => services.watcher));
   chrome.runtime.onConnect.addListener((port) => {
     if (platformPorts.includes(port.name)) return;
     // A content script can connect too, and a page that had broken into one must not pass for the user.

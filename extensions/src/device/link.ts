@@ -1,5 +1,5 @@
-import { dial, NoLink } from "../background/handshake";
 import type { Browser } from "../generated/protocol";
+import { dial, NoLink } from "../shared/handshake";
 import { forgetIfRevoked, socketAddress } from "./gateway";
 import { loadPairing } from "./store";
 

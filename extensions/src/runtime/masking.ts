@@ -1,10 +1,10 @@
 import type { MaskingCalls } from "../shared/masking-protocol";
 import { countMarks } from "../shared/redaction/marks";
-import type { Holds } from "./act/holds";
 import { rememberScroll } from "./act/reach";
+import type { Targets } from "./act/targets";
 import type { Calls } from "./calls";
 import { cover } from "./covers/cover";
-import { Veil } from "./covers/veil";
+import { RecordingMask } from "./covers/recording-mask";
 import { Page } from "./page";
 import { Panning } from "./panning";
 import { readingCalls } from "./read/calls";
@@ -12,17 +12,17 @@ import { readingCalls } from "./read/calls";
 /** Prepares the page for pictures and puts it back afterwards, and answers the worker's questions about what is masked. */
 export class Masking {
   readonly #page: Page;
-  readonly #holds: Holds;
-  readonly #veil: Veil;
+  readonly #targets: Targets;
+  readonly #maskRecording: RecordingMask;
   readonly #panning = new Panning();
   /** The undoing of each capture's masks. */
   readonly #masks = new Map<string, () => boolean>();
   #scroll: ReturnType<typeof rememberScroll> | undefined;
 
-  constructor(page: Page, holds: Holds, closed: AbortSignal) {
+  constructor(page: Page, targets: Targets, closed: AbortSignal) {
     this.#page = page;
-    this.#holds = holds;
-    this.#veil = new Veil(page, closed);
+    this.#targets = targets;
+    this.#maskRecording = new RecordingMask(page, closed);
     closed.addEventListener("abort", () => {
       for (const unmask of this.#masks.values()) unmask();
     });
@@ -32,7 +32,7 @@ export class Masking {
   scrollTo(element: Element | null): void {
     this.#scroll = undefined;
     if (!element) return;
-    this.#holds.refuseWhileInFlight();
+    this.#targets.refuseWhileInFlight();
     this.#scroll = rememberScroll(element);
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     this.#scroll.settle();
@@ -40,11 +40,11 @@ export class Masking {
 
   get calls(): Pick<Calls, keyof MaskingCalls> {
     const { secrets } = this.#page;
-    const mayDisturb = (): void => this.#holds.refuseWhileInFlight();
+    const mayDisturb = (): void => this.#targets.refuseWhileInFlight();
     return {
       mask: ({ capture, printing, frames }) => void this.#masks.set(capture, cover(this.#page, frames, printing)),
       pan: (to) => {
-        if (to.x !== undefined || to.y !== undefined) this.#holds.refuseWhileInFlight();
+        if (to.x !== undefined || to.y !== undefined) this.#targets.refuseWhileInFlight();
         return this.#panning.to(to);
       },
       unmask: ({ capture }) => {
@@ -54,16 +54,16 @@ export class Masking {
         if (covered) this.#scroll?.restore();
         return { covered };
       },
-      veil: ({ on, frames }) => this.#veil.set(on, frames),
-      getRevealed: (args, patience) =>
-        readingCalls(new Page(this.#page.refs, secrets.revealing()), () => {}, mayDisturb).get(args, patience),
-      marksIn: async (target, patience) => {
+      maskRecording: ({ on, frames }) => this.#maskRecording.set(on, frames),
+      getRevealed: (args, limit) =>
+        readingCalls(new Page(this.#page.refs, secrets.revealing()), () => {}, mayDisturb).get(args, limit),
+      marksIn: async (target, limit) => {
         // With a tally of its own, since none of the text leaves.
         const page = new Page(this.#page.refs, secrets.apart());
         const masked = page.secrets.tally.fromNow();
         const { value } = await readingCalls(page, () => {}, mayDisturb).get(
           { ...target, property: "editable-value" },
-          patience,
+          limit,
         );
         const kinds = masked();
         return {

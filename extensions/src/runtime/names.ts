@@ -2,8 +2,8 @@
 // person can be known to see, that of ::before and ::after included, is used only when nothing else names the element.
 import { isTextControl, Labels } from "./dom/fields";
 import { isControl, namedByContent, roleOf } from "./dom/roles";
-import { Sight } from "./dom/sight";
 import { is, isFrame, type Scope } from "./dom/tree";
+import { Visibility } from "./dom/visibility";
 import { walk } from "./dom/walk";
 import type { Secrets } from "./secrets";
 
@@ -33,12 +33,12 @@ export function shorten(text: string, most: number): string {
 export class Names {
   readonly #labels = new Labels();
   readonly #secrets: Secrets;
-  readonly sight: Sight;
+  readonly visibility: Visibility;
   #inLabel = false;
 
-  constructor(secrets: Secrets, sight = new Sight()) {
+  constructor(secrets: Secrets, visibility = new Visibility()) {
     this.#secrets = secrets;
-    this.sight = sight;
+    this.visibility = visibility;
   }
 
   of(element: Element, role = roleOf(element), fromContent = namedByContent.has(role) || role === "generic"): string {
@@ -64,8 +64,8 @@ export class Names {
 
   /** The text of the element's content, leaving out the control that it labels. */
   content(root: Element, labelled?: Element): string {
-    const { sight } = this;
-    const wholeIsAbsent = sight.look(root).absent;
+    const { visibility } = this;
+    const wholeIsAbsent = visibility.look(root).absent;
     const isTreeItem = root.role === "treeitem";
     let seen = "";
     let unseen = "";
@@ -74,24 +74,25 @@ export class Names {
       if (visible) seen += text;
       unseen += text;
     };
-    const spacing = (element: Element): string => (/^(inline|contents)$/.test(sight.look(element).display) ? "" : " ");
+    const spacing = (element: Element): string =>
+      /^(inline|contents)$/.test(visibility.look(element).display) ? "" : " ";
     walk(root, {
       done: () => ++nodes > mostNodes || seen.length > 4 * longestName,
       enter: (element, parent) => {
-        const look = sight.look(element, parent);
+        const look = visibility.look(element, parent);
         if (element === root) return true;
         if (element === labelled || isFrame(element) || element.ariaHidden === "true") return false;
         if (look.absent && !wholeIsAbsent) return false;
         if (isTreeItem && element.role === "group") return false;
         const standIn = is(element, "br") ? " " : this.#standIn(element);
         if (standIn === undefined) add(spacing(element), true);
-        else add(` ${this.#secrets.scrubber.text(standIn)} `, is(element, "br") || sight.seesBox(look));
+        else add(` ${this.#secrets.scrubber.text(standIn)} `, is(element, "br") || visibility.seesBox(look));
         return standIn === undefined;
       },
       leave: (element) => add(spacing(element), true),
       text: (node, parent) => {
         const text = this.#secrets.text.of(node).replace(/\s+/g, " ");
-        add(text, text === " " || sight.seesText(node, sight.look(parent)));
+        add(text, text === " " || visibility.seesText(node, visibility.look(parent)));
       },
     });
     const name =

@@ -1,13 +1,13 @@
 import { maxMessageBytes } from "../generated/protocol";
 import { failureOf, Refusal } from "../shared/refusal";
 import type { FromRuntime, ToRuntime } from "../shared/runtime-messages";
-import { Holds } from "./act/holds";
+import { Targets } from "./act/targets";
 import type { Annotator } from "./annotate/annotator";
 import { type Calls, callsOn } from "./calls";
 import { Departure } from "./departure";
 import { Masking } from "./masking";
 import type { Page } from "./page";
-import type { Patience } from "./until";
+import type { TimeLimit } from "./until";
 
 type Call = Extract<ToRuntime, { type: "call" }>;
 
@@ -15,7 +15,7 @@ type Call = Extract<ToRuntime, { type: "call" }>;
 export class Session {
   readonly #port: chrome.runtime.Port;
   readonly #page: Page;
-  readonly #holds: Holds;
+  readonly #targets: Targets;
   readonly #calls: Calls;
   readonly #running = new Map<number, AbortController>();
   readonly #closed = new AbortController();
@@ -23,9 +23,15 @@ export class Session {
   constructor(port: chrome.runtime.Port, page: Page, annotator: Annotator) {
     this.#port = port;
     this.#page = page;
-    this.#holds = new Holds(page, (news) => this.send(page.secrets.scrubber.data(news)));
+    this.#targets = new Targets(page, (news) => this.send(page.secrets.scrubber.data(news)));
     const { signal } = this.#closed;
-    this.#calls = callsOn(page, this.#holds, new Masking(page, this.#holds, signal), new Departure(signal), annotator);
+    this.#calls = callsOn(
+      page,
+      this.#targets,
+      new Masking(page, this.#targets, signal),
+      new Departure(signal),
+      annotator,
+    );
   }
 
   send(message: FromRuntime): void {
@@ -39,7 +45,7 @@ export class Session {
   close(): void {
     this.#closed.abort();
     for (const call of this.#running.values()) call.abort();
-    this.#holds.releaseAll();
+    this.#targets.releaseAll();
   }
 
   /** The one way out of the page for a result, and so where every result is scrubbed. */
@@ -52,10 +58,10 @@ export class Session {
     this.#running.set(id, cancelled);
     try {
       if (location.origin !== origin) throw new Refusal("tab_not_shared", "The tab has left the shared origin.");
-      const call = this.#calls[name] as (args: unknown, patience: Patience) => unknown;
+      const call = this.#calls[name] as (args: unknown, limit: TimeLimit) => unknown;
       const result = (await call(args, { deadline: performance.now() + timeoutMs, signal: cancelled.signal })) ?? {};
       secrets.refresh();
-      this.#holds.reversions.look();
+      this.#targets.reversions.look();
       const scrubbed = scrubber.data(result);
       this.#sendResult({ type: "answer", id, result: scrubbed, notes: { masked: masked() }, lastRef: refs.last });
     } catch (cause) {

@@ -1,7 +1,7 @@
 import { Refusal } from "../shared/refusal";
 
 /** How long a call may take, and whether its caller still wants it. */
-export interface Patience {
+export interface TimeLimit {
   deadline: number;
   signal: AbortSignal;
 }
@@ -21,7 +21,7 @@ const lookAgainMs = 100;
 const events = ["transitionend", "animationend", "readystatechange", "load", "input", "change", "toggle"];
 
 /** Runs `check` now, and again whenever the page changes, until it stops throwing NotYet. */
-export async function until<T>(check: () => T | Promise<T>, { deadline, signal }: Patience): Promise<T> {
+export async function until<T>(check: () => T | Promise<T>, { deadline, signal }: TimeLimit): Promise<T> {
   for (;;) {
     signal.throwIfAborted();
     const started = performance.now();
@@ -78,7 +78,7 @@ export function nextFrame(): Promise<unknown> {
 const parsingGraceMs = 3000;
 
 /** Gives a document that is still arriving some time. One that never ends is read as it is. */
-export async function parsed({ deadline, signal }: Patience): Promise<void> {
+export async function parsed({ deadline, signal }: TimeLimit): Promise<void> {
   if (document.readyState !== "loading") return;
   const soon = performance.now() + Math.min(parsingGraceMs, (deadline - performance.now()) / 2);
   await until(

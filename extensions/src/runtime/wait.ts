@@ -8,13 +8,13 @@ import { holds } from "./predicate/evaluate";
 import type { Conditions } from "./predicate/paths";
 import { showsElement } from "./read/states";
 import { showsText } from "./read/wording";
-import { NotYet, type Patience, until } from "./until";
+import { NotYet, type TimeLimit, until } from "./until";
 
-export function wait(page: Page, conditions: Conditions, patience: Patience): Promise<void> {
+export function wait(page: Page, conditions: Conditions, limit: TimeLimit): Promise<void> {
   return until(() => {
     const unmet = unmetCondition(page, conditions);
     if (unmet) throw new NotYet(new Refusal("timeout", unmet));
-  }, patience);
+  }, limit);
 }
 
 /** No message repeats the caller's text: scrubbed or not, it would say whether a guess is a secret. */

@@ -1,5 +1,5 @@
 // Writes the clipboard from a page of the extension's. What the user copied never leaves that page.
-import type { Clip } from "../generated/protocol";
+import type { Clip } from "./input";
 
 /** Unlike navigator.clipboard, a command works without the focus, and with any MIME type. */
 function during(command: "copy" | "paste", use: (data: DataTransfer) => void): void {

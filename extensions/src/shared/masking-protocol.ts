@@ -19,7 +19,7 @@ export interface MaskingCalls {
   /** Says whether the masks covered everything for the whole time. */
   unmask: { args: { capture: string }; result: { covered: boolean } };
   /** Keeps all that is masked covered, for a recording. Until `frames` are given, all of other origins are covered. */
-  veil: { args: { on: boolean; frames?: FrameAccess }; result: Nothing };
+  maskRecording: { args: { on: boolean; frames?: FrameAccess }; result: Nothing };
   /** Like `get`, with credentials. */
   getRevealed: { args: GetArgs; result: Property };
   /** How many of abg's marks a field's text has of its own, if nothing in it is masked, and whether it is a card number. */

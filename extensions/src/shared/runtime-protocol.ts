@@ -1,20 +1,8 @@
 // What the background worker and the page runtime exchange. A Gateway reaches only PageCalls; the calls here are the
 // worker's own, made after it has checked consent.
-import type {
-  Aim,
-  Annotation,
-  Chunk,
-  Clip,
-  Edit,
-  ElementRef,
-  Field,
-  KeyStep,
-  Mutations,
-  PageCalls,
-  Point,
-  PointerStep,
-  Target,
-} from "../generated/protocol";
+
+import type { Annotation, Chunk, ElementRef, Field, Mutations, PageCalls, Point, Target } from "../generated/protocol";
+import type { Clip, Edit, FieldKind, Input, KeyStep } from "./input";
 import type { MaskingCalls } from "./masking-protocol";
 import { Refusal } from "./refusal";
 import type { ElementView } from "./ui-protocol";
@@ -22,22 +10,22 @@ import type { ElementView } from "./ui-protocol";
 /** The key of the symbol under which a frame's document has its id, in the extension's world only. */
 export const frameMark = "abg.frame";
 
-/** Where a write acts: on an element, at a point of the tab's viewport or, with neither, where its need says. */
-export interface Spot extends Target {
+/** Where a write acts: on an element, at a point of the tab's viewport or, with neither, where its spec says. */
+export interface TargetOrPoint extends Target {
   point?: Point;
 }
 
 /** What a write needs of its element. */
-export type Need =
+export type ActionSpec =
   | { kind: "click"; clicks: number; checked?: boolean }
   | { kind: "hover" }
   | { kind: "wheel" }
-  | { kind: "drag"; to: Spot }
+  | { kind: "drag"; to: TargetOrPoint }
   | { kind: "field"; text: string }
-  | KeysNeed
+  | KeysSpec
   | { kind: "edit"; edit: Edit };
 
-export interface KeysNeed {
+export interface KeysSpec {
   kind: "keys";
   first: KeyStep;
   /** The text that the keys spell. The focus then has to take text. */
@@ -51,16 +39,10 @@ export interface KeysNeed {
   pastes?: Clip | "anything";
 }
 
-/** The input of one write. */
-export type Input =
-  | { primitive: "pointer"; steps: PointerStep[] }
-  | { primitive: "keyboard"; steps: KeyStep[] }
-  | { primitive: "edit"; edit: Edit };
-
-export interface Hold {
-  ticket: string;
-  spot: Spot;
-  need: Need;
+export interface TargetRequest {
+  writeId: string;
+  target: TargetOrPoint;
+  spec: ActionSpec;
   bounds?: Bounds;
 }
 
@@ -74,14 +56,22 @@ export type Bounds =
 /** The `reason` of the `target_changed` for a write beyond its bounds. */
 export const notCovered = "not_covered";
 
-export interface Held {
+export interface TargetInfo {
   element: ElementView;
   /** Where a drag ends. */
   to?: ElementView;
   secret: boolean;
 }
 
-export type PageAim = Omit<Aim, "trusted" | "held" | "shortcut"> & {
+/** Where a write's input has to land. */
+export type PageAim = {
+  point: Point;
+  element: ElementRef;
+  field?: FieldKind;
+  /** Where a drag ends. */
+  to?: Point;
+  /** The element is already as the write would leave it. */
+  done?: boolean;
   /** Set when the input would land in a frame of this other origin. */
   frameOrigin?: string;
   /** The runtime has to give the input, since the browser's own would change the text or take too long. */
@@ -97,7 +87,7 @@ export interface Placing {
 }
 
 /** What the page saw of the input. */
-export interface Landing {
+export interface InputOutcome {
   /** "missed": the input arrived somewhere else and was stopped. "unseen": none arrived in this document. */
   arrival: "landed" | "missed" | "unseen";
   /** A navigation to another document has begun. */
@@ -131,23 +121,23 @@ export function userIsAnnotating(): Refusal {
 type Nothing = Record<string, never>;
 
 export interface WorkerCalls {
-  /** Finds the element, pins it to the ticket and outlines it while the user is asked. */
-  show: { args: Hold; result: Held };
+  /** Finds the element, pins it to the write and outlines it while the user is asked. */
+  show: { args: TargetRequest; result: TargetInfo };
   /** Describes the element as it is now. It neither waits nor scrolls. */
-  peek: { args: Hold; result: Held };
+  peek: { args: TargetRequest; result: TargetInfo };
   /** Waits until the write could run, and changes nothing. */
-  rehearse: { args: Hold; result: ElementRef };
+  dryRun: { args: TargetRequest; result: ElementRef };
   /** Checks the pinned element, or finds one if none is pinned, and guards it against input that misses. */
-  aim: { args: Hold; result: PageAim };
+  aim: { args: TargetRequest; result: PageAim };
   /** Gives the input from script, for a browser or a tab that has no trusted input. */
-  perform: { args: { ticket: string; input: Input }; result: Nothing };
+  sendInput: { args: { writeId: string; input: Input }; result: Nothing };
   /** Asked between the parts of long input: whether the rest would still go where it was meant to. */
-  proceed: { args: { ticket: string }; result: { go: boolean } };
-  stage: { args: { ticket: string; chunk: Chunk }; result: Nothing };
+  mayContinue: { args: { writeId: string }; result: { go: boolean } };
+  stage: { args: { writeId: string; chunk: Chunk }; result: Nothing };
   /** Brings points of a child frame into view, and gives them in this runtime's viewport, if they map plainly. */
   place: { args: Placing; result: { points?: Point[] } };
-  settle: { args: { ticket: string }; result: Landing };
-  release: { args: { ticket: string }; result: Nothing };
+  settle: { args: { writeId: string }; result: InputOutcome };
+  release: { args: { writeId: string }; result: Nothing };
   restoreNotes: { args: Omit<KeptNotes, "open">; result: Nothing };
   /** Without a kind, it gives no items. */
   stored: { args: { kind?: string }; result: { items: [key: string, value: string][] } };
@@ -173,6 +163,6 @@ export interface Reverted {
  */
 export interface Landed {
   type: "landed";
-  ticket: string;
-  landing?: Landing;
+  writeId: string;
+  outcome?: InputOutcome;
 }

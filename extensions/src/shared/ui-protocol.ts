@@ -1,5 +1,5 @@
 // What the popup and the approval window exchange with the background worker, each over a port of that name.
-import type { AccessMode, Dialog, FileInfo, operations, Point, RemoteKind, Take } from "../generated/protocol";
+import type { AccessMode, Dialog, FileInfo, operations, Point, RecordOptions, RemoteKind } from "../generated/protocol";
 import type { CloudAction, CloudView } from "./cloud-protocol";
 
 export const popupPort = "popup";
@@ -185,7 +185,7 @@ export interface Intent {
   item?: string;
   sandbox?: Operations["sandbox"]["params"]["action"]["enum"][number];
   viewport?: string;
-  recording?: Take;
+  recording?: RecordOptions;
   /** `frameOrigin` is set if a frame of another origin opened it. */
   dialog?: Partial<Dialog> & { accept: boolean; frameOrigin?: string };
 }

@@ -1,4 +1,4 @@
-// Package recording saves a tab's footage to a file as it arrives.
+// Package recording saves a tab's video to a file as it arrives.
 package recording
 
 import (
@@ -15,7 +15,7 @@ import (
 	"abg/gateway/internal/webm"
 )
 
-// silence is how long a browser may take over one request for footage.
+// silence is how long a browser may take over one request for video.
 const silence = 20 * time.Second
 
 // WriteFailed is the reason of a recording that could not be saved to its end.
@@ -36,7 +36,7 @@ type Status struct {
 
 // Recording is one that is running or has ended.
 type Recording struct {
-	source   adapters.Recorder
+	source   adapters.Tab
 	file     *os.File
 	video    *webm.Writer
 	stopping atomic.Bool
@@ -48,11 +48,11 @@ type Recording struct {
 
 // Save takes over a recording that the browser has started. An existing file is replaced only once the new one is complete.
 // ended is called when the file is complete.
-func Save(ctx context.Context, source adapters.Recorder, ref string, take adapters.Take, ended func(Status)) (*Recording, error) {
-	r := &Recording{source: source, done: make(chan struct{}), status: Status{Recording: true, Ref: ref, Path: take.Out, Mic: take.Mic}}
-	first, err := firstFootage(ctx, source)
+func Save(ctx context.Context, source adapters.Tab, ref string, options adapters.RecordOptions, ended func(Status)) (*Recording, error) {
+	r := &Recording{source: source, done: make(chan struct{}), status: Status{Recording: true, Ref: ref, Path: options.Out, Mic: options.Mic}}
+	first, err := firstChunk(ctx, source)
 	if err == nil {
-		r.file, err = create(take.Out)
+		r.file, err = create(options.Out)
 	}
 	if err != nil {
 		r.abandon()
@@ -67,8 +67,8 @@ func Save(ctx context.Context, source adapters.Recorder, ref string, take adapte
 	return r, nil
 }
 
-func firstFootage(ctx context.Context, source adapters.Recorder) (adapters.Footage, error) {
-	first, err := source.Footage(ctx, false)
+func firstChunk(ctx context.Context, source adapters.Tab) (adapters.VideoChunk, error) {
+	first, err := source.VideoChunk(ctx, false)
 	if errors.Is(err, fault.Timeout) || err == nil && len(first.Data) == 0 {
 		err = fault.New(fault.ActionFailed, "The tab gave no picture, so nothing was recorded.").WithHint("Run `abg raise`, and try again.")
 	}
@@ -93,19 +93,19 @@ func (r *Recording) Stop(ctx context.Context) error {
 	}
 }
 
-// drain saves footage until there is no more, and returns why.
-func (r *Recording) drain(footage adapters.Footage) (reason string) {
+// drain saves video until there is no more, and returns why.
+func (r *Recording) drain(chunk adapters.VideoChunk) (reason string) {
 	for {
-		if r.video.Add(footage.Data) != nil {
+		if r.video.Add(chunk.Data) != nil {
 			r.abandon()
 			return WriteFailed
 		}
 		r.update(func(*Status) {})
-		if footage.Ended != "" {
-			return footage.Ended
+		if chunk.Ended != "" {
+			return chunk.Ended
 		}
 		var err error
-		if footage, err = r.next(r.stopping.Load()); err != nil {
+		if chunk, err = r.next(r.stopping.Load()); err != nil {
 			r.abandon()
 			failure := fault.From(err)
 			return cmp.Or(failure.Reason, string(failure.Code))
@@ -113,10 +113,10 @@ func (r *Recording) drain(footage adapters.Footage) (reason string) {
 	}
 }
 
-func (r *Recording) next(last bool) (adapters.Footage, error) {
+func (r *Recording) next(last bool) (adapters.VideoChunk, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), silence)
 	defer cancel()
-	return r.source.Footage(ctx, last)
+	return r.source.VideoChunk(ctx, last)
 }
 
 // abandon keeps a browser from recording what no one saves. One that cannot be reached stops by itself.

@@ -136,10 +136,9 @@ func (b *Simulated) serve() {
 			continue
 		case request.Op == "get":
 			report.Result, _ = json.Marshal(map[string]string{"value": PageText})
-		case request.Op == "click" && request.Method == "authorize":
-			report.Result, _ = json.Marshal(adapters.Ticket{ID: rand.Text(), Approval: adapters.Approval{Mode: "off", Outcome: adapters.NotRequired}, Aim: &adapters.Aim{Trusted: true}})
 		case request.Op == "click":
-			report.Result, _ = json.Marshal(adapters.Effects{Trusted: true})
+			report.Approval = &adapters.Approval{Mode: "off", Outcome: adapters.NotRequired}
+			report.Result, _ = json.Marshal(adapters.WriteResult{Trusted: new(true)})
 		default:
 			report.Error = fault.New(fault.ActionFailed, "The browser is simulated.")
 		}

@@ -1,7 +1,7 @@
 import { Refusal } from "../../shared/refusal";
 import { is } from "../dom/tree";
+import { needEnabled } from "./action";
 import { announceChange, type Change } from "./change";
-import { needEnabled } from "./manner";
 
 /** The files are built from their bytes, so the browser needs no access to the disk and never learns a path. */
 export const attach: Change = {

@@ -1,17 +1,17 @@
 // Holds a write that opens no window of its own to what the user allowed earlier.
 import { Refusal } from "../../shared/refusal";
-import { type Held, type Hold, notCovered } from "../../shared/runtime-protocol";
+import { notCovered, type TargetInfo, type TargetRequest } from "../../shared/runtime-protocol";
 import type { ElementView } from "../../shared/ui-protocol";
 import { closest, is, isForeignFrame } from "../dom/tree";
 
-export function checkBounds({ bounds, need }: Hold, receiver: Element, look: () => Held): void {
+export function checkBounds({ bounds, spec }: TargetRequest, receiver: Element, look: () => TargetInfo): void {
   if (bounds?.kind === "shown") {
     const now = look();
     if (!isAsShown(bounds.element, now.element) || !isAsShown(bounds.to, now.to))
       throw beyond("The element is not the one that the batch's approval named.");
   } else if (bounds) {
-    const entersFrame = isForeignFrame(receiver) && ["click", "drag", "keys"].includes(need.kind);
-    if (entersFrame || (bounds.activates && leavesOrigin(receiver, need.kind === "keys")))
+    const entersFrame = isForeignFrame(receiver) && ["click", "drag", "keys"].includes(spec.kind);
+    if (entersFrame || (bounds.activates && leavesOrigin(receiver, spec.kind === "keys")))
       throw beyond('The input would go to another origin, which "Allow for 10 minutes" does not cover.');
   }
 }

@@ -1,11 +1,11 @@
-import type { Edit } from "../../generated/protocol";
-import type { Landing } from "../../shared/runtime-protocol";
+import type { Edit } from "../../shared/input";
+import type { InputOutcome } from "../../shared/runtime-protocol";
 import type { Page } from "../page";
-import type { Patience } from "../until";
+import type { TimeLimit } from "../until";
 import { fieldEvent } from "./synthetic/changes";
 
 /** Tells, once the page has reacted, what a change came to. */
-export type ReadBack = (patience: Patience) => Partial<Landing> | Promise<Partial<Landing>>;
+export type ReadBack = (limit: TimeLimit) => Partial<InputOutcome> | Promise<Partial<InputOutcome>>;
 
 /** A change that the runtime makes itself. */
 export interface Change {

@@ -1,15 +1,15 @@
 // Ticking and unticking: a click, if one is needed, whose effect is read back.
 import { Refusal } from "../../shared/refusal";
-import type { Landing, Spot } from "../../shared/runtime-protocol";
+import type { InputOutcome, TargetOrPoint } from "../../shared/runtime-protocol";
 import { Labels } from "../dom/fields";
 import { isVisible } from "../dom/geometry";
 import { roleOf } from "../dom/roles";
 import { is, isLive } from "../dom/tree";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
-import { NotYet, type Patience, until } from "../until";
+import { NotYet, type TimeLimit, until } from "../until";
+import { type Action, elementOf, inPlace, needEnabled, needVisible, type Ready } from "./action";
 import type { Hooks } from "./guard";
-import { elementOf, inPlace, type Manner, needEnabled, needVisible, type Ready } from "./manner";
 import { ClickGuard } from "./pointing";
 import { reach } from "./reach";
 
@@ -24,12 +24,12 @@ export function stateOf(element: Element): boolean | "mixed" | undefined {
   return state === "mixed" ? state : state === "true";
 }
 
-export function checking(page: Page, spot: Spot, wanted: boolean): Manner {
+export function checking(page: Page, target: TargetOrPoint, wanted: boolean): Action {
   const surfacesOf = (box: Element): Element[] => [box, ...new Labels().of(box)].filter(isVisible);
   return {
     floats: false,
     find() {
-      const element = elementOf(page, spot);
+      const element = elementOf(page, target);
       return stateOf(element) === undefined ? fieldAt(element) : element;
     },
     check(box) {
@@ -67,9 +67,9 @@ class CheckGuard extends ClickGuard {
     return false;
   }
 
-  protected override verify({ deadline, signal }: Patience): Promise<Partial<Landing>> {
+  protected override verify({ deadline, signal }: TimeLimit): Promise<Partial<InputOutcome>> {
     const { element } = this.ready;
-    const readBack = (): Partial<Landing> => {
+    const readBack = (): Partial<InputOutcome> => {
       if (stateOf(element) === this.#wanted) return { field: { checked: this.#wanted } };
       if (!isLive(element)) return { warning: "The page replaced the element, so its state could not be read back." };
       throw new NotYet(

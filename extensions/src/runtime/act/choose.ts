@@ -1,11 +1,11 @@
-import type { Edit } from "../../generated/protocol";
+import type { Edit } from "../../shared/input";
 import { Refusal } from "../../shared/refusal";
 import { is, isLive } from "../dom/tree";
 import { collapse, shorten } from "../names";
 import type { Page } from "../page";
 import { NotYet } from "../until";
+import { needEnabled, needVisible } from "./action";
 import { announceChange, type Change } from "./change";
-import { needEnabled, needVisible } from "./manner";
 
 const mostListed = 20;
 

@@ -1,6 +1,6 @@
 // Writing in a code editor. It would indent typed text and close its brackets, so the text is handed over as a paste.
 import { isRefusal, Refusal } from "../../shared/refusal";
-import type { Landing } from "../../shared/runtime-protocol";
+import type { InputOutcome } from "../../shared/runtime-protocol";
 import type { CodeEditor } from "../dom/code-editors";
 import { withPlainBreaks } from "../dom/fields";
 import { hasFocus } from "../dom/focus";
@@ -8,10 +8,10 @@ import { isLive } from "../dom/tree";
 import { type Model, modelOf } from "../editors/model";
 import { pasteAtCaret } from "../editors/monaco";
 import type { Page } from "../page";
-import { NotYet, nextTask, type Patience, until } from "../until";
+import { NotYet, nextTask, type TimeLimit, until } from "../until";
+import type { Ready } from "./action";
 import type { ReadBack } from "./change";
 import { Guard, type Hooks } from "./guard";
-import type { Ready } from "./manner";
 import { pasteEvent } from "./synthetic/clipboard-events";
 import { moveFocus } from "./synthetic/focus";
 import { offerKey, offerShortcut, runHistory } from "./synthetic/keyboard";
@@ -52,21 +52,21 @@ export function commandCodeEditor(page: Page, editor: CodeEditor, command: strin
     if (command === "insertText") pasteIntoCode(input, text);
     else if (command === "delete") await deleteFromCode(input);
     else await runHistory(input, command as "undo" | "redo");
-    return async (patience) => {
-      const now = await readAfterEdit(model, glance, patience);
+    return async (limit) => {
+      const now = await readAfterEdit(model, glance, limit);
       if (now.text !== before.text || (command === "insertText" && before.selected === text)) return {};
       throw new Refusal("action_failed", `${page.mention(input)} had nothing to ${command}, or is read-only.`);
     };
   };
   const ran = run();
-  return async (patience) => (await ran)(patience);
+  return async (limit) => (await ran)(limit);
 }
 
 /** Reads once the editor has reacted, or has had its time. */
 async function readAfterEdit(
   model: Model,
   glanceBefore: string,
-  { deadline, signal }: Patience,
+  { deadline, signal }: TimeLimit,
 ): ReturnType<Model["read"]> {
   const end = Math.min(deadline, performance.now() + pastingMs);
   const read = (): ReturnType<Model["read"]> => {
@@ -109,7 +109,7 @@ class CodeGuard extends Guard {
     this.#edit = edit;
   }
 
-  override async perform(): Promise<void> {
+  override async sendInput(): Promise<void> {
     const { element } = this.ready;
     const { text, at } = this.#edit;
     this.decide(isLive(element) && hasFocus(element) && (at !== "selection" || this.hooks.unchanged()));
@@ -129,12 +129,12 @@ class CodeGuard extends Guard {
     return !event.isTrusted;
   }
 
-  protected async verify(patience: Patience): Promise<Partial<Landing>> {
+  protected async verify(limit: TimeLimit): Promise<Partial<InputOutcome>> {
     const { element } = this.ready;
     const { text } = this.#edit;
     const before = this.#before;
     if (before.selected === text) return { field: {} };
-    const now = await readAfterEdit(this.#model, this.#glance, patience).catch((cause) => {
+    const now = await readAfterEdit(this.#model, this.#glance, limit).catch((cause) => {
       if (!isRefusal(cause, "text_incomplete")) throw cause;
     });
     if (!now) return { warning: "The editor got the text, but could not be read back." };

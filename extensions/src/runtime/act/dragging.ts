@@ -1,17 +1,17 @@
 import type { Point } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
-import type { Landing, Spot } from "../../shared/runtime-protocol";
+import type { InputOutcome, TargetOrPoint } from "../../shared/runtime-protocol";
 import { isElement, isForeignFrame, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
 import { NotYet, nextFrame } from "../until";
+import { type Action, elementOf, needEnabled, needVisible, type Place, type Ready } from "./action";
 import { Guard, type Hooks } from "./guard";
-import { elementOf, type Manner, needEnabled, needVisible, type Place, type Ready } from "./manner";
 import { isAt, placeOf, pressEvents, stillAt } from "./pointing";
 import { inView } from "./reach";
 
-export function dragging(page: Page, from: Spot, to: Spot): Manner {
-  const visible = (spot: Spot, element: Element): Place | undefined => {
-    if (spot.point) return placeOf(page, spot, element);
+export function dragging(page: Page, from: TargetOrPoint, to: TargetOrPoint): Action {
+  const visible = (target: TargetOrPoint, element: Element): Place | undefined => {
+    if (target.point) return placeOf(page, target, element);
     const found = inView(element);
     return found && { element, ...found };
   };
@@ -100,7 +100,7 @@ class DragGuard extends Guard {
     return to !== undefined && to.element.parentNode !== element.parentNode && !covers(to.element, to.point);
   }
 
-  protected async verify(): Promise<Partial<Landing>> {
+  protected async verify(): Promise<Partial<InputOutcome>> {
     await nextFrame();
     const native = this.#start !== undefined && !this.#start.defaultPrevented;
     if (native && !this.#dropped)

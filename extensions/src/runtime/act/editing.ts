@@ -1,20 +1,20 @@
 // The changes that no pointer or key makes. The runtime makes them itself.
-import type { Edit, EditAction } from "../../generated/protocol";
+import type { Edit, EditAction } from "../../shared/input";
 import { Refusal } from "../../shared/refusal";
-import type { Spot } from "../../shared/runtime-protocol";
+import type { TargetOrPoint } from "../../shared/runtime-protocol";
 import { codeEditorOf } from "../dom/code-editors";
 import { fieldKindOf, isReadOnly, withPlainBreaks } from "../dom/fields";
 import { innermostFocus, isFrame, isLive, isWholePage, windowOf, within } from "../dom/tree";
 import { modelOf } from "../editors/model";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
-import type { Patience } from "../until";
+import type { TimeLimit } from "../until";
+import { type Action, elementOf, focusOf, inPlace, needEnabled, needVisible, type Ready } from "./action";
 import { attach } from "./attach";
 import type { Change, ReadBack } from "./change";
 import { choose } from "./choose";
 import { commandCodeEditor } from "./code-editing";
 import { Guard, type Hooks } from "./guard";
-import { elementOf, focusOf, inPlace, type Manner, needEnabled, needVisible, type Ready } from "./manner";
 import { reach } from "./reach";
 import { replaceHtml } from "./replace";
 import { moveFocus } from "./synthetic/focus";
@@ -111,13 +111,13 @@ function changeFor(action: EditAction): Change {
   return change;
 }
 
-export function editing(page: Page, spot: Spot, edit: Edit, staged: () => Blob[][]): Manner {
+export function editing(page: Page, target: TargetOrPoint, edit: Edit, staged: () => Blob[][]): Action {
   const change = changeFor(edit.action);
   const onFocus = edit.action === "execCommand";
   return {
     floats: onFocus,
     find() {
-      const element = onFocus ? focusOf(page, spot) : elementOf(page, spot);
+      const element = onFocus ? focusOf(page, target) : elementOf(page, target);
       return change.onControl ? fieldAt(element) : element;
     },
     check: (element) => change.check(page, element, edit),
@@ -140,7 +140,7 @@ class EditGuard extends Guard {
     this.#apply = apply;
   }
 
-  override async perform(): Promise<void> {
+  override async sendInput(): Promise<void> {
     this.decide(isLive(this.ready.element) && this.hooks.unchanged());
     if (this.arrival === "landed") this.#readBack = this.#apply();
   }
@@ -149,7 +149,7 @@ class EditGuard extends Guard {
     return !event.isTrusted; // Our own, which brings a code editor its text.
   }
 
-  protected verify(patience: Patience): ReturnType<ReadBack> {
-    return this.#readBack(patience);
+  protected verify(limit: TimeLimit): ReturnType<ReadBack> {
+    return this.#readBack(limit);
   }
 }

@@ -1,7 +1,7 @@
 // Replacing a field's content.
-import type { FieldKind } from "../../generated/protocol";
+import type { FieldKind, Input } from "../../shared/input";
 import { Refusal } from "../../shared/refusal";
-import type { Input, Landing, Spot } from "../../shared/runtime-protocol";
+import type { InputOutcome, TargetOrPoint } from "../../shared/runtime-protocol";
 import { codeEditorOf, surfaceOf } from "../dom/code-editors";
 import { fieldKindOf, isDisabled, isEditable, isTextControl } from "../dom/fields";
 import { hasFocus } from "../dom/focus";
@@ -9,19 +9,19 @@ import { is, isLive } from "../dom/tree";
 import { needWholeText } from "../editors/incomplete";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
-import { NotYet, nextTask, type Patience, until } from "../until";
+import { NotYet, nextTask, type TimeLimit, until } from "../until";
+import { type Action, elementOf, needEnabled, needVisible, type Ready } from "./action";
 import { announceChange } from "./change";
 import { armCodeEditor, checkCodeEditor } from "./code-editing";
 import { Guard, type Hooks } from "./guard";
-import { elementOf, type Manner, needEnabled, needVisible, type Ready } from "./manner";
 import { reach } from "./reach";
 import { needsOneEdit } from "./synthetic/many-lines";
 import { checkField, rawValue, readBack, renderingMs, selectContent, showsPartOf, textFor } from "./typing";
 
-export function filling(page: Page, spot: Spot, text: string): Manner {
+export function filling(page: Page, target: TargetOrPoint, text: string): Action {
   return {
     floats: false,
-    find: () => fieldAt(elementOf(page, spot)),
+    find: () => fieldAt(elementOf(page, target)),
     check(field) {
       checkField(page, field, text);
       needVisible(field);
@@ -95,9 +95,9 @@ class FillGuard extends Guard {
     });
   }
 
-  override async perform(input: Input): Promise<void> {
+  override async sendInput(input: Input): Promise<void> {
     const { element } = this.ready;
-    if (input.primitive !== "edit" || !is(element, "input")) return super.perform(input);
+    if (input.primitive !== "edit" || !is(element, "input")) return super.sendInput(input);
     this.decide(this.#onTarget());
     if (this.arrival !== "landed") return;
     // This is the browser's own setter, so a framework that wraps it sees a real change.
@@ -106,7 +106,7 @@ class FillGuard extends Guard {
     announceChange(element);
   }
 
-  protected verify({ deadline, signal }: Patience): Promise<Partial<Landing>> {
+  protected verify({ deadline, signal }: TimeLimit): Promise<Partial<InputOutcome>> {
     const { element } = this.ready;
     const settled = isTextControl(element) ? 0 : Math.min(deadline, performance.now() + renderingMs);
     const drawsPart = (): Promise<boolean> =>
@@ -114,7 +114,7 @@ class FillGuard extends Guard {
         () => false,
         () => true,
       );
-    const look = async (): Promise<Partial<Landing>> => {
+    const look = async (): Promise<Partial<InputOutcome>> => {
       if (!isLive(element)) return { warning: "The page removed the field, so it could not be read back." };
       if (showsPartOf(this.page, element, this.#text, this.#before) && (await drawsPart()))
         return { warning: "The editor shows only part of the text, so the rest could not be read back." };

@@ -1,12 +1,13 @@
+import type { Input } from "../../shared/input";
 import { Refusal } from "../../shared/refusal";
-import type { Input, Landing } from "../../shared/runtime-protocol";
+import type { InputOutcome } from "../../shared/runtime-protocol";
 import { Departure } from "../departure";
 import { innermostFocus, isForeignFrame, windowOf } from "../dom/tree";
 import type { Page } from "../page";
-import { nextFrame, nextTask, type Patience } from "../until";
-import type { Ready } from "./manner";
+import { nextFrame, nextTask, type TimeLimit } from "../until";
+import type { Ready } from "./action";
 import { Rollback } from "./rollback";
-import { isOwnEvent, perform } from "./synthetic/perform";
+import { isOwnEvent, sendInput } from "./synthetic/send-input";
 
 export interface Hooks {
   /** Whether the element is still all that it was when it was aimed at. */
@@ -26,7 +27,7 @@ export abstract class Guard {
   protected readonly page: Page;
   protected readonly ready: Ready;
   protected readonly hooks: Hooks;
-  protected arrival: Landing["arrival"] = "unseen";
+  protected arrival: InputOutcome["arrival"] = "unseen";
   protected warning: string | undefined;
   /** Why input that had begun to land was stopped. */
   protected failure: Refusal | undefined;
@@ -60,41 +61,41 @@ export abstract class Guard {
   }
 
   /** Gives the input from script. */
-  async perform(input: Input): Promise<void> {
+  async sendInput(input: Input): Promise<void> {
     if (isForeignFrame(this.ready.receiver)) {
       throw new Refusal(
         "frame_not_accessible",
         "Without the debugger, input reaches a frame of another origin only through --frame.",
       );
     }
-    if (input.primitive !== "edit") await perform(input, this.#over.signal, (warning) => (this.warning = warning));
+    if (input.primitive !== "edit") await sendInput(input, this.#over.signal, (warning) => (this.warning = warning));
   }
 
   /** Whether more of the input may follow. */
-  proceed(): boolean {
+  mayContinue(): boolean {
     this.activeAt = performance.now();
     return this.arrival !== "missed" && !this.failure && !this.#departure.leaving;
   }
 
-  get landing(): Landing {
+  get outcome(): InputOutcome {
     const { leaving, movedTo } = this.#departure;
     return { arrival: this.arrival, leaving, movedTo, warning: this.warning };
   }
 
   /** Once all the input has been handled. It throws if the write did not have its effect. */
-  async settle(patience: Patience): Promise<Landing> {
+  async settle(limit: TimeLimit): Promise<InputOutcome> {
     if (this.arrival === "unseen" && isForeignFrame(this.ready.receiver) && this.reachedFrame()) {
       this.decide(true);
       return {
-        ...this.landing,
+        ...this.outcome,
         warning: "The input went to a frame of another origin, where its effect cannot be seen.",
       };
     }
     if (this.failure) throw this.failure;
     if (!this.#departure.leaving) await this.#drawn;
-    const found = this.arrival === "landed" && !this.#departure.leaving ? await this.verify(patience) : {};
+    const found = this.arrival === "landed" && !this.#departure.leaving ? await this.verify(limit) : {};
     const warning = [found.warning, this.warning].filter(Boolean).join(" ") || undefined;
-    return { ...this.landing, ...found, warning };
+    return { ...this.outcome, ...found, warning };
   }
 
   /** After a failure, puts back the content of the fields. Returns false if it could not. */
@@ -114,7 +115,7 @@ export abstract class Guard {
   }
 
   /** What the write has done to its element. */
-  protected abstract verify(patience: Patience): Partial<Landing> | Promise<Partial<Landing>>;
+  protected abstract verify(limit: TimeLimit): Partial<InputOutcome> | Promise<Partial<InputOutcome>>;
 
   /** Events in a frame never reach this document, but a press or a key there shows in the focus. */
   protected reachedFrame(): boolean {

@@ -1,5 +1,5 @@
 // What the user is shown of an element, and what has to stay the same afterwards.
-import type { Spot } from "../../shared/runtime-protocol";
+import type { TargetOrPoint } from "../../shared/runtime-protocol";
 import type { ElementView } from "../../shared/ui-protocol";
 import { roleOf } from "../dom/roles";
 import { closest, isForeignFrame, isWholePage } from "../dom/tree";
@@ -7,7 +7,7 @@ import { Names, shorten } from "../names";
 import type { Page } from "../page";
 import { rowTextOf } from "../rows";
 
-export function viewOf(page: Page, element: Element, { selector, ref, point }: Spot): ElementView {
+export function viewOf(page: Page, element: Element, { selector, ref, point }: TargetOrPoint): ElementView {
   const { role, name } = page.identify(element);
   const row = shorten(page.secrets.scrubber.text(rowTextOf(element)), 200);
   return {

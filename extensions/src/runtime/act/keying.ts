@@ -1,29 +1,29 @@
 // Keys, typed text and pastes. They go to the focus.
 import type { Field } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
-import type { KeysNeed, Landing, Spot } from "../../shared/runtime-protocol";
+import type { InputOutcome, KeysSpec, TargetOrPoint } from "../../shared/runtime-protocol";
 import { type CodeEditor, codeEditorOf, surfaceOf } from "../dom/code-editors";
 import { editContextOf, fieldKindOf, isReadOnly, isTextControl } from "../dom/fields";
 import { focusHolder, getsKeys, hasFocus } from "../dom/focus";
-import { Sight } from "../dom/sight";
 import { innermostFocus, is, isForeignFrame, isLive, windowOf } from "../dom/tree";
+import { Visibility } from "../dom/visibility";
 import { collectsKeys } from "../editors/incomplete";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
-import { NotYet, nextTask, type Patience, until } from "../until";
-import { armCodeEditor, checkCodeEditor } from "./code-editing";
-import { Guard, type Hooks } from "./guard";
+import { NotYet, nextTask, type TimeLimit, until } from "../until";
 import {
+  type Action,
   elementOf,
   focusElsewhere,
   focusOf,
   inPlace,
-  type Manner,
   namesElement,
   needEnabled,
   needVisible,
   type Ready,
-} from "./manner";
+} from "./action";
+import { armCodeEditor, checkCodeEditor } from "./code-editing";
+import { Guard, type Hooks } from "./guard";
 import { reach } from "./reach";
 import { moveCaret } from "./synthetic/caret";
 import { moveFocus } from "./synthetic/focus";
@@ -42,31 +42,31 @@ function insertsByScript(element: Element, text: string): boolean {
   return needsOneEdit(element, text) || (text.includes("\n") && hasParagraphs(element));
 }
 
-export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
-  const named = namesElement(spot);
+export function keying(page: Page, target: TargetOrPoint, spec: KeysSpec): Action {
+  const named = namesElement(target);
   const pasted =
-    named && typeof need.pastes === "object" && need.pastes.mime === "text/plain" ? need.pastes.text : undefined;
-  const text = need.writes ?? pasted;
+    named && typeof spec.pastes === "object" && spec.pastes.mime === "text/plain" ? spec.pastes.text : undefined;
+  const text = spec.writes ?? pasted;
   // Other keys go to a code editor as they are.
   const editorOf = (element: Element): CodeEditor | undefined =>
     text === undefined ? undefined : codeEditorOf(element);
   return {
     floats: !named,
-    find: () => (named ? fieldAt(elementOf(page, spot)) : focusOf(page, spot)),
+    find: () => (named ? fieldAt(elementOf(page, target)) : focusOf(page, target)),
     check(element) {
-      if (need.copies && page.secrets.kindOf(element))
+      if (spec.copies && page.secrets.kindOf(element))
         throw new Refusal("secret_field", "Nothing can be copied or cut out of a secret field.");
       // The window hides a secret's text, and would hide what goes to the next field with it.
-      if (need.movesOn && page.secrets.kindOf(element))
+      if (spec.movesOn && page.secrets.kindOf(element))
         throw new Refusal("secret_field", "Text for a secret field cannot go on after a Tab or an Enter.", {
           hint: "Type each field's text with a command of its own.",
         });
-      if (need.writes && !takesText(element) && !isForeignFrame(element)) {
+      if (spec.writes && !takesText(element) && !isForeignFrame(element)) {
         throw new Refusal("element_not_editable", `The focus is on ${page.mention(element)}, which takes no text.`, {
           hint: "Use `abg focus` or `abg click` on a field first, or `abg key` for single keys.",
         });
       }
-      if (need.pastes && isReadOnly(element))
+      if (spec.pastes && isReadOnly(element))
         throw new Refusal("element_not_editable", `${page.mention(element)} is read-only.`);
       if (named) needVisible(element);
       if (named) needEnabled(page, element);
@@ -76,7 +76,7 @@ export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
     reach: (element) => ({
       ...inPlace(element),
       ...(named && { point: reach(page, surfaceOf(element)).point }),
-      ...(need.first.action === "insert" && { byScript: insertsByScript(element, need.first.text) }),
+      ...(spec.first.action === "insert" && { byScript: insertsByScript(element, spec.first.text) }),
       ...(editorOf(element) && { field: "code", byScript: true }),
     }),
     async arm(ready, hooks) {
@@ -85,7 +85,7 @@ export function keying(page: Page, spot: Spot, need: KeysNeed): Manner {
         return armCodeEditor(page, ready, hooks, editor, { text, at: named ? "end" : "selection" });
       if (named) await focusAtEnd(page, ready.element);
       if (!getsKeys()) throw focusElsewhere();
-      return new KeyGuard(page, ready, hooks, need, named ? focusHolder(ready.element) : ready.element);
+      return new KeyGuard(page, ready, hooks, spec, named ? focusHolder(ready.element) : ready.element);
     },
   };
 }
@@ -104,16 +104,16 @@ async function focusAtEnd(page: Page, element: Element): Promise<void> {
 }
 
 class KeyGuard extends Guard {
-  readonly #need: KeysNeed;
+  readonly #spec: KeysSpec;
   readonly #events: Event[] = [];
   readonly #before: string | undefined;
 
-  constructor(page: Page, ready: Ready, hooks: Hooks, need: KeysNeed, focus: Element) {
+  constructor(page: Page, ready: Ready, hooks: Hooks, spec: KeysSpec, focus: Element) {
     super(page, ready, hooks);
-    if (!codeEditorOf(focus) && (need.text ?? need.pastes) !== undefined) this.watchEdits();
-    this.#need = need;
-    this.#before = (need.writes || need.pastes) && takesText(ready.element) ? this.#content() : undefined;
-    const { action, key } = need.first;
+    if (!codeEditorOf(focus) && (spec.text ?? spec.pastes) !== undefined) this.watchEdits();
+    this.#spec = spec;
+    this.#before = (spec.writes || spec.pastes) && takesText(ready.element) ? this.#content() : undefined;
+    const { action, key } = spec.first;
     // The user may be typing too.
     const isFirst = (event: Event): boolean =>
       action === "insert"
@@ -122,8 +122,8 @@ class KeyGuard extends Guard {
     this.listen(["keydown", "keypress", "beforeinput", "input", "paste", "keyup"], (event) => {
       const focused = innermostFocus(document);
       if (this.arrival === "unseen" && isFirst(event)) {
-        this.decide(focused === focus && (focus !== ready.element || need.pastes !== undefined || hooks.unchanged()));
-      } else if (this.arrival === "landed" && need.writes && event.type === "keydown" && !takesText(focused)) {
+        this.decide(focused === focus && (focus !== ready.element || spec.pastes !== undefined || hooks.unchanged()));
+      } else if (this.arrival === "landed" && spec.writes && event.type === "keydown" && !takesText(focused)) {
         this.failure ??= this.#focusMoved(focused);
       }
       if (this.arrival === "missed" || this.failure) this.stop(event);
@@ -131,19 +131,19 @@ class KeyGuard extends Guard {
     });
   }
 
-  override proceed(): boolean {
+  override mayContinue(): boolean {
     const focused = innermostFocus(document);
     const { element } = this.ready;
     // Only this document's events are watched.
     const watched = isForeignFrame(element)
       ? focused === element
       : takesText(focused) && focused.ownerDocument === element.ownerDocument;
-    if (!watched && this.#need.text !== undefined) this.failure ??= this.#focusMoved(focused);
-    return super.proceed() && watched;
+    if (!watched && this.#spec.text !== undefined) this.failure ??= this.#focusMoved(focused);
+    return super.mayContinue() && watched;
   }
 
   protected override mayPaste({ clipboardData }: ClipboardEvent): boolean {
-    const { pastes } = this.#need;
+    const { pastes } = this.#spec;
     if (!pastes || pastes === "anything") return pastes === "anything";
     // The browser tidies HTML on its way, and Windows changes line breaks.
     const held = clipboardData?.getData(pastes.mime).replaceAll("\r", "");
@@ -152,15 +152,15 @@ class KeyGuard extends Guard {
     return false;
   }
 
-  protected verify({ deadline, signal }: Patience): Partial<Landing> | Promise<Partial<Landing>> {
-    const { writes, pastes, first } = this.#need;
+  protected verify({ deadline, signal }: TimeLimit): Partial<InputOutcome> | Promise<Partial<InputOutcome>> {
+    const { writes, pastes, first } = this.#spec;
     const { element } = this.ready;
     const seen = (type: string): boolean => this.#events.some((event) => event.type === type);
     const onlyMoves = first.key === "Enter" || first.key === "Tab";
     if (!(pastes || (writes && !onlyMoves)) || !isLive(element)) return {};
     // Firefox lets letters into a number field, and then gives it no value.
     const junk = is(element, "input") && element.type === "number" && element.validity.badInput;
-    if (junk && !/[\d.,e+-]/.test(this.#need.text ?? "0")) throw this.#tookNoText();
+    if (junk && !/[\d.,e+-]/.test(this.#spec.text ?? "0")) throw this.#tookNoText();
     if (codeEditorOf(element)) return {};
     if (seen("input") && hasParagraphs(element) && this.#content() === this.#before)
       return { warning: "The editor got the text, but its content is as it was." };
@@ -180,7 +180,7 @@ class KeyGuard extends Guard {
 
   /** What a field holds, if that is not all of the text. Text may go on into another field, as a code's digits do. */
   #shortfall(): Field | undefined {
-    const { pastes, text = typeof pastes === "object" && pastes.mime === "text/plain" ? pastes.text : "" } = this.#need;
+    const { pastes, text = typeof pastes === "object" && pastes.mime === "text/plain" ? pastes.text : "" } = this.#spec;
     const { element } = this.ready;
     const bare = (value: string): string => value.replace(/\s/g, "");
     const whole = !isTextControl(element) || !hasFocus(element) || bare(element.value).includes(bare(text));
@@ -189,12 +189,12 @@ class KeyGuard extends Guard {
       : changedValue(this.page, element);
   }
 
-  #takenOver(): Partial<Landing> {
+  #takenOver(): Partial<InputOutcome> {
     const { element } = this.ready;
     if (this.#before === undefined || !isLive(element) || this.#content() !== this.#before) return {};
     // A field that no one sees only collects the keys, for a terminal or a canvas.
-    const sight = new Sight();
-    if (!isTextControl(element) && sight.seesBox(sight.look(element))) throw new NotYet(this.#tookNoText());
+    const visibility = new Visibility();
+    if (!isTextControl(element) && visibility.seesBox(visibility.look(element))) throw new NotYet(this.#tookNoText());
     return { warning: "The page kept the text from the field. It may have used it, or refused it." };
   }
 
@@ -207,7 +207,7 @@ class KeyGuard extends Guard {
     return new Refusal(
       "action_failed",
       `The focus moved to ${this.page.mention(to)}, which takes no text, so the rest was not typed.`,
-      this.#need.text === undefined ? {} : { hint: "What had been typed was taken back." },
+      this.#spec.text === undefined ? {} : { hint: "What had been typed was taken back." },
     );
   }
 

@@ -1,37 +1,41 @@
 // Clicks and hovering.
 import type { Point } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
-import type { Landing, Need, Spot } from "../../shared/runtime-protocol";
+import type { ActionSpec, InputOutcome, TargetOrPoint } from "../../shared/runtime-protocol";
 import { isDisabled } from "../dom/fields";
 import { elementAt } from "../dom/geometry";
 import { isControl } from "../dom/roles";
 import { closest, is, isLive, within } from "../dom/tree";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
-import type { Patience } from "../until";
+import type { TimeLimit } from "../until";
+import { type Action, atPoint, elementOf, needEnabled, needVisible, type Place, type Ready } from "./action";
 import { Guard, type Hooks } from "./guard";
-import { atPoint, elementOf, type Manner, needEnabled, needVisible, type Place, type Ready } from "./manner";
 import { reach, receiverAt } from "./reach";
 
 const releaseEvents = ["pointerup", "mouseup", "click", "auxclick", "contextmenu", "dblclick"];
 export const pressEvents = ["pointerdown", "mousedown", ...releaseEvents];
 
-export function placeOf(page: Page, spot: Spot, element: Element): Place {
-  if (!spot.point) return { element, ...reach(page, element) };
-  const { point } = atPoint(page, spot.point);
+export function placeOf(page: Page, target: TargetOrPoint, element: Element): Place {
+  if (!target.point) return { element, ...reach(page, element) };
+  const { point } = atPoint(page, target.point);
   return { element, point, receiver: receiverAt(element, point) ?? element };
 }
 
-export function clicking(page: Page, spot: Spot, { clicks }: Extract<Need, { kind: "click" }>): Manner {
+export function clicking(
+  page: Page,
+  target: TargetOrPoint,
+  { clicks }: Extract<ActionSpec, { kind: "click" }>,
+): Action {
   return {
-    floats: spot.point !== undefined,
-    find: () => elementOf(page, spot),
+    floats: target.point !== undefined,
+    find: () => elementOf(page, target),
     check(element) {
-      if (!spot.point) needVisible(element);
+      if (!target.point) needVisible(element);
       needEnabled(page, element);
     },
     reach(element) {
-      const place = placeOf(page, spot, element);
+      const place = placeOf(page, target, element);
       needEnabled(page, fieldAt(place.receiver));
       return place;
     },
@@ -39,12 +43,12 @@ export function clicking(page: Page, spot: Spot, { clicks }: Extract<Need, { kin
   };
 }
 
-export function hovering(page: Page, spot: Spot): Manner {
+export function hovering(page: Page, target: TargetOrPoint): Action {
   return {
     floats: false,
-    find: () => elementOf(page, spot),
+    find: () => elementOf(page, target),
     check: needVisible,
-    reach: (element) => placeOf(page, spot, element),
+    reach: (element) => placeOf(page, target, element),
     arm: (ready, hooks) => new HoverGuard(page, ready, hooks),
   };
 }
@@ -70,7 +74,7 @@ class HoverGuard extends Guard {
     return stillAt(this.ready);
   }
 
-  protected verify(): Partial<Landing> {
+  protected verify(): Partial<InputOutcome> {
     return {};
   }
 }
@@ -93,11 +97,11 @@ export class ClickGuard extends Guard {
     this.listen(["formdata"], () => (this.#submitting = true), ready.element.getRootNode());
   }
 
-  override get landing(): Landing {
-    return { ...super.landing, opening: this.#opensTab() };
+  override get outcome(): InputOutcome {
+    return { ...super.outcome, opening: this.#opensTab() };
   }
 
-  protected verify(_patience: Patience): Partial<Landing> | Promise<Partial<Landing>> {
+  protected verify(_patience: TimeLimit): Partial<InputOutcome> | Promise<Partial<InputOutcome>> {
     const { element } = this.ready;
     if (this.#clicks > 1 && !this.#doubled)
       throw new Refusal("action_failed", "The element took one click, and was gone or covered before the second.");

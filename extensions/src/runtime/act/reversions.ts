@@ -1,5 +1,5 @@
 // A page may take a value back after the write has been answered, when a timer or its server says so.
-import type { Need } from "../../shared/runtime-protocol";
+import type { ActionSpec } from "../../shared/runtime-protocol";
 import { codeEditorOf } from "../dom/code-editors";
 import { isEditable, isTextControl } from "../dom/fields";
 import { roleOf } from "../dom/roles";
@@ -27,11 +27,11 @@ export class Reversions {
   }
 
   /** Call it before a write. If that sets a value, it returns what to call afterwards, with whether the value came out otherwise. */
-  expect(element: Element, need: Need): ((changed: boolean) => void) | undefined {
-    const sets = setsValue(need);
+  expect(element: Element, spec: ActionSpec): ((changed: boolean) => void) | undefined {
+    const sets = setsValue(spec);
     const isRadio = (each: Element): boolean => roleOf(each).endsWith("radio");
     // A field that is emptied after Send has been used, not taken back.
-    this.#end((other) => (sets ? other === element || (isRadio(other) && isRadio(element)) : activates(need)));
+    this.#end((other) => (sets ? other === element || (isRadio(other) && isRadio(element)) : activates(spec)));
     const before = sets ? heldBy(element) : undefined;
     if (before === undefined) return undefined;
     return (changed) => {
@@ -76,14 +76,14 @@ export class Reversions {
   }
 }
 
-function setsValue(need: Need): boolean {
-  if (need.kind === "click") return need.checked !== undefined;
-  if (need.kind === "keys") return (need.text ?? need.pastes) !== undefined;
-  if (need.kind === "edit") return need.edit.action === "choose" || need.edit.action === "execCommand";
-  return need.kind === "field";
+function setsValue(spec: ActionSpec): boolean {
+  if (spec.kind === "click") return spec.checked !== undefined;
+  if (spec.kind === "keys") return (spec.text ?? spec.pastes) !== undefined;
+  if (spec.kind === "edit") return spec.edit.action === "choose" || spec.edit.action === "execCommand";
+  return spec.kind === "field";
 }
 
-function activates({ kind }: Need): boolean {
+function activates({ kind }: ActionSpec): boolean {
   return kind === "click" || kind === "keys" || kind === "drag";
 }
 

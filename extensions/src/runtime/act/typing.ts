@@ -1,6 +1,7 @@
 // What filling needs before the text is typed, and what it finds afterwards.
 
-import type { Field, FieldKind } from "../../generated/protocol";
+import type { Field } from "../../generated/protocol";
+import type { FieldKind } from "../../shared/input";
 import { Refusal } from "../../shared/refusal";
 import { fieldKindOf, isEditable, isReadOnly, isTextControl, withPlainBreaks } from "../dom/fields";
 import { focusHolder, hasFocus } from "../dom/focus";

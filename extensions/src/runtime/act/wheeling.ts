@@ -1,10 +1,10 @@
 import type { Field, Point } from "../../generated/protocol";
-import type { Landing, Spot } from "../../shared/runtime-protocol";
+import type { InputOutcome, TargetOrPoint } from "../../shared/runtime-protocol";
 import { isForeignFrame } from "../dom/tree";
 import type { Page } from "../page";
 import { nextFrame } from "../until";
+import { type Action, atPoint, type Ready } from "./action";
 import { Guard, type Hooks } from "./guard";
-import { atPoint, type Manner, type Ready } from "./manner";
 import { isAt } from "./pointing";
 import { scrollersAround } from "./reach";
 
@@ -13,9 +13,9 @@ const stillFrames = 4;
 const mostFrames = 90;
 
 /** The wheel is for the page, or for a frame in it, not for whatever passes under the pointer. */
-export function wheeling(page: Page, spot: Spot): Manner {
+export function wheeling(page: Page, target: TargetOrPoint): Action {
   const under = (): { element: Element; point: Point } =>
-    atPoint(page, spot.point ?? { x: Math.floor(innerWidth / 2), y: Math.floor(innerHeight / 2) });
+    atPoint(page, target.point ?? { x: Math.floor(innerWidth / 2), y: Math.floor(innerHeight / 2) });
   return {
     floats: true,
     find() {
@@ -71,7 +71,7 @@ class WheelGuard extends Guard {
     return true;
   }
 
-  protected async verify(): Promise<Partial<Landing>> {
+  protected async verify(): Promise<Partial<InputOutcome>> {
     return { field: await this.#watch.result() };
   }
 }

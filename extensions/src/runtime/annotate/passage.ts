@@ -1,7 +1,7 @@
 import type { Box, Point, TextAnchor } from "../../generated/protocol";
 import { elementAt } from "../dom/geometry";
-import { Sight } from "../dom/sight";
 import { hostOf, isFrame, parentOf } from "../dom/tree";
+import { Visibility } from "../dom/visibility";
 import { walk } from "../dom/walk";
 import { isBlock, smuggled } from "../read/seen";
 import type { Secrets } from "../secrets";
@@ -58,23 +58,23 @@ export class PageText {
 
   constructor(secrets: Secrets) {
     secrets.scan();
-    const sight = new Sight();
+    const visibility = new Visibility();
     let text = "";
     const boundary = (element: Element): void => {
-      const look = sight.look(element);
+      const look = visibility.look(element);
       // What is out of the flow does not break the line around it.
       if (element.localName === "br" || isBlock(look)) text += look.style.position === "absolute" ? " " : "\n";
     };
     walk(document.documentElement, {
       enter(element, parent) {
-        if (sight.look(element, parent).absent || isFrame(element)) return false;
+        if (visibility.look(element, parent).absent || isFrame(element)) return false;
         boundary(element);
         return true;
       },
       leave: boundary,
       text: (node, parent) => {
-        const look = sight.look(parent);
-        if (/\S/.test(node.data) && !sight.seesText(node, look)) return;
+        const look = visibility.look(parent);
+        if (/\S/.test(node.data) && !visibility.seesText(node, look)) return;
         this.#starts.set(node, text.length);
         text += look.style.whiteSpaceCollapse === "collapse" ? node.data.replaceAll("\n", " ") : node.data;
       },

@@ -1,4 +1,4 @@
-import type { FieldKind } from "../../generated/protocol";
+import type { FieldKind } from "../../shared/input";
 import { codeEditorOf } from "./code-editors";
 import { closest, is, type Scope } from "./tree";
 

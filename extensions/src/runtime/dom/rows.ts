@@ -1,19 +1,20 @@
 // A list or an editor that draws only the rows in view reuses their elements, and places each by its style.
-import type { Sight } from "./sight";
+
 import { elementNode, isText } from "./tree";
+import type { Visibility } from "./visibility";
 
 /**
  * An element and its later siblings from top to bottom, if they are placed one under another. Any other layout, such as
  * the columns of a PDF's text, reads better in the document's order.
  */
-export function rowsAsPlaced(first: Element, sight: Sight): Element[] | undefined {
+export function rowsAsPlaced(first: Element, visibility: Visibility): Element[] | undefined {
   const rows: { element: Element; box: DOMRect }[] = [];
   const undrawn: Element[] = [];
   for (let node: Node | null = first; node; node = node.nextSibling) {
     if (isText(node) && /\S/.test(node.data)) return undefined;
     if (node.nodeType !== elementNode) continue;
     const element = node as Element;
-    const look = sight.look(element);
+    const look = visibility.look(element);
     if (look.absent) undrawn.push(element);
     else if (look.outOfFlow) rows.push({ element, box: element.getBoundingClientRect() });
     else return undefined;

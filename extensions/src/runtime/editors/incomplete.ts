@@ -1,8 +1,8 @@
 // Telling that the page holds only a part of the text of an editor that we do not know.
 import { Refusal } from "../../shared/refusal";
 import { editContextOf, isEditable } from "../dom/fields";
-import { Sight } from "../dom/sight";
 import { is, isText, isWholePage, lineage, windowOf } from "../dom/tree";
+import { Visibility } from "../dom/visibility";
 import { nextFrame } from "../until";
 
 /** Less blank space than this, in pixels, is padding. */
@@ -24,8 +24,8 @@ export function incomplete(why = "The editor draws only a part of its text, and 
 export function collectsKeys(field: Element): boolean {
   if (!is(field, "textarea") || field.name !== "" || !field.checkVisibility({ visibilityProperty: true })) return false;
   if (!/^(absolute|fixed)$/.test(getComputedStyle(field).position)) return false;
-  const sight = new Sight();
-  return Math.min(field.clientWidth, field.clientHeight) <= 4 || !sight.seesBox(sight.look(field));
+  const visibility = new Visibility();
+  return Math.min(field.clientWidth, field.clientHeight) <= 4 || !visibility.seesBox(visibility.look(field));
 }
 
 /** Fails if there may be more text than the field holds. `mayScroll` throws if this is no moment to scroll. */

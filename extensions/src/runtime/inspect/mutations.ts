@@ -1,6 +1,6 @@
 import type { Mutations } from "../../generated/protocol";
 import { isElement } from "../dom/tree";
-import type { Patience } from "../until";
+import type { TimeLimit } from "../until";
 
 const mostNamed = 10;
 /** Changes come in bursts, and each answer costs a message. */
@@ -20,7 +20,7 @@ export class MutationSummary {
     this.#noticed?.();
   });
 
-  async next({ deadline }: Patience): Promise<Mutations> {
+  async next({ deadline }: TimeLimit): Promise<Mutations> {
     clearTimeout(this.#linger);
     this.#observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     const { promise, resolve } = Promise.withResolvers<void>();

@@ -1,6 +1,6 @@
 import { isSpareInput } from "../dom/code-editors";
-import type { Look } from "../dom/sight";
 import { is } from "../dom/tree";
+import type { Look } from "../dom/visibility";
 import type { Names } from "../names";
 import { buttonWords, controlInMarkdown, tickBox } from "./controls";
 import { Grid, isDataTable, tablePartOf } from "./grid";
@@ -122,7 +122,7 @@ export class BlockReader implements Reader {
   }
 
   #sees(look: Look): boolean {
-    return this.#view.includeHidden || this.#view.sight.seesBox(look, is(look.element, "input"));
+    return this.#view.includeHidden || this.#view.visibility.seesBox(look, is(look.element, "input"));
   }
 
   #open(element: Element, look: Look): (() => void) | undefined {

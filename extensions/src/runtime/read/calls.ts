@@ -1,9 +1,9 @@
 import type { GetArgs, PageCalls, Target } from "../../generated/protocol";
 import type { Calls } from "../calls";
-import { calm } from "../calm";
 import { standingStill } from "../dom/tree";
+import { domIdle } from "../dom-idle";
 import type { Page } from "../page";
-import { type Patience, parsed, until } from "../until";
+import { parsed, type TimeLimit, until } from "../until";
 import { locateFrame, wait } from "../wait";
 import { describe, labels } from "./clickables";
 import { read, snapshot } from "./content";
@@ -25,18 +25,18 @@ export function readingCalls(
 ): Pick<Calls, Exclude<keyof PageCalls, "framework" | "annotate">> {
   const whenParsed =
     <Args, Value>(call: (page: Page, args: Args) => Value | Promise<Value>) =>
-    async (args: Args, patience: Patience): Promise<Value> => {
-      await parsed(patience);
-      return until(() => standingStill(() => call(page, args)), patience);
+    async (args: Args, limit: TimeLimit): Promise<Value> => {
+      await parsed(limit);
+      return until(() => standingStill(() => call(page, args)), limit);
     };
   const whenShown =
     <Args extends Target, Value extends { hiddenOmitted?: number }>(
       call: (page: Page, args: Args) => Value | Promise<Value>,
     ) =>
-    async (args: Args, patience: Patience): Promise<Value> => {
-      const first = await whenParsed(call)(args, patience);
-      const again = first.hiddenOmitted && (await animationsEnded(page, page.one(args), patience));
-      return again ? whenParsed(call)(args, patience) : first;
+    async (args: Args, limit: TimeLimit): Promise<Value> => {
+      const first = await whenParsed(call)(args, limit);
+      const again = first.hiddenOmitted && (await animationsEnded(page, page.one(args), limit));
+      return again ? whenParsed(call)(args, limit) : first;
     };
   return {
     read: whenShown(read),
@@ -48,9 +48,9 @@ export function readingCalls(
     labels: whenParsed(labels),
     table: whenParsed(table),
     draft: whenParsed((page, target) => draft(page, target, mayDisturb)),
-    calm: (target, patience) => calm(page, target, patience),
+    domIdle: (target, limit) => domIdle(page, target, limit),
     locate: (target) => locate(page, target),
     locateFrame: (target) => locateFrame(page, target),
-    wait: (args, patience) => wait(page, args, patience),
+    wait: (args, limit) => wait(page, args, limit),
   };
 }

@@ -23,7 +23,7 @@ export function read(page: Page, args: ReadArgs): Content {
     const reader = args.format === "text" ? new TextReader() : new SeenHtmlReader(page.secrets);
     return content(root, readSeen(root, view, reader), { text: reader.result });
   }
-  const reader = new BlockReader(view, new Names(page.secrets, view.sight));
+  const reader = new BlockReader(view, new Names(page.secrets, view.visibility));
   const omitted = readSeen(root, view, reader);
   const blocks = reader.result;
   return content(
@@ -41,7 +41,7 @@ export function outlineOf(
   interactiveOnly: boolean,
 ): { nodes: OutlineNode[]; omitted: number } {
   const view = viewOf(page);
-  const reader = new OutlineReader(page, new Names(page.secrets, view.sight), interactiveOnly);
+  const reader = new OutlineReader(page, new Names(page.secrets, view.visibility), interactiveOnly);
   const omitted = readSeen(root, view, reader);
   return { nodes: reader.result, omitted };
 }

@@ -1,7 +1,7 @@
 // Text that is fading or sliding in is not yet to be seen, and would be left out of a read.
 import { lineage } from "../dom/tree";
 import type { Page } from "../page";
-import type { Patience } from "../until";
+import type { TimeLimit } from "../until";
 import { readSeen, viewOf } from "./seen";
 import { TextReader } from "./text";
 
@@ -11,7 +11,7 @@ const revealing =
   /^(opacity|visibility|display|filter|color|clipPath|transform|translate|scale|(max)?(height|width))$/i;
 
 /** Waits for the animations that keep text in the element from being seen. Returns false if there are none. */
-export async function animationsEnded(page: Page, root: Element, { deadline, signal }: Patience): Promise<boolean> {
+export async function animationsEnded(page: Page, root: Element, { deadline, signal }: TimeLimit): Promise<boolean> {
   const mostMs = Math.min(longestMs, deadline - performance.now());
   const waited = [...animationsAround(root)].filter((each) => remainingMs(each) < mostMs && hidesText(page, each));
   if (waited.length === 0) return false;

@@ -103,15 +103,15 @@ function byText(page: Page, root: Element, wanted: string, exact: boolean): Elem
 }
 
 /** A field that is hidden behind a styled label is seen by that label. */
-function seenBelow(root: Element, { sight }: Names, matches: (element: Element) => boolean): Element[] {
+function seenBelow(root: Element, { visibility }: Names, matches: (element: Element) => boolean): Element[] {
   const labels = new Labels();
-  const sees = (element: Element): boolean => sight.seesBox(sight.look(element), is(element, "input"));
+  const sees = (element: Element): boolean => visibility.seesBox(visibility.look(element), is(element, "input"));
   const standsBehindLabel = (element: Element): boolean =>
     element.matches("input:is([type=checkbox], [type=radio], [type=file])") && labels.of(element).some(sees);
   const found: Element[] = [];
   walk(root, {
     enter(element, parent) {
-      const { absent } = sight.look(element, parent);
+      const { absent } = visibility.look(element, parent);
       if (matches(element) && (sees(element) || [...element.children].some(sees) || standsBehindLabel(element))) {
         found.push(element);
       }

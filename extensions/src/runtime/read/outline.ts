@@ -1,8 +1,8 @@
 import { isSpareInput, surfaceOf } from "../dom/code-editors";
 import { boxOf } from "../dom/geometry";
 import { isControl, marks, namedByContent, roleOf } from "../dom/roles";
-import type { Look } from "../dom/sight";
 import { allScopes, is, isElement, isText, shadowOf } from "../dom/tree";
+import type { Look } from "../dom/visibility";
 import { collapse, type Names } from "../names";
 import type { Page } from "../page";
 import { type State, stateInWords, stateOf } from "./controls";
@@ -107,7 +107,7 @@ export class OutlineReader implements Reader {
     if (inside === 1 && last && !last.element) {
       node.name = last.name;
       this.#nodes.pop();
-    } else if (inside === 0 && !(keptWhenEmpty.has(node.role) && this.#names.sight.seesBox(look))) {
+    } else if (inside === 0 && !(keptWhenEmpty.has(node.role) && this.#names.visibility.seesBox(look))) {
       this.#nodes.pop();
     } else if (inside === 1 && last && is(element, "li")) {
       this.#nodes.splice(index, 2, { ...last, depth: node.depth });
@@ -121,11 +121,11 @@ export class OutlineReader implements Reader {
   #describe(open: Open, element: Element, look: Look, role: string, operable: boolean): void {
     const byContent = namedByContent.has(role) || (operable && role === "generic");
     // A container's own box can be empty while its content shows, so only what is named is judged by its box.
-    const { sight } = this.#names;
+    const { visibility } = this.#names;
     const seen = (): boolean =>
       role === "textbox"
-        ? !isSpareInput(element) && sight.seesBox(sight.look(surfaceOf(element)), is(element, "input"))
-        : sight.seesBox(look, is(element, "input") || is(element, "select"));
+        ? !isSpareInput(element) && visibility.seesBox(visibility.look(surfaceOf(element)), is(element, "input"))
+        : visibility.seesBox(look, is(element, "input") || is(element, "select"));
     if ((operable || byContent) && !this.#opensWithSeenText(look) && !seen() && !this.#showsContent(element)) return;
     let name = this.#names.of(element, role, byContent);
     if (name && !operable && !byContent && !seen()) name = "";
@@ -144,26 +144,28 @@ export class OutlineReader implements Reader {
 
   /** That text has to be judged anyway, which saves asking the browser for the element's box. */
   #opensWithSeenText(look: Look): boolean {
-    const { sight } = this.#names;
+    const { visibility } = this.#names;
     // A host's children are drawn in its slots, with another look than its own.
     while (!shadowOf(look.element, look.tag)) {
       const node = look.element.firstChild;
-      if (node && isText(node)) return /\S/.test(node.data) && sight.seesText(node, look);
+      if (node && isText(node)) return /\S/.test(node.data) && visibility.seesText(node, look);
       if (!node || !isElement(node) || !wordTags.has(node.localName)) break;
-      look = sight.lookInside(look, node, node.localName);
+      look = visibility.lookInside(look, node, node.localName);
     }
     return false;
   }
 
   #showsContent(element: Element): boolean {
-    const { sight } = this.#names;
-    return [...element.children].some((child) => sight.seesBox(sight.look(child)));
+    const { visibility } = this.#names;
+    return [...element.children].some((child) => visibility.seesBox(visibility.look(child)));
   }
 
   /** A label whose own control is hidden behind it is the thing to click. */
   #labelsSeenControl(element: Element): boolean {
-    const { sight } = this.#names;
-    return is(element, "label") && element.control !== null && sight.seesBox(sight.look(element.control), true);
+    const { visibility } = this.#names;
+    return (
+      is(element, "label") && element.control !== null && visibility.seesBox(visibility.look(element.control), true)
+    );
   }
 
   #endRun(): void {

@@ -1,5 +1,5 @@
 import { rowsAsPlaced } from "../dom/rows";
-import { type Look, Sight } from "../dom/sight";
+import { type Look, Visibility } from "../dom/visibility";
 import { type Visitor, walk } from "../dom/walk";
 import type { MaskedText } from "../masked-text";
 import type { Page } from "../page";
@@ -14,13 +14,13 @@ export interface Reader {
 }
 
 export interface View {
-  sight: Sight;
+  visibility: Visibility;
   secrets: Secrets;
   includeHidden: boolean;
 }
 
 export function viewOf({ secrets }: Page, includeHidden = false): View {
-  return { sight: new Sight(), secrets, includeHidden };
+  return { visibility: new Visibility(), secrets, includeHidden };
 }
 
 /**
@@ -31,9 +31,9 @@ let specimen: Pass | undefined;
 const noReader: Reader = { enter: () => false, leave() {}, text() {} };
 
 /** Walks what a person can see, and returns how many pieces of text it left out. */
-export function readSeen(root: Element, { sight, secrets, includeHidden }: View, reader: Reader): number {
-  if (!specimen) specimen = new Pass(noReader, new Sight(), { of: () => "" }, false);
-  const pass = new Pass(reader, sight, secrets.text, includeHidden);
+export function readSeen(root: Element, { visibility, secrets, includeHidden }: View, reader: Reader): number {
+  if (!specimen) specimen = new Pass(noReader, new Visibility(), { of: () => "" }, false);
+  const pass = new Pass(reader, visibility, secrets.text, includeHidden);
   walk(root, pass);
   pass.flush();
   return pass.omitted;
@@ -56,7 +56,7 @@ const stepsInBatch = 4000;
 class Pass implements Visitor {
   omitted = 0;
   readonly #reader: Reader;
-  readonly #sight: Sight;
+  readonly #visibility: Visibility;
   readonly #masked: Pick<MaskedText, "of">;
   readonly #includeHidden: boolean;
   readonly #open: Look[] = [];
@@ -64,9 +64,9 @@ class Pass implements Visitor {
   /** The element whose content the reader has declined. */
   #declined: Look | undefined;
 
-  constructor(reader: Reader, sight: Sight, masked: Pick<MaskedText, "of">, includeHidden: boolean) {
+  constructor(reader: Reader, visibility: Visibility, masked: Pick<MaskedText, "of">, includeHidden: boolean) {
     this.#reader = reader;
-    this.#sight = sight;
+    this.#visibility = visibility;
     this.#masked = masked;
     this.#includeHidden = includeHidden;
   }
@@ -74,7 +74,7 @@ class Pass implements Visitor {
   enter(element: Element, parent: Element | null, tag: string): boolean {
     if (this.#steps.length >= stepsInBatch) this.flush();
     const outer = this.#open.at(-1);
-    const look = outer ? this.#sight.lookInside(outer, element, tag) : this.#sight.look(element, parent);
+    const look = outer ? this.#visibility.lookInside(outer, element, tag) : this.#visibility.look(element, parent);
     const present = this.#includeHidden || !look.absent;
     this.#steps.push({ kind: present ? "enter" : "absent", look, node: undefined, data: "" });
     if (present) this.#open.push(look);
@@ -82,8 +82,8 @@ class Pass implements Visitor {
   }
 
   reorder(first: Element, tag: string): Node[] | undefined {
-    const look = this.#sight.lookInside(this.#open.at(-1) as Look, first, tag);
-    return look.outOfFlow ? rowsAsPlaced(first, this.#sight) : undefined;
+    const look = this.#visibility.lookInside(this.#open.at(-1) as Look, first, tag);
+    return look.outOfFlow ? rowsAsPlaced(first, this.#visibility) : undefined;
   }
 
   leave(): void {
@@ -99,7 +99,7 @@ class Pass implements Visitor {
   flush(): void {
     for (const step of this.#steps)
       if (step.node && step.kind === "unplaced")
-        step.kind = this.#sight.seesText(step.node, step.look) ? "shown" : "hidden";
+        step.kind = this.#visibility.seesText(step.node, step.look) ? "shown" : "hidden";
     for (const step of this.#steps) this.#tell(step);
     this.#steps = [];
   }

@@ -2,8 +2,8 @@ import { maxMessageBytes, type Table, type Target } from "../../generated/protoc
 import { Refusal } from "../../shared/refusal";
 import { isTextControl } from "../dom/fields";
 import { isVisible } from "../dom/geometry";
-import type { Look, Sight } from "../dom/sight";
 import { is } from "../dom/tree";
+import type { Look, Visibility } from "../dom/visibility";
 import { walk } from "../dom/walk";
 import { Names } from "../names";
 import type { Page } from "../page";
@@ -17,7 +17,7 @@ const mostCandidates = 10;
 export function table(page: Page, target: Target): Table {
   const view = viewOf(page);
   const reader = new TableReader(view);
-  const hiddenOmitted = readSeen(onlyTable(page, page.one(target), view.sight), view, reader);
+  const hiddenOmitted = readSeen(onlyTable(page, page.one(target), view.visibility), view, reader);
   const all = reader.grid.filled();
   // Spans repeat text, so a small page can make a table that no message holds.
   if (all.flat().reduce((sum, text) => sum + text.length, 0) > maxMessageBytes) {
@@ -29,13 +29,13 @@ export function table(page: Page, target: Target): Table {
   return { headers, rows, hiddenOmitted };
 }
 
-function onlyTable(page: Page, root: Element, sight: Sight): Element {
+function onlyTable(page: Page, root: Element, visibility: Visibility): Element {
   if (tablePartOf(root) === "table") return root;
   const data: Element[] = [];
   const plain: Element[] = [];
   walk(root, {
     enter(element, parent) {
-      if (sight.look(element, parent).absent) return false;
+      if (visibility.look(element, parent).absent) return false;
       if (tablePartOf(element) !== "table" || !isVisible(element)) return true;
       const isData = isDataTable(element);
       (isData ? data : plain).push(element);
@@ -46,7 +46,7 @@ function onlyTable(page: Page, root: Element, sight: Sight): Element {
   const found = data.length > 0 ? data : plain;
   if (!found[0]) throw new Refusal("element_not_found", "There is no visible table or grid there.");
   if (found.length === 1) return found[0];
-  const names = new Names(page.secrets, sight);
+  const names = new Names(page.secrets, visibility);
   throw new Refusal("ambiguous_selector", `There are ${found.length} tables.`, {
     candidates: found.slice(0, mostCandidates).map((element) => recognisable(page, element, names)),
   });
@@ -66,11 +66,11 @@ class TableReader implements Reader {
   }
 
   enter(element: Element, look: Look): boolean {
-    const { sight, secrets } = this.#view;
+    const { visibility, secrets } = this.#view;
     if (this.#cell) {
       const shown = this.#stateOf(element);
-      if (shown && sight.seesBox(look, is(element, "input"))) this.text(` ${secrets.scrubber.text(shown)} `, look);
-      if (is(element, "img") && sight.seesBox(look)) this.#cell.pictures.push(element.alt);
+      if (shown && visibility.seesBox(look, is(element, "input"))) this.text(` ${secrets.scrubber.text(shown)} `, look);
+      if (is(element, "img") && visibility.seesBox(look)) this.#cell.pictures.push(element.alt);
       return this.#cell.text.enter(element, look);
     }
     const part = tablePartOf(element);

@@ -1,5 +1,5 @@
-import type { Look } from "../dom/sight";
 import { is } from "../dom/tree";
+import type { Look } from "../dom/visibility";
 import { isBlock, type Reader } from "./seen";
 
 /** Text as it is rendered: lines for blocks, an empty line around paragraphs, tabs between cells. */

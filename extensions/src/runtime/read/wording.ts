@@ -1,5 +1,5 @@
-import type { Look } from "../dom/sight";
 import { is } from "../dom/tree";
+import type { Look } from "../dom/visibility";
 import { buttonLabel, collapse } from "../names";
 import type { Page } from "../page";
 import { isBlock, type Reader, readSeen, type View, viewOf } from "./seen";
@@ -33,7 +33,7 @@ export class Wording implements Reader {
   enter(element: Element, look: Look): boolean {
     if (isBlock(look) || is(element, "br")) this.text(" ");
     this.#open = { element, parent: this.#open, start: this.#length, end: this.#length };
-    if (is(element, "input") && this.#view.sight.seesBox(look)) {
+    if (is(element, "input") && this.#view.visibility.seesBox(look)) {
       this.text(` ${this.#view.secrets.scrubber.text(buttonLabel(element))} `);
     }
     return true;

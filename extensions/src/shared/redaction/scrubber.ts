@@ -5,7 +5,7 @@ import { merged, type Span } from "./spans";
 import type { Tally } from "./tally";
 
 /** Keys whose values are our own words. A password that happens to be "button" must not garble them. */
-const ourKeys: readonly string[] = ["role", "ref", "error", "type", "field", "reason", "ticket", "arrival"];
+const ourKeys: readonly string[] = ["role", "ref", "error", "type", "field", "reason", "writeId", "arrival"];
 
 /** Spares most pieces of a page the search for cards and credentials. */
 const mayHoldCredential = /[=:]|\d{4}|\S{12}/;

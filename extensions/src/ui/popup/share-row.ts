@@ -1,4 +1,4 @@
-import { Deadline } from "../../shared/deadline";
+import { Expiry } from "../../shared/expiry";
 import { permissionFor } from "../../shared/traits";
 import type { ShareView } from "../../shared/ui-protocol";
 import { callerName, callerRoute } from "../common/caller";
@@ -29,7 +29,7 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
   const stopRecording = find(".stop-recording", element);
   const renderFrames = frameRows(find(".frames", element), tabId, send);
   const allowSite = find(".allow-site", element);
-  let allowances: { line: HTMLElement; deadline: Deadline }[] = [];
+  let allowances: { line: HTMLElement; deadline: Expiry }[] = [];
   let origin = "";
 
   // Every row has the same controls, so each says which tab it is for.
@@ -69,7 +69,7 @@ export function createShareRow(tabId: number, send: Send): ShareRow {
         create("span", "route", callerRoute(allowance)),
       ];
       const timer = Object.assign(create("span", "time-left"), { role: "timer" });
-      return { line: create("p", "", name, route, timer), deadline: new Deadline(allowance.leftMs) };
+      return { line: create("p", "", name, route, timer), deadline: new Expiry(allowance.leftMs) };
     });
     find(".allowed-callers", element).replaceChildren(...allowances.map(({ line }) => line));
     tick();

@@ -1,4 +1,5 @@
-import { type KeyStep, keyboardLayout, modifierBits } from "../../../generated/protocol";
+import { keyboardLayout, modifierBits } from "../../../generated/protocol";
+import type { KeyStep } from "../../../shared/input";
 import { fieldKindOf, isEditable, isTextControl } from "../../dom/fields";
 import { innermostFocus, is, windowOf } from "../../dom/tree";
 import { buttons, clickByKey, isDropDown, links, submitImplicitly, toggles, warnOfActivation } from "./activation";

@@ -1,4 +1,4 @@
-import type { PointerStep } from "../../../generated/protocol";
+import type { PointerStep } from "../../../shared/input";
 import { isTextControl } from "../../dom/fields";
 import { innermostAt } from "../../dom/geometry";
 import { closest, isLive, isText, lineage, windowOf, within } from "../../dom/tree";

@@ -1,4 +1,5 @@
-import type { Point, PointerStep } from "../../../generated/protocol";
+import type { Point } from "../../../generated/protocol";
+import type { PointerStep } from "../../../shared/input";
 import { closest, windowOf } from "../../dom/tree";
 import { scrollersAround } from "../reach";
 import { bubbling, fire, modifiersOf } from "./events";

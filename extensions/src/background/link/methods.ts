@@ -1,0 +1,75 @@
+import {
+  type AnnotateArgs,
+  type FrameworkArgs,
+  type Measurement,
+  type Methods,
+  type PageCalls,
+  pageCallNames,
+  type Target,
+  type WaitArgs,
+} from "../../generated/protocol";
+import { abortable } from "../../shared/emitter";
+import { Refusal } from "../../shared/refusal";
+import type { ValueReads } from "../consent/value-reads";
+import { inspectFramework } from "../inspect/framework";
+import { stored } from "../inspect/state";
+import { waitFor } from "../page/waiting";
+import type { Handlers } from "../tabs/job";
+import { askForBatch } from "../write/batches";
+import { dryRun, perform } from "../write/perform";
+import type { WriteServices } from "../write/write";
+import type { Checks } from "./checks";
+
+/** What every browser's extension does for a Gateway. None of it changes a setting or shares a tab. */
+export function commonMethods(services: WriteServices, valueReads: ValueReads, checks: Checks): Handlers<Methods> {
+  const { shares, documents, frames, annotations, recorder, platform } = services;
+  return {
+    async page(job, { call, args: asked }) {
+      const name = pageCallNames.find((known) => known === call);
+      if (!name) throw new Refusal("invalid_argument", "The page runtime has no such call.");
+      const withholdValues = valueReads.guards(job);
+      const args: object = { ...Object(asked), withholdValues };
+      const revealed = await valueReads.admitCall(job, name, args);
+      if (name === "wait") return waitFor(job, args as WaitArgs, frames);
+      if (name === "framework") return inspectFramework(documents, job, args as FrameworkArgs, withholdValues);
+      if (name === "annotate") return annotations.forAgent(job.share, args as AnnotateArgs, job);
+      const given = args as PageCalls[typeof name]["args"] & Target;
+      const result = await frames.within(job.share, given.frame, job, ({ document, frame, root }, wait) => {
+        if (root && name === "measure")
+          throw new Refusal("invalid_argument", "A screenshot takes no --frame of another origin.", {
+            hint: "Name the iframe element.",
+          });
+        if (revealed && revealed.documentId !== documents.connected(job.share)?.id)
+          throw new Refusal("target_changed", "The tab has loaded another page.");
+        return document.call(revealed ? "getRevealed" : name, { ...given, frame }, wait);
+      });
+      if (name === "measure") (result as Measurement).viewport.zoom = await chrome.tabs.getZoom(job.share.tabId);
+      job.signal.throwIfAborted();
+      return result;
+    },
+    perform: (job, write) => perform(services, job, write),
+    dryRun: (job, write) => dryRun(services, job, write),
+    stage: (job, chunk) => checks.stage(job, chunk),
+    askForBatch: (job, batch) => askForBatch(services, job, batch).then(() => ({})),
+    askForValue: (job, read) => valueReads.ask(job, read),
+    frames: (job) => abortable(job.signal, frames.list(job.share)),
+    async access(job) {
+      const document = (await documents.currentId(job.share)) ?? "";
+      const { origin, frameOrigins = [] } = job.share;
+      return { document, terms: JSON.stringify([origin, frameOrigins, valueReads.guards(job)]) };
+    },
+    stored: (job, query) => stored(documents, platform, job, query),
+    videoChunk: (job, last) => recorder.videoChunk(job, last),
+    async raise({ share }) {
+      const tab = await chrome.tabs.update(share.tabId, { active: true });
+      // A phone has no windows to order.
+      if (tab) await chrome.windows.update?.(tab.windowId, { focused: true });
+      return {};
+    },
+    async revoke({ share }) {
+      shares.end(share, "revoked");
+      await shares.saved();
+      return {};
+    },
+  };
+}

@@ -1,0 +1,149 @@
+import type { Frame, Point } from "../../generated/protocol";
+import { abortable } from "../../shared/emitter";
+import { Refusal } from "../../shared/refusal";
+import { isAllowed } from "../tabs/frame-permissions";
+import { enter, type FrameNode, frameTree } from "../tabs/frame-tree";
+import { scrub } from "../tabs/redact";
+import { opensAnyFrames, type Share, type Shares } from "../tabs/shares";
+import type { TabEvents } from "../tabs/tab-events";
+import { DocumentGone, PageDocument, type Wait } from "./document";
+import type { Documents } from "./documents";
+import { withEditorProbe } from "./editor-probe";
+
+/** A runtime, and which of its frames is meant. */
+export interface FrameRuntime {
+  document: PageDocument;
+  /** The runtime's name for the frame. It has none for its own. */
+  frame?: string;
+  /** Set if the runtime is not the top document's. */
+  root?: FrameNode;
+}
+
+interface Guest {
+  share: Share;
+  node: FrameNode;
+  document: Promise<PageDocument>;
+}
+
+/** Names a tab's frames, and keeps a runtime in each one of another origin that the user has allowed. */
+export class Frames {
+  readonly #shares: Shares;
+  readonly #documents: Documents;
+  readonly #guests = new Map<string, Guest>();
+
+  constructor(shares: Shares, documents: Documents, events: TabEvents) {
+    this.#shares = shares;
+    this.#documents = documents;
+    shares.changed.on(() => this.#dismiss());
+    // As in the top document, the runtime has to be there early to see secret fields.
+    events.on(({ type, tabId }) => {
+      const share = shares.ofTab(tabId);
+      if (share && type === "framesChanged") void this.guestsOf(share);
+    });
+  }
+
+  async list(share: Share): Promise<Frame[]> {
+    const listed = (await frameTree(share)).filter(({ parent }) => parent && isAllowed(share, parent));
+    const describe = async (node: FrameNode): Promise<Frame> => {
+      const ref = this.#refOf(share, node);
+      const parent = node.parent?.parent && this.#refOf(share, node.parent);
+      const facts = isAllowed(share, node) ? await enter(share, node) : undefined;
+      // Where a closed frame has gone since it was embedded is its own business.
+      const url = facts ? node.url : node.url.replace(/[?#].*|(?<=^data:).*/s, "");
+      return { ref, parent, url, name: facts?.name || undefined, accessible: facts !== undefined };
+    };
+    return scrub(share, await Promise.all(listed.map(describe)));
+  }
+
+  /** Runs `use` in the frame that the ref names, or in the top document, and again if that document goes away first. */
+  within<T>(
+    share: Share,
+    ref: string | undefined,
+    wait: Wait,
+    use: (runtime: FrameRuntime, wait: Wait) => Promise<T>,
+  ): Promise<T> {
+    return this.#documents.withCurrent(share, wait, async (top, wait) => {
+      const useIn = (runtime: FrameRuntime): Promise<T> =>
+        withEditorProbe(share, runtime.document, wait.signal, () => use(runtime, wait));
+      if (ref === undefined) return useIn({ document: top });
+      const frameId = share.frameIds?.[Number(ref.slice(2)) - 1];
+      const node = (await frameTree(share)).find((candidate) => candidate.frameId === frameId);
+      if (!node)
+        throw new Refusal("frame_not_accessible", "The page has no such frame.", { hint: "Run `abg frames`." });
+      return useIn(await abortable(wait.signal, this.#runtime(share, top, node)));
+    });
+  }
+
+  /** Turns points of a runtime's viewport into the tab's, or gives nothing where that cannot be done exactly. */
+  async place(share: Share, { root }: FrameRuntime, points: Point[], wait: Wait): Promise<Point[] | undefined> {
+    if (!root?.parent) return points;
+    const { parent } = root;
+    const index = (await enter(share, root))?.index ?? -1;
+    return this.#documents.withCurrent(share, wait, async (top, wait) => {
+      const around = await this.#runtime(share, top, parent);
+      const placed = await around.document.call("place", { frame: around.frame, index, points }, wait);
+      return placed.points && this.place(share, around, placed.points, wait);
+    });
+  }
+
+  /** The runtimes in the allowed frames of other origins. */
+  async guestsOf(share: Share): Promise<PageDocument[]> {
+    if (!opensAnyFrames(share)) return [];
+    const roots = (await frameTree(share)).filter(
+      (node) => node.parent && node.root === node && isAllowed(share, node),
+    );
+    const connected = await Promise.all(roots.map((root) => this.#guest(share, root).catch(() => [])));
+    return connected.flat();
+  }
+
+  async #runtime(share: Share, top: PageDocument, node: FrameNode): Promise<FrameRuntime> {
+    if (!node.parent) return { document: top };
+    if (!isAllowed(share, node) || !(await enter(share, node))) {
+      if (!(await frameTree(share)).some(({ documentId }) => documentId === node.documentId)) throw new DocumentGone();
+      if (node.origin !== share.origin && node.origin !== "null")
+        throw new Refusal(
+          "frame_not_accessible",
+          `The frame is of another origin, ${node.origin}, which is closed to agents.`,
+        );
+      throw new Refusal("frame_not_accessible", "The frame is sandboxed, or holds no web page.", {
+        hint: "A screenshot shows it.",
+      });
+    }
+    const { root } = node;
+    const frame = node === root ? undefined : node.documentId;
+    return root.parent ? { document: await this.#guest(share, root), frame, root } : { document: top, frame };
+  }
+
+  #guest(share: Share, node: FrameNode): Promise<PageDocument> {
+    const { documentId, origin } = node;
+    const known = this.#guests.get(documentId);
+    if (known) return known.document;
+    const connect = async (): Promise<PageDocument> => {
+      const target = { tabId: share.tabId, documentIds: [documentId] };
+      await chrome.scripting.executeScript({ target, files: ["runtime.js"], injectImmediately: true }).catch(() => {
+        this.#guests.delete(documentId);
+        throw new DocumentGone();
+      });
+      const document = new PageDocument(this.#shares, share, documentId, origin);
+      document.gone.addEventListener("abort", () => this.#guests.delete(documentId));
+      return document;
+    };
+    const guest = { share, node, document: connect() };
+    this.#guests.set(documentId, guest);
+    this.#dismiss();
+    return guest.document;
+  }
+
+  #dismiss(): void {
+    for (const { share, node, document } of this.#guests.values()) {
+      if (this.#shares.ending(share).aborted || !isAllowed(share, node))
+        document.then((guest) => guest.close(true)).catch(() => {});
+    }
+  }
+
+  #refOf(share: Share, { frameId }: FrameNode): string {
+    const known = share.frameIds ?? [];
+    if (!known.includes(frameId)) this.#shares.remember(share, { frameIds: [...known, frameId] });
+    return `@f${(share.frameIds ?? []).indexOf(frameId) + 1}`;
+  }
+}

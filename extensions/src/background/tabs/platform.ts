@@ -1,0 +1,52 @@
+import type { StoredItem, VideoChunk } from "../../generated/protocol";
+import type { Clip, Input } from "../../shared/input";
+import { Refusal } from "../../shared/refusal";
+import type { Handler, Job } from "./job";
+import type { Share } from "./shares";
+
+/** What differs between browsers. Shared code asks this, and never for a browser's name. */
+export interface Platform {
+  /** The link's methods that only this browser has. */
+  methods: Record<string, Handler>;
+  /** The browser's own input. Without it, the page runtime gives input from script. */
+  trustedInput?: {
+    /** Says whether the tab can have it now. */
+    prepare(share: Share): Promise<boolean>;
+    send(share: Share, input: Exclude<Input, { primitive: "edit" }>): Promise<unknown>;
+  };
+  /** The entry that many steps away in the tab's history. It is refused if that is known to be no web page. */
+  history(share: Share, steps: number): Promise<{ url?: string; go(): Promise<unknown> }>;
+  clipboard: {
+    write(clip: Clip): Promise<void>;
+    /** What was last written, if the clipboard still holds that. */
+    own(): Promise<Clip | undefined>;
+  };
+  /** Runs code whose value is a promise, in the page's own world. */
+  evaluate(job: Job, code: string, documentId: string): Promise<ScriptOutcome>;
+  cookies(share: Share): Promise<StoredItem[]>;
+  answerDialog?(share: Share, accept: boolean, text: string): Promise<unknown>;
+  /** Without a size, the viewport is the window's again. */
+  emulate?(share: Share, viewport?: { width: number; height: number; mobile: boolean }): Promise<unknown>;
+  addToReadingList?(url: string, title: string): Promise<unknown>;
+  captureVideo?(share: Share, mic: boolean): VideoCapture;
+}
+
+export type ScriptOutcome = { value: unknown } | { thrown: string };
+
+export const notJson = new Refusal("eval_failed", "The script ran, but its result is not JSON.");
+
+/** A tab's picture and sound, as a live WebM stream. */
+export interface VideoCapture {
+  /** Resolves once the browser is recording. */
+  started: Promise<void>;
+  /** What has come since the last call, once there is some. With `last` it stops first. */
+  next(last: boolean): Promise<VideoChunk>;
+  /** Stops at once, and drops what has not been taken. */
+  close(): void;
+}
+
+/** The Gateway refuses what a browser lacks, with the reason. This is for one that has not. */
+export function supported<Feature>(feature: Feature | undefined): Feature {
+  if (!feature) throw new Refusal("invalid_argument", "This browser cannot do that.");
+  return feature;
+}

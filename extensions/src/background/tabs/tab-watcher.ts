@@ -1,0 +1,111 @@
+import { Emitter } from "../../shared/emitter";
+import type { AutoSharing } from "./auto-sharing";
+import type { Shares } from "./shares";
+import { isTelling, noReason, type TabEvent, type TabEvents } from "./tab-events";
+
+interface FrameEvent {
+  tabId: number;
+  frameId: number;
+  url: string;
+  frameType?: string;
+  documentLifecycle?: string;
+}
+
+/** A prerendered page is not the tab's document until it is shown, when it is reported again. */
+function isTop({ frameId, frameType, documentLifecycle }: FrameEvent): boolean {
+  return frameType ? frameType === "outermost_frame" && documentLifecycle !== "prerender" : frameId === 0;
+}
+
+/** Listeners have to be added before the worker's first await, or the events that woke it are lost. */
+export function listenToTabs(ready: Promise<TabWatcher>): void {
+  const { tabs, webNavigation, permissions } = chrome;
+  const top =
+    <Details extends FrameEvent>(react: (watcher: TabWatcher, details: Details) => void) =>
+    (details: Details): void => {
+      if (isTop(details)) void ready.then((watcher) => react(watcher, details));
+    };
+  tabs.onUpdated.addListener((_id, _change, tab) => void ready.then((watcher) => watcher.updated(tab)));
+  tabs.onRemoved.addListener((tabId) => void ready.then((watcher) => watcher.closed(tabId)));
+  tabs.onReplaced.addListener((added, removed) => void ready.then((watcher) => watcher.replaced(removed, added)));
+  webNavigation.onBeforeNavigate.addListener(top((watcher, { tabId }) => watcher.emit({ tabId, type: "navigating" })));
+  webNavigation.onCommitted.addListener(
+    top((watcher, { tabId, url, documentId }) => watcher.navigated(url, { tabId, type: "committed", documentId })),
+  );
+  webNavigation.onCommitted.addListener(
+    (details) =>
+      void (isTop(details) || ready.then((watcher) => watcher.emit({ tabId: details.tabId, type: "framesChanged" }))),
+  );
+  // Where a browser lacks these events or the one for a new tab, its platform makes up for them.
+  for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
+    event?.addListener(top((watcher, { tabId, url }) => watcher.navigated(url, { tabId, type: "movedWithin", url })));
+  }
+  webNavigation.onCompleted.addListener(top((watcher, { tabId }) => watcher.emit({ tabId, type: "loaded" })));
+  webNavigation.onErrorOccurred.addListener(
+    top((watcher, { tabId, error = noReason, url }) => watcher.emit({ tabId, type: "failed", error, url })),
+  );
+  webNavigation.onCreatedNavigationTarget?.addListener(
+    ({ sourceTabId }) => void ready.then((watcher) => watcher.emit({ tabId: sourceTabId, type: "openedTab" })),
+  );
+  for (const event of [permissions.onAdded, permissions.onRemoved]) {
+    event.addListener(() => void ready.then((watcher) => watcher.followPermission()));
+  }
+}
+
+/** Keeps the shares true to the tabs: ends them when a tab closes or leaves, and offers the others to the automatic modes. */
+export class TabWatcher {
+  readonly permissionsChanged = new Emitter();
+  readonly #shares: Shares;
+  readonly #auto: AutoSharing;
+  readonly #events: TabEvents;
+
+  constructor(shares: Shares, auto: AutoSharing, events: TabEvents) {
+    this.#shares = shares;
+    this.#auto = auto;
+    this.#events = events;
+  }
+
+  /** After the worker has been stopped, nothing is offered before it has been checked against the tabs. */
+  async catchUp(): Promise<void> {
+    const tabs = await chrome.tabs.query({});
+    for (const { tabId } of this.#shares.all) if (!tabs.some((tab) => tab.id === tabId)) this.closed(tabId);
+    for (const tab of tabs) this.updated(tab);
+    await this.followPermission();
+  }
+
+  updated(tab: chrome.tabs.Tab): void {
+    if (tab.id === undefined) return;
+    const share = this.#shares.ofTab(tab.id);
+    if (share && !tab.discarded && isTelling(tab.url)) this.#shares.moved(share, tab.url, tab.title);
+    this.#auto.consider(tab);
+  }
+
+  navigated(url: string, event: TabEvent): void {
+    const share = this.#shares.ofTab(event.tabId);
+    if (share) this.#shares.moved(share, url);
+    if (share?.dialog && event.type === "committed") this.#shares.remember(share, { dialog: undefined });
+    this.emit(event);
+  }
+
+  /** Chrome gives a tab a new id when it discards it. To the user it is the same tab, shared or unshared as before. */
+  replaced(tabId: number, by: number): void {
+    this.#shares.renumber(tabId, by);
+    this.emit({ tabId, type: "closed" });
+  }
+
+  closed(tabId: number): void {
+    const share = this.#shares.ofTab(tabId);
+    if (share) this.#shares.end(share, "tab_closed");
+    this.#shares.forgetTab(tabId);
+    this.emit({ tabId, type: "closed" });
+  }
+
+  emit(event: TabEvent): void {
+    this.#events.emit(event);
+  }
+
+  async followPermission(): Promise<void> {
+    for (const { tabId } of this.#shares.all) this.emit({ tabId, type: "framesChanged" });
+    await this.#auto.followPermission();
+    this.permissionsChanged.emit();
+  }
+}

@@ -1,0 +1,178 @@
+// Sends a write's input, and reports only what the page saw happen.
+import type { SideEffects, WriteResult } from "../../generated/protocol";
+import { abortable } from "../../shared/emitter";
+import type { FieldKind, Input, KeyStep, PointerStep } from "../../shared/input";
+import { isRefusal, Refusal } from "../../shared/refusal";
+import type { InputOutcome } from "../../shared/runtime-protocol";
+import { same } from "../../shared/same";
+import { DocumentGone, type PageDocument } from "../page/document";
+import type { Aim } from "../page/targets";
+import type { Job } from "../tabs/job";
+import { scrub } from "../tabs/redact";
+import type { Shares } from "../tabs/shares";
+import { type Recording, wasAborted } from "../tabs/tab-events";
+import type { ElementWrite, WriteServices } from "./write";
+
+/** A new tab is reported a moment after the click that opens it, and never if the browser blocks it. */
+const openingMs = 1000;
+
+/** A person rests before letting go of a drag. Libraries ignore moves for a moment after they have made way for one. */
+const restMs = 60;
+
+/** Long input is sent in parts, so that what the first did to the page can stop the rest. */
+const keysAtOnce = 40;
+
+function isDrag(input: Input): boolean {
+  return input.primitive === "pointer" && input.steps.some(({ action, button }) => action === "move" && button !== "");
+}
+
+/** The index at which each part of the input ends. */
+function endsOf(input: Input, trusted: boolean, field: FieldKind | undefined): number[] {
+  if (input.primitive === "edit") return [0];
+  const { length } = input.steps;
+  if (field === "code") return [length]; // It is given the text in one piece.
+  const ends = (step: KeyStep | PointerStep, end: number): boolean =>
+    "key" in step
+      ? step.action === "keyup" && (end % keysAtOnce === 0 || step.key === "Enter" || step.key === "Tab")
+      : // Pipelined, a drag's moves would be merged into one.
+        trusted && isDrag(input);
+  return input.steps.flatMap((step, i) => (i + 1 === length || ends(step, i + 1) ? [i + 1] : []));
+}
+
+/** "missed" means that the element moved away, and that the page runtime stopped the input. `onSend` gets each part's promise. */
+export async function sendInput(
+  { shares, events, annotations, platform }: WriteServices,
+  job: Job,
+  write: ElementWrite,
+  { writeId, document, aim }: { writeId: string; document: PageDocument; aim: Aim },
+  onSend: (sending: Promise<unknown>) => void,
+): Promise<WriteResult | "missed"> {
+  const { clip, leavesModifiers, spec } = write;
+  const input = write.input(aim);
+  const browser = aim.trusted && input.primitive !== "edit" ? platform.trustedInput : undefined;
+  const wait = { deadline: job.deadline, signal: job.callerSignal };
+  const sendPart = (from: number, to: number): Promise<unknown> => {
+    if (input.primitive === "edit") return document.call("sendInput", { writeId, input }, wait);
+    const part = { ...input, steps: input.steps.slice(from, to) } as typeof input;
+    return browser ? browser.send(job.share, part) : document.call("sendInput", { writeId, input: part }, wait);
+  };
+  const ends = endsOf(input, browser !== undefined, aim.field);
+  let [sent, over] = [0, false];
+  let sending: Promise<unknown> | undefined;
+  const send = async (): Promise<void> => {
+    for (const end of ends) {
+      if (end === ends.at(-2) && isDrag(input)) await new Promise((resume) => setTimeout(resume, restMs));
+      if (sent > 0 && (job.signal.aborted || !(await document.call("mayContinue", { writeId }, wait)).go || over))
+        return;
+      sending = sendPart(sent, end);
+      onSend(sending);
+      sent = end;
+      await sending;
+    }
+  };
+  if (clip) await platform.clipboard.write(clip);
+  else if (
+    spec.kind === "keys" &&
+    typeof spec.pastes === "object" &&
+    !same(await platform.clipboard.own(), spec.pastes)
+  )
+    throw new Refusal("target_changed", "The clipboard changed before the paste, so nothing was pasted.");
+  const inputIsOver = annotations.admitInput(job.share);
+  const recording = events.record(job.share.tabId);
+  try {
+    const outcome = await land(job, writeId, document, recording, send);
+    if (outcome.arrival === "missed") return "missed";
+    if (outcome.arrival === "unseen")
+      throw new Refusal("outcome_unknown", "The input was sent, but the element was not seen to receive it.");
+    if (sent !== ends.at(-1)) throw unfinished(input, sent);
+    if (leavesModifiers !== undefined) shares.remember(job.share, { modifiers: leavesModifiers });
+    return { ...(await effects(shares, job, outcome, recording)), trusted: browser !== undefined };
+  } finally {
+    over = true;
+    recording.stop();
+    Promise.resolve(sending).then(inputIsOver, inputIsOver);
+  }
+}
+
+async function land(
+  job: Job,
+  id: string,
+  document: PageDocument,
+  recording: Recording,
+  send: () => Promise<unknown>,
+): Promise<InputOutcome> {
+  let landed = false;
+  const unasked = Promise.withResolvers<InputOutcome>();
+  const stopListening = document.landed.on(({ writeId, outcome }) => {
+    landed ||= writeId === id;
+    if (writeId === id && outcome) unasked.resolve(outcome);
+  });
+  // The browser never says that the input has been handled if a dialog holds up the page, or the page goes.
+  const over = new AbortController();
+  const signal = AbortSignal.any([job.callerSignal, over.signal, document.gone]);
+  void recording.until(() => recording.has("dialog"), signal).then(() => over.abort());
+  try {
+    const settle = (): Promise<InputOutcome> =>
+      document.call("settle", { writeId: id }, { deadline: job.deadline, signal });
+    return await Promise.race([unasked.promise, abortable(signal, send()).then(settle)]);
+  } catch (cause) {
+    const pageIsGone = cause instanceof DocumentGone || document.isGone || !(cause instanceof Refusal);
+    if (recording.has("dialog") && !landed) await new Promise((resume) => setTimeout(resume, 50)); // Its word comes by another channel.
+    if (landed && (pageIsGone || recording.has("dialog")))
+      return { arrival: "landed", leaving: !recording.has("dialog") };
+    if (pageIsGone) return { arrival: "unseen" };
+    if (!isRefusal(cause, "timeout")) throw cause;
+    if (landed) return { arrival: "landed", warning: "The page received the input, and has not responded since." };
+    throw new Refusal("outcome_unknown", "The input was sent, but the page has stopped responding.");
+  } finally {
+    stopListening();
+    over.abort();
+  }
+}
+
+async function effects(shares: Shares, job: Job, outcome: InputOutcome, recording: Recording): Promise<WriteResult> {
+  const ending = shares.ending(job.share);
+  const inTime = AbortSignal.any([job.callerSignal, ending]);
+  const arrived =
+    !outcome.leaving || (await recording.until(() => recording.has("committed", "failed", "dialog", "closed"), inTime));
+  if (outcome.opening)
+    await recording.until(() => recording.has("openedTab"), AbortSignal.any([inTime, AbortSignal.timeout(openingMs)]));
+  const failure = recording.last("failed")?.error;
+  const sideEffects: SideEffects = {
+    ...sideEffectsOf(job, recording, ending),
+    loading: !arrived && !ending.aborted,
+    warning: failure && !wasAborted(failure) ? `The page that this led to did not load: ${failure}.` : outcome.warning,
+  };
+  if (outcome.movedTo && !ending.aborted) Object.assign(sideEffects, { navigated: true, url: outcome.movedTo });
+  return { ...sideEffects, field: outcome.field };
+}
+
+function unfinished(input: Input, sent: number): Refusal {
+  const what =
+    input.primitive === "keyboard"
+      ? `Only the first ${sent / 2} of ${input.steps.length / 2} characters were typed`
+      : "The drag was not finished";
+  return new Refusal(
+    "action_failed",
+    `${what}: the page navigated, opened a dialog or moved the focus, or the time ran out.`,
+  );
+}
+
+/** Once the share has ended, this says that and nothing of where the tab went. */
+export function sideEffectsOf({ share }: Job, recording: Recording, ending: AbortSignal): SideEffects {
+  const openedTab = recording.has("openedTab");
+  const navigated = recording.has("committed", "movedWithin");
+  if (ending.aborted) {
+    return {
+      openedTab,
+      shareEnded: true,
+      navigated: navigated || (ending.reason as Refusal).failure.reason === "origin_changed",
+    };
+  }
+  return scrub(share, {
+    openedTab,
+    navigated,
+    url: navigated ? share.url : undefined,
+    dialog: share.dialog && recording.last("dialog")?.dialog,
+  });
+}

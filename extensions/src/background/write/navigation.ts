@@ -1,0 +1,72 @@
+import type { WriteResult } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
+import { dialogPending } from "../page/documents";
+import type { Job } from "../tabs/job";
+import { noReason, type TabEvent, wasAborted } from "../tabs/tab-events";
+import { sideEffectsOf } from "./input";
+import type { WriteServices } from "./write";
+
+/** How the navigation to `url` ended, or undefined while it has not. `earlier` is what the tab was loading before. */
+function outcomeOf(
+  events: TabEvent[],
+  url: string | undefined,
+  earlier: (string | undefined)[],
+): "done" | { error: string } | undefined {
+  let started = false;
+  let committed = false;
+  for (const event of events) {
+    const movedThere = event.type === "movedWithin" && !committed && event.url === (url ?? event.url);
+    if (event.type === "dialog" || movedThere) return "done";
+    if (event.type === "loaded" && committed) return "done";
+    // The load that ours replaces is aborted, and so is ours if the new page redirects by script.
+    const givenUp = event.type === "failed" && (wasAborted(event.error) || event.error === noReason);
+    const replaced = givenUp && (committed || earlier.includes(event.url));
+    if (event.type === "failed" && started && !replaced) return { error: event.error };
+    started ||= event.type === "navigating";
+    committed ||= started && event.type === "committed";
+  }
+  return undefined;
+}
+
+export interface Route {
+  /** Where it leads, if that is known. */
+  url?: string;
+  go(): Promise<unknown>;
+}
+
+/** Starts a navigation and waits for its load event. */
+export async function navigate({ shares, events }: WriteServices, job: Job, { url, go }: Route): Promise<WriteResult> {
+  const { share } = job;
+  if (share.dialog) throw dialogPending(share);
+  const ending = shares.ending(share);
+  const left = (): boolean => ending.aborted && (ending.reason as Refusal).failure.reason === "origin_changed";
+  // Leaving the origin is what was asked for, so the load is still waited for. Any other end of the share stops it.
+  const stopped = new AbortController();
+  const stop = (): void => void (left() || stopped.abort());
+  ending.addEventListener("abort", stop);
+  const recording = events.record(share.tabId);
+  try {
+    const { pendingUrl, status } = await chrome.tabs.get(share.tabId);
+    const earlier = status === "loading" ? [share.url, pendingUrl] : [];
+    job.signal.throwIfAborted();
+    await go();
+    const over = (): boolean => outcomeOf(recording.seen, url, earlier) !== undefined || recording.has("closed");
+    await recording.until(over, AbortSignal.any([job.callerSignal, stopped.signal]));
+    const outcome = outcomeOf(recording.seen, url, earlier);
+    if (typeof outcome === "object") {
+      const why = wasAborted(outcome.error)
+        ? "The address gave no page to show; it may be a download"
+        : "The page did not load";
+      throw new Refusal("navigation_failed", `${why} (${outcome.error}).`);
+    }
+    if (outcome || left()) return sideEffectsOf(job, recording, ending);
+    ending.throwIfAborted();
+    const stage = recording.has("committed")
+      ? "has arrived, but has not finished loading"
+      : "has been asked for, but has not arrived";
+    throw new Refusal("timeout", `The page ${stage}.`);
+  } finally {
+    ending.removeEventListener("abort", stop);
+    recording.stop();
+  }
+}

@@ -1,0 +1,56 @@
+import type { WriteResult } from "../../generated/protocol";
+import { abortable } from "../../shared/emitter";
+import { Refusal } from "../../shared/refusal";
+import { DocumentGone } from "../page/document";
+import type { Job } from "../tabs/job";
+import { supported } from "../tabs/platform";
+import type { TabEvents } from "../tabs/tab-events";
+import type { ParamsOf, WriteServices } from "./write";
+
+/** The value of its result is the id of the tab that it opened. */
+export async function changeSandbox(
+  { documents, events, platform }: WriteServices,
+  job: Job,
+  {
+    action,
+    width = 0,
+    height = 0,
+    mobile = false,
+    storage = "session-storage",
+    key = "",
+    value = "",
+    url,
+  }: ParamsOf<"sandbox">,
+  approvedIn: string | undefined,
+): Promise<WriteResult> {
+  const { share } = job;
+  if (action === "tab-create") return { value: (await chrome.tabs.create({ url, active: false })).id };
+  if (action === "tab-close") return closeTab(events, job).then(() => ({ shareEnded: true }));
+  if (action.startsWith("viewport")) {
+    const viewport = action === "viewport" ? { width, height, mobile } : undefined;
+    await abortable(job.signal, supported(platform.emulate)(share, viewport));
+    return {};
+  }
+  await documents.withCurrent(share, job, (document, wait) => {
+    if (approvedIn && approvedIn !== document.id)
+      throw new Refusal("target_changed", "The tab has loaded another page.");
+    return document
+      .call("store", { kind: storage, key, value: action === "storage-set" ? value : undefined }, wait)
+      .catch((cause) => {
+        throw cause instanceof DocumentGone
+          ? new Refusal("outcome_unknown", "The page went away as it was changed.")
+          : cause;
+      });
+  });
+  return {};
+}
+
+async function closeTab(events: TabEvents, { share, callerSignal }: Job): Promise<void> {
+  const recording = events.record(share.tabId);
+  chrome.tabs.remove(share.tabId).catch(() => {}); // It does not settle while the page asks whether to leave.
+  await recording.until(() => recording.has("closed", "dialog"), callerSignal).finally(recording.stop);
+  if (recording.has("closed")) return;
+  throw recording.has("dialog")
+    ? new Refusal("dialog_pending", "The page asks whether to leave it. The tab closes if that is accepted.")
+    : new Refusal("outcome_unknown", "The tab was told to close, and has not yet.");
+}

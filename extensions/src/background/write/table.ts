@@ -1,0 +1,58 @@
+import { type FileInfo, operations } from "../../generated/protocol";
+import { Refusal } from "../../shared/refusal";
+import type { TargetInfo } from "../../shared/runtime-protocol";
+import type { Intent, WriteName } from "../../shared/ui-protocol";
+import type { Share } from "../tabs/shares";
+import { browserWrites } from "./browser";
+import { editingWrites } from "./editing";
+import { keyboardWrites } from "./keyboard";
+import { pageWrites } from "./page";
+import { pointerWrites } from "./pointer";
+import type { Write, WriteServices, Writes } from "./write";
+
+const writes: Writes<WriteName> = {
+  ...pointerWrites,
+  ...editingWrites,
+  ...keyboardWrites,
+  ...pageWrites,
+  ...browserWrites,
+};
+
+export function writeName(op: string): WriteName {
+  if (!Object.hasOwn(writes, op)) throw new Refusal("invalid_argument", "That operation is not a write.");
+  return op as WriteName;
+}
+
+function isFile({ name, type, size }: FileInfo): boolean {
+  return typeof name === "string" && typeof type === "string" && Number.isInteger(size);
+}
+
+/** The Gateway has checked the parameters too, but the extension takes no Gateway's word. */
+export async function writeOf(
+  op: WriteName,
+  given: Record<string, unknown>,
+  services: WriteServices,
+  share: Share,
+  { modifiers = share.modifiers ?? 0, ahead = false } = {},
+): Promise<Write> {
+  const declared: Record<string, { kind: string; required: boolean; enum?: readonly string[] }> = operations[op].params;
+  const params: Record<string, unknown> = {};
+  for (const [name, { kind, required, enum: choices }] of Object.entries(declared)) {
+    const value = given[name];
+    const fits = (item: unknown, type: string): boolean =>
+      typeof item === type && (choices?.includes(item as string) ?? true);
+    const fitsList = (item: unknown): boolean => (kind === "files" ? isFile(Object(item)) : fits(item, "string"));
+    const valid =
+      kind === "list" || kind === "files" ? Array.isArray(value) && value.every(fitsList) : fits(value, kind);
+    if (value === undefined ? required : !valid)
+      throw new Refusal("invalid_argument", `The parameter ${name} is not valid.`);
+    params[name] = value;
+  }
+  return writes[op](params as never, { ...services, share, modifiers, ahead });
+}
+
+/** The whole of what the user is told. */
+export function intentOf(op: WriteName, { intent }: Write, info?: TargetInfo): Intent {
+  const masked = info?.secret && intent.text ? { text: undefined, secretLength: [...intent.text].length } : {};
+  return { ...intent, ...masked, op, element: info?.element, to: info?.to };
+}

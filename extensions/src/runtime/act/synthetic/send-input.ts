@@ -1,0 +1,37 @@
+// Input from script, for a browser or a tab that has no trusted input. A browser gives untrusted events no default
+// action, a click's apart, so each is followed here by what the browser would have done.
+//
+// In Firefox a page cannot see what a content script adds to an object, so events get all they have from their
+// constructors, and those are the target's own window's.
+import type { Input } from "../../../shared/input";
+import { nextFrame, nextTask } from "../../until";
+import type { Warn } from "./events";
+import { Keyboard } from "./keyboard";
+import { Mouse } from "./mouse";
+
+export { isOwnEvent } from "./events";
+
+const restFrames = 3;
+
+// What is hovered, and what is held down, outlasts a command.
+const mouse = new Mouse();
+const keyboard = new Keyboard();
+
+/** Gives no more steps once `signal` is aborted, since nothing would check where they land. */
+export async function sendInput(
+  input: Exclude<Input, { primitive: "edit" }>,
+  signal: AbortSignal,
+  warn: Warn,
+): Promise<void> {
+  for (const [i, step] of input.steps.entries()) {
+    // Drag libraries follow the pointer once a frame.
+    const drags = mouse.isDragging && !document.hidden;
+    if (i > 0) await (drags ? nextFrame() : nextTask());
+    // They need some more to find what is under it, and a person rests before letting go.
+    for (let frame = 0; drags && step.action === "release" && frame < restFrames; frame++) await nextFrame();
+    if (signal.aborted) return mouse.abandon();
+    await ("key" in step ? keyboard.take(step, warn) : mouse.take(step, warn));
+  }
+  if (input.steps.every(({ action }) => action === "move") && !mouse.isDragging)
+    warn("The page got the pointer's events, but input from script does not apply CSS :hover.");
+}

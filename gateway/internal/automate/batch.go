@@ -1,0 +1,74 @@
+package automate
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+
+	"abg/adapters"
+	"abg/gateway/internal/call"
+	"abg/gateway/internal/shares"
+	"abg/gateway/ops"
+)
+
+// batch gets one approval, in each browser, for a batch's writes. The caller then runs the steps through the gate as
+// ordinary calls, each with the batch's id, so each is checked and logged like any other.
+func batch(ctx context.Context, in *call.Invocation) (any, error) {
+	type proposal struct {
+		share shares.Share
+		steps []adapters.Step
+	}
+	var proposals []*proposal
+	steps := in.Params.Steps("steps")
+	in.Row.Note("steps", len(steps))
+	for i, step := range steps {
+		op := ops.Find(step.Op)
+		if !Covers(op, step.Params) {
+			continue
+		}
+		if in.Policy.ReadOnly {
+			return nil, ops.AtStep(i, call.ReadOnlyCaller())
+		}
+		share, _, err := call.Resolve(ctx, in.Shares, op, step.Params)
+		if err == nil {
+			err = in.Policy.Admit(op, step.Params, share)
+		}
+		if err != nil {
+			return nil, ops.AtStep(i, err)
+		}
+		at := slices.IndexFunc(proposals, func(p *proposal) bool { return p.share.Adapter == share.Adapter })
+		if at < 0 {
+			at, proposals = len(proposals), append(proposals, &proposal{share: share})
+		}
+		proposals[at].steps = append(proposals[at].steps, adapters.Step{ShareID: share.ID, Op: op.Name, Params: step.Params, Secret: step.Secret})
+	}
+
+	id := rand.Text()
+	for _, p := range proposals {
+		if err := propose(in, p.share, adapters.Batch{ID: id, Steps: p.steps, ForceApproval: in.Policy.ForceApproval}); err != nil {
+			return nil, err
+		}
+	}
+	return map[string]string{"plan": id}, nil
+}
+
+// Covers reports whether a batch's one approval covers the step.
+func Covers(op *ops.Op, params ops.Params) bool {
+	return (op.Class == ops.Write || op.Class == ops.Sandbox) && op.Writes(params)
+}
+
+func propose(in *call.Invocation, share shares.Share, batch adapters.Batch) error {
+	in.Bind(share)
+	if err := in.LogPending(); err != nil {
+		return err
+	}
+	timed, cancel := in.Timed(in.Untimed)
+	defer cancel()
+	running, err := in.Tab.AskForBatch(timed, batch)
+	if err != nil {
+		return err
+	}
+	defer running.Cancel()
+	_, err = in.Await(running, func() {})
+	return err
+}

@@ -1,0 +1,54 @@
+package call
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"abg/adapters"
+	"abg/adapters/fault"
+)
+
+// approvalBackstop is a little more than the extension gives the user, in case the extension itself goes silent.
+const approvalBackstop = 65 * time.Second
+
+// Await waits until the request has finished, or has sent a check. If the user is asked meanwhile, onAsking is called,
+// and the time that they take does not count.
+func (in *Invocation) Await(running adapters.Running, onAsking func()) (*adapters.Check, error) {
+	ctx, cancel := in.Timed(in.Untimed)
+	defer cancel()
+	progress, err := running.Next(ctx)
+	if err == nil && progress.Asking {
+		in.Row.Approval = &adapters.Approval{Mode: "asked", Outcome: adapters.Pending}
+		onAsking()
+		progress, err = in.awaitAnswer(running)
+	}
+	in.Row.Approval = cmp.Or(progress.Approval, in.Row.Approval)
+	in.Unrepeatable = in.Unrepeatable || in.Row.Approval != nil
+	if approval := in.Row.Approval; err != nil && approval != nil && approval.Outcome == adapters.Pending {
+		outcomes := map[fault.Code]adapters.ApprovalOutcome{fault.ApprovalDenied: adapters.Denied, fault.ApprovalTimeout: adapters.Unanswered}
+		approval.Outcome = cmp.Or(outcomes[fault.From(err).Code], adapters.Withdrawn)
+	}
+	return progress.Check, err
+}
+
+func (in *Invocation) awaitAnswer(running adapters.Running) (adapters.Progress, error) {
+	if asking := in.Caller.Asking; asking != nil {
+		asking(true)
+		defer asking(false)
+	}
+	defer in.StopClock()()
+	ctx, cancel := context.WithTimeout(in.Untimed, approvalBackstop)
+	defer cancel()
+	progress, err := running.Next(ctx)
+	if err == nil && progress.Asking {
+		err = fault.New(fault.Internal, "The extension asked twice at once.")
+	}
+	return progress, err
+}
+
+// StopClock returns the function that starts it again, with the time that is left now.
+func (in *Invocation) StopClock() (restart func()) {
+	left := time.Until(in.Deadline)
+	return func() { in.Deadline = time.Now().Add(left) }
+}

@@ -1,0 +1,161 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"abg/adapters"
+	"abg/adapters/fault"
+	"abg/gateway/internal/call"
+	"abg/gateway/ops"
+)
+
+// write logs a write, and has the browser perform it in the tab's turn.
+func (g *Gateway) write(ctx context.Context, in *call.Invocation) (any, error) {
+	if err := g.mayWrite(in); err != nil {
+		return nil, err
+	}
+	if err := in.LogPending(); err != nil {
+		return nil, err
+	}
+	w := &pendingWrite{in: in}
+	defer w.giveUpTurn()
+	done, err := w.perform(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := in.Timed(ctx)
+	defer cancel()
+	if finish := g.specialResult(in.Operation.Name); finish != nil {
+		return finish(ctx, in, done)
+	}
+	result := &call.ActionResult{OK: true, Element: done.Element, Trusted: done.Trusted, Unchanged: done.Unchanged, SideEffects: done.SideEffects, Field: done.Field}
+	w.diff.addTo(ctx, result, nil)
+	w.observer.addChanges(result)
+	return result, nil
+}
+
+// mayWrite refuses what would fail anyway, before the user is asked.
+func (g *Gateway) mayWrite(in *call.Invocation) error {
+	switch {
+	case in.Policy.ReadOnly:
+		return call.ReadOnlyCaller()
+	case in.Operation.Class == ops.Record:
+		return g.recorder.MayStart(in)
+	case len(in.Params.Files("file")) > 0 && in.Caller.Fetch == nil:
+		return fault.New(fault.InvalidArgument, "This caller cannot send files.")
+	}
+	return nil
+}
+
+// pendingWrite is the Gateway's side of one write.
+type pendingWrite struct {
+	in      *call.Invocation
+	hasTurn bool
+	// prepared is set once the first check has been passed.
+	prepared bool
+	observer *observer
+	diff     *pendingDiff
+}
+
+func (w *pendingWrite) perform(ctx context.Context) (done adapters.WriteResult, err error) {
+	in := w.in
+	if err := w.takeTurn(ctx); err != nil {
+		return done, err
+	}
+	timed, cancel := in.Timed(ctx)
+	defer cancel()
+	request := adapters.WriteRequest{Params: in.Params, ForceApproval: in.Policy.ForceApproval, Batch: in.Plan, CheckFirst: checksFirst(in)}
+	running, err := in.Tab.Perform(timed, request, &done)
+	if err != nil {
+		return done, err
+	}
+	defer running.Cancel()
+	for {
+		// The turn is given up while the user thinks, so that an open question holds up no other write.
+		check, err := in.Await(running, w.giveUpTurn)
+		if err != nil || check == nil {
+			return done, err
+		}
+		if err := w.pass(ctx, *check); err != nil {
+			return done, err
+		}
+		if err := running.Proceed(ctx, *check); err != nil {
+			return done, err
+		}
+	}
+}
+
+// checksFirst is true of a write before which the Gateway has something to do. A phone is checked so that, if it is
+// asleep, the write is known not to have run.
+func checksFirst(in *call.Invocation) bool {
+	_, sleeps := in.Share.Adapter.(adapters.Sleeper)
+	return sleeps || in.Policy.ScreenOrigin != nil || in.Params.Bool("observe") || in.Params.Bool("diff") || len(in.Params.Files("file")) > 0
+}
+
+// pass does all that has to come between the consent and the input. The extension's clock stands still meanwhile.
+func (w *pendingWrite) pass(ctx context.Context, check adapters.Check) error {
+	in := w.in
+	defer in.StopClock()()
+	if err := checkFrameOrigin(in, check.FrameOrigin); err != nil || w.prepared {
+		return err
+	}
+	w.prepared = true
+	if err := logApproval(in); err != nil {
+		return err
+	}
+	if err := w.takeTurn(ctx); err != nil {
+		return err
+	}
+	if err := screenAgain(in); err != nil {
+		return err
+	}
+	if err := stageFiles(in, check); err != nil {
+		return err
+	}
+	timed, cancel := in.Timed(ctx)
+	defer cancel()
+	w.observer, w.diff = startObserving(in), startDiff(timed, in)
+	return nil
+}
+
+// logApproval puts the user's answer in the log, and the log on the disk, so that a power cut cannot lose the row of a
+// write that they allowed. With approval off, a write does not wait for the disk.
+func logApproval(in *call.Invocation) error {
+	approval := cmp.Or(in.Row.Approval, &adapters.Approval{})
+	if approval.Mode == "asked" {
+		if err := in.LogPending(); err != nil {
+			return err
+		}
+	}
+	if approval.Outcome != adapters.Allowed && approval.Mode != "allowance" {
+		return nil
+	}
+	return in.Audit.Sync()
+}
+
+// takeTurn waits until no other write is running in the tab.
+func (w *pendingWrite) takeTurn(ctx context.Context) error {
+	if w.hasTurn {
+		return nil
+	}
+	late := time.NewTimer(time.Until(w.in.Deadline))
+	defer late.Stop()
+	select {
+	case w.in.Share.Turn <- struct{}{}:
+		w.hasTurn = true
+		return nil
+	case <-late.C:
+		return fault.New(fault.Timeout, "Earlier writes to %s took all the time. This one did not run.", w.in.Share.Ref)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (w *pendingWrite) giveUpTurn() {
+	if w.hasTurn {
+		<-w.in.Share.Turn
+	}
+	w.hasTurn = false
+}
