@@ -30,7 +30,7 @@ async function assemble(outdir, pages, { entryPoints, ...options }) {
   await rm(outdir, { recursive: true, force: true });
   // Not minified: people are asked to trust this code, so they can read it.
   await build({
-    entryPoints: { ...Object.fromEntries(pages.map((page) => [page, `src/ui/${page}/main.ts`])), ...entryPoints },
+    entryPoints: { ...Object.fromEntries(pages.map((page) => [page, `./src/ui/${page}/main`])), ...entryPoints },
     ...options,
     outdir,
     bundle: true,

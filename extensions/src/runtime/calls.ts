@@ -1,7 +1,7 @@
-import type { RuntimeCalls } from "../shared/runtime-protocol";
 import { place } from "./act/placing";
 import type { Targets } from "./act/targets";
 import type { Annotator } from "./annotate/annotator";
+import type { Calls } from "./call-types";
 import type { Departure } from "./departure";
 import { report } from "./inspect/framework";
 import { MutationSummary } from "./inspect/mutations";
@@ -9,17 +9,7 @@ import { store, storedItems } from "./inspect/storage";
 import type { Masking } from "./masking";
 import type { Page } from "./page";
 import { readingCalls } from "./read/calls";
-import { nextTask, parsed, type TimeLimit, until } from "./until";
-
-type Result<Name extends keyof RuntimeCalls> =
-  RuntimeCalls[Name]["result"] extends Record<string, never> ? unknown : RuntimeCalls[Name]["result"];
-
-export type Calls = {
-  [Name in keyof RuntimeCalls]: (
-    args: RuntimeCalls[Name]["args"],
-    limit: TimeLimit,
-  ) => Result<Name> | Promise<Result<Name>>;
-};
+import { nextTask, parsed, until } from "./until";
 
 /** All that the runtime can be asked. */
 export function callsOn(

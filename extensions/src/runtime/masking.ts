@@ -2,7 +2,7 @@ import type { MaskingCalls } from "../shared/masking-protocol";
 import { countMarks } from "../shared/redaction/marks";
 import { rememberScroll } from "./act/reach";
 import type { Targets } from "./act/targets";
-import type { Calls } from "./calls";
+import type { Calls } from "./call-types";
 import { cover } from "./covers/cover";
 import { RecordingMask } from "./covers/recording-mask";
 import { Page } from "./page";

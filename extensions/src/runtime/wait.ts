@@ -1,11 +1,11 @@
 import type { Target } from "../generated/protocol";
 import { matchesGlob } from "../shared/glob";
+import type { Conditions } from "../shared/predicate-paths";
 import { Refusal } from "../shared/refusal";
 import { isVisible } from "./dom/geometry";
 import { windowOf } from "./dom/tree";
 import type { Page } from "./page";
 import { holds } from "./predicate/evaluate";
-import type { Conditions } from "./predicate/paths";
 import { showsElement } from "./read/states";
 import { showsText } from "./read/wording";
 import { NotYet, type TimeLimit, until } from "./until";

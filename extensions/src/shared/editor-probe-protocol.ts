@@ -11,3 +11,14 @@ export interface EditorState {
   selected: string;
   readOnly?: boolean;
 }
+
+/** A code editor's own document, as the page runtime reaches it. */
+export interface Model {
+  /** Line breaks are "\n". */
+  read(): Promise<EditorState & { warning?: string }>;
+  /** Differs after nearly any edit. Unlike `read`, it cannot disturb one that is under way. */
+  glance(): string;
+  /** The editor has to have the focus. Returns the undoing. */
+  selectAll(): Promise<() => unknown>;
+  readOnly?: boolean;
+}

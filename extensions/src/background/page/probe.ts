@@ -1,5 +1,5 @@
 import type { PathStep } from "../../generated/protocol";
-import type { Probed } from "../../runtime/predicate/paths";
+import type { Probed } from "../../shared/predicate-paths";
 import type { Share } from "../tabs/shares";
 import { DocumentGone, type PageDocument } from "./document";
 

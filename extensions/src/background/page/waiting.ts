@@ -1,6 +1,6 @@
 import type { WaitArgs } from "../../generated/protocol";
-import { type Conditions, variablesOf } from "../../runtime/predicate/paths";
 import { abortable } from "../../shared/emitter";
+import { type Conditions, variablesOf } from "../../shared/predicate-paths";
 import { isRefusal, Refusal } from "../../shared/refusal";
 import type { Job } from "../tabs/job";
 import type { Share } from "../tabs/shares";

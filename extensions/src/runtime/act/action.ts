@@ -1,5 +1,4 @@
 import type { Point } from "../../generated/protocol";
-import type { FieldKind } from "../../shared/input";
 import { isRefusal, Refusal } from "../../shared/refusal";
 import type { TargetOrPoint } from "../../shared/runtime-protocol";
 import { surfaceOf } from "../dom/code-editors";
@@ -8,24 +7,7 @@ import { innermostAt, isVisible } from "../dom/geometry";
 import { innermostFocus } from "../dom/tree";
 import type { Page } from "../page";
 import { NotYet } from "../until";
-import type { Guard, Hooks } from "./guard";
-
-export interface Place {
-  element: Element;
-  /** The control that the input operates: the element, or one around or inside it. */
-  receiver: Element;
-  /** In the viewport of the element's own document. */
-  point: Point;
-}
-
-/** An element that a write could act on now. */
-export interface Ready extends Place {
-  field?: FieldKind;
-  to?: Place;
-  /** The element is already as the write would leave it. */
-  done?: boolean;
-  byScript?: boolean;
-}
+import type { Guard, Hooks, Ready } from "./guard";
 
 /** One kind of write: what it needs of its element, and how its input is watched. A check that may pass later throws NotYet. */
 export interface Action {

@@ -8,8 +8,8 @@ import { is, isLive } from "../dom/tree";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
 import { NotYet, type TimeLimit, until } from "../until";
-import { type Action, elementOf, inPlace, needEnabled, needVisible, type Ready } from "./action";
-import type { Hooks } from "./guard";
+import { type Action, elementOf, inPlace, needEnabled, needVisible } from "./action";
+import type { Hooks, Ready } from "./guard";
 import { ClickGuard } from "./pointing";
 import { reach } from "./reach";
 

@@ -1,16 +1,18 @@
 // Writing in a code editor. It would indent typed text and close its brackets, so the text is handed over as a paste.
+
+import type { Model } from "../../shared/editor-probe-protocol";
 import { isRefusal, Refusal } from "../../shared/refusal";
 import type { InputOutcome } from "../../shared/runtime-protocol";
 import type { CodeEditor } from "../dom/code-editors";
 import { withPlainBreaks } from "../dom/fields";
 import { hasFocus } from "../dom/focus";
 import { isLive } from "../dom/tree";
-import { type Model, modelOf } from "../editors/model";
+import { modelOf } from "../editors/model";
 import { pasteAtCaret } from "../editors/monaco";
 import type { Page } from "../page";
 import { NotYet, nextTask, type TimeLimit, until } from "../until";
-import type { Ready } from "./action";
 import type { ReadBack } from "./change";
+import type { Ready } from "./guard";
 import { Guard, type Hooks } from "./guard";
 import { pasteEvent } from "./synthetic/clipboard-events";
 import { moveFocus } from "./synthetic/focus";

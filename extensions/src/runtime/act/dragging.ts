@@ -4,8 +4,8 @@ import type { InputOutcome, TargetOrPoint } from "../../shared/runtime-protocol"
 import { isElement, isForeignFrame, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
 import { NotYet, nextFrame } from "../until";
-import { type Action, elementOf, needEnabled, needVisible, type Place, type Ready } from "./action";
-import { Guard, type Hooks } from "./guard";
+import { type Action, elementOf, needEnabled, needVisible } from "./action";
+import { Guard, type Hooks, type Place, type Ready } from "./guard";
 import { isAt, placeOf, pressEvents, stillAt } from "./pointing";
 import { inView } from "./reach";
 

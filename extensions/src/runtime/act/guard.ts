@@ -1,11 +1,11 @@
-import type { Input } from "../../shared/input";
+import type { Point } from "../../generated/protocol";
+import type { FieldKind, Input } from "../../shared/input";
 import { Refusal } from "../../shared/refusal";
 import type { InputOutcome } from "../../shared/runtime-protocol";
 import { Departure } from "../departure";
 import { innermostFocus, isForeignFrame, windowOf } from "../dom/tree";
 import type { Page } from "../page";
 import { nextFrame, nextTask, type TimeLimit } from "../until";
-import type { Ready } from "./action";
 import { Rollback } from "./rollback";
 import { isOwnEvent, sendInput } from "./synthetic/send-input";
 
@@ -159,4 +159,21 @@ export abstract class Guard {
     this.stop(event);
     this.warning = why;
   }
+}
+
+export interface Place {
+  element: Element;
+  /** The control that the input operates: the element, or one around or inside it. */
+  receiver: Element;
+  /** In the viewport of the element's own document. */
+  point: Point;
+}
+
+/** An element that a write could act on now. */
+export interface Ready extends Place {
+  field?: FieldKind;
+  to?: Place;
+  /** The element is already as the write would leave it. */
+  done?: boolean;
+  byScript?: boolean;
 }

@@ -20,10 +20,9 @@ import {
   namesElement,
   needEnabled,
   needVisible,
-  type Ready,
 } from "./action";
 import { armCodeEditor, checkCodeEditor } from "./code-editing";
-import { Guard, type Hooks } from "./guard";
+import { Guard, type Hooks, type Ready } from "./guard";
 import { reach } from "./reach";
 import { moveCaret } from "./synthetic/caret";
 import { moveFocus } from "./synthetic/focus";

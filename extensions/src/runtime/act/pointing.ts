@@ -9,8 +9,8 @@ import { closest, is, isLive, within } from "../dom/tree";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
 import type { TimeLimit } from "../until";
-import { type Action, atPoint, elementOf, needEnabled, needVisible, type Place, type Ready } from "./action";
-import { Guard, type Hooks } from "./guard";
+import { type Action, atPoint, elementOf, needEnabled, needVisible } from "./action";
+import { Guard, type Hooks, type Place, type Ready } from "./guard";
 import { reach, receiverAt } from "./reach";
 
 const releaseEvents = ["pointerup", "mouseup", "click", "auxclick", "contextmenu", "dblclick"];

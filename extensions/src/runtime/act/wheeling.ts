@@ -3,8 +3,8 @@ import type { InputOutcome, TargetOrPoint } from "../../shared/runtime-protocol"
 import { isForeignFrame } from "../dom/tree";
 import type { Page } from "../page";
 import { nextFrame } from "../until";
-import { type Action, atPoint, type Ready } from "./action";
-import { Guard, type Hooks } from "./guard";
+import { type Action, atPoint } from "./action";
+import { Guard, type Hooks, type Ready } from "./guard";
 import { isAt } from "./pointing";
 import { scrollersAround } from "./reach";
 

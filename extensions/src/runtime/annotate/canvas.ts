@@ -1,10 +1,10 @@
 import type { Box, Point } from "../../generated/protocol";
-import { create } from "../../ui/common/dom";
-import { message } from "../../ui/common/i18n";
+import { message } from "../../shared/messages";
 import { elementAt } from "../dom/geometry";
 import { closest } from "../dom/tree";
 import { place } from "./boxes";
 import { on, stepOf } from "./controls";
+import { create } from "./elements";
 import type { Subject } from "./notes";
 import type { Sketch } from "./sketch";
 

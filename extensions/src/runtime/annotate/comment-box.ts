@@ -1,9 +1,9 @@
 import type { Box } from "../../generated/protocol";
+import { message } from "../../shared/messages";
 import type { Note } from "../../shared/runtime-protocol";
-import { create } from "../../ui/common/dom";
-import { message } from "../../ui/common/i18n";
 import { place } from "./boxes";
 import { button, isRemoval, on } from "./controls";
+import { create } from "./elements";
 import type { Notes } from "./notes";
 import { onOwnEdit } from "./own-edits";
 

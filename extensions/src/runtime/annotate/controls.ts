@@ -1,5 +1,5 @@
-import { create } from "../../ui/common/dom";
-import { type MessageKey, message } from "../../ui/common/i18n";
+import { type MessageKey, message } from "../../shared/messages";
+import { create } from "./elements";
 
 /** Hears only the browser's own events. The worker sends none of those while the overlay is open. */
 export function on<Type extends keyof HTMLElementEventMap>(

@@ -1,6 +1,6 @@
-import { create } from "../../ui/common/dom";
-import { language } from "../../ui/common/i18n";
+import { language } from "../../shared/messages";
 import { overlayHosts } from "../dom/tree";
+import { create } from "./elements";
 import styles from "./overlay.css";
 
 /** What happens in the overlay is none of the page's business: a key in a comment must not be its shortcut. */

@@ -1,9 +1,9 @@
 import type { Box, Point } from "../../generated/protocol";
+import { message } from "../../shared/messages";
 import type { Note } from "../../shared/runtime-protocol";
-import { create, setContent } from "../../ui/common/dom";
-import { message } from "../../ui/common/i18n";
 import { areaOf, between, common, farCorner, moved, place } from "./boxes";
 import { isRemoval, on, stepOf } from "./controls";
+import { create, setContent } from "./elements";
 import type { Notes } from "./notes";
 
 const smallestPx = 8;

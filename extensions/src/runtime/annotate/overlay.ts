@@ -1,11 +1,11 @@
 import type { Note } from "../../shared/runtime-protocol";
-import { create } from "../../ui/common/dom";
 import { focusedIn } from "../dom/tree";
 import type { Secrets } from "../secrets";
 import { around } from "./boxes";
 import { Canvas, scrollAt } from "./canvas";
 import { CommentBox } from "./comment-box";
 import { on } from "./controls";
+import { create } from "./elements";
 import { follow } from "./following";
 import { Layer } from "./layer";
 import { Mark } from "./mark";

@@ -1,6 +1,6 @@
-import { create, setContent } from "../../ui/common/dom";
-import { message } from "../../ui/common/i18n";
+import { message } from "../../shared/messages";
 import { button } from "./controls";
+import { create, setContent } from "./elements";
 import { mostNotes } from "./notes";
 import type { Tool } from "./sketch";
 

@@ -1,20 +1,11 @@
 // A code editor's own document, of which the page draws only a part.
+import type { Model } from "../../shared/editor-probe-protocol";
 import { type EditorRequest, type EditorState, editorEvents } from "../../shared/editor-probe-protocol";
 import type { CodeEditor } from "../dom/code-editors";
 import { withPlainBreaks } from "../dom/fields";
 import { windowOf } from "../dom/tree";
 import { incomplete } from "./incomplete";
 import { monacoByKeys } from "./monaco";
-
-export interface Model {
-  /** Line breaks are "\n". */
-  read(): Promise<EditorState & { warning?: string }>;
-  /** Differs after nearly any edit. Unlike `read`, it cannot disturb one that is under way. */
-  glance(): string;
-  /** The editor has to have the focus. Returns the undoing. */
-  selectAll(): Promise<() => unknown>;
-  readOnly?: boolean;
-}
 
 /** It changes nothing. Where the probe is missing it fails, and the worker then adds that and asks again. */
 export function modelOf(editor: CodeEditor): Model {

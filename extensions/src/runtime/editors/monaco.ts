@@ -1,6 +1,7 @@
 // A Monaco that is bundled into an application, as in VS Code, has no handle that script could reach. It is read as a
 // person would: select all, copy, and its "cursor undo". All that takes one task, so no key of the user's comes between.
 
+import type { Model } from "../../shared/editor-probe-protocol";
 import { borrowFocus } from "../act/selection";
 import { copyEvent } from "../act/synthetic/clipboard-events";
 import { offerKey, offerShortcut } from "../act/synthetic/keyboard";
@@ -8,7 +9,6 @@ import type { CodeEditor } from "../dom/code-editors";
 import { withPlainBreaks } from "../dom/fields";
 import { NotYet } from "../until";
 import { incomplete } from "./incomplete";
-import type { Model } from "./model";
 
 const metadataType = "vscode-editor-data";
 

@@ -1,7 +1,7 @@
 import type { Predicate } from "../../generated/protocol";
+import { type Conditions, isVariable, pathsOf } from "../../shared/predicate-paths";
 import { Refusal } from "../../shared/refusal";
 import type { Page } from "../page";
-import { type Conditions, isVariable, pathsOf } from "./paths";
 import { missing, PathReader } from "./read";
 
 /** Whether a predicate is true. Nothing else of what it has read leaves the page. */

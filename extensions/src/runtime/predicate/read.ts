@@ -1,9 +1,9 @@
 import type { PathStep } from "../../generated/protocol";
+import { type Probed, readable } from "../../shared/predicate-paths";
 import { Refusal } from "../../shared/refusal";
 import { is, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
 import { attributeOf } from "../read/attributes";
-import { type Probed, readable } from "./paths";
 
 /** The value of a path through something that is not there, where a script would throw. */
 export const missing = Symbol("missing");

@@ -1,5 +1,5 @@
 import type { GetArgs, PageCalls, Target } from "../../generated/protocol";
-import type { Calls } from "../calls";
+import type { Calls } from "../call-types";
 import { standingStill } from "../dom/tree";
 import { domIdle } from "../dom-idle";
 import type { Page } from "../page";

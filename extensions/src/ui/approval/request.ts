@@ -24,7 +24,9 @@ export function requestView(): (request: ForwardedRequest & { tabTitle?: string 
     setContent(find("#origin"), foreignOrigin(origin));
     for (const part of document.querySelectorAll<HTMLElement>(".of-tab")) part.hidden = origin === "";
     setContent(find("#summary"), summary);
-    find("#details").replaceChildren(...details);
+    // Nothing of the last request is kept, such as how far its text was scrolled.
+    setContent(find("#details"));
+    setContent(find("#details"), details);
     find("#request").scrollTop = 0;
     deadline = expiresAt;
     showTimeLeft();

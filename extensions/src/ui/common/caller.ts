@@ -8,6 +8,6 @@ export function callerName({ agent }: CallerView): Content {
 }
 
 /** It goes in a badge, which no name can imitate. */
-export function callerRoute({ via }: CallerView): string {
-  return via ? message(via === "paired" ? "agentPaired" : "agentCloud") : "";
+export function callerRoute({ via }: CallerView): string | undefined {
+  return via && message(via === "paired" ? "agentPaired" : "agentCloud");
 }

@@ -4,8 +4,9 @@ export function timeLeft(deadline: number): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-/** Calls `tick` now, and then often enough that a countdown skips no second. */
-export function keepTicking(tick: () => void): void {
+/** Calls `tick` now, and then often enough that a countdown skips no second. It returns the function that stops. */
+export function keepTicking(tick: () => void): () => void {
   tick();
-  setInterval(tick, 250);
+  const timer = setInterval(tick, 250);
+  return () => clearInterval(timer);
 }

@@ -1,4 +1,6 @@
-export type Content = Node | string;
+import { type ComponentChildren, render } from "preact";
+
+export type Content = ComponentChildren;
 
 /** Finds a part of our own markup. A missing one is a bug, so it throws. */
 export function find<T extends HTMLElement = HTMLElement>(selector: string, root: ParentNode = document): T {
@@ -7,20 +9,7 @@ export function find<T extends HTMLElement = HTMLElement>(selector: string, root
   return found;
 }
 
-export function create<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  className: string,
-  ...children: Content[]
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
-  return element;
-}
-
-/** Leaves equal content alone, so that a selection survives and a live region does not repeat itself. */
+/** Fills a part of a page whose frame is plain HTML. */
 export function setContent(element: HTMLElement, ...children: Content[]): void {
-  const next = element.cloneNode(false) as HTMLElement;
-  next.append(...children);
-  if (!next.isEqualNode(element)) element.replaceChildren(...next.childNodes);
+  render(children, element);
 }

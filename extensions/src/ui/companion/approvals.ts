@@ -40,7 +40,7 @@ export function approvalsView(): (paired: Paired | undefined, open: Forwarded[])
     if (approval?.nonce === shown?.approval.nonce) return;
     shown = paired && approval && { paired, approval };
     if (!approval) return;
-    for (const place of [failure, find("#notice")]) place.replaceChildren();
+    for (const place of [failure, find("#notice")]) setContent(place);
     showRequest(JSON.parse(approval.request));
     pause();
   };

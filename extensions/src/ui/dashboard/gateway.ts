@@ -5,6 +5,7 @@ import {
   type DashboardState,
   dashboardPort,
 } from "../../shared/dashboard-protocol";
+import { Emitter } from "../../shared/emitter";
 import { Refusal } from "../../shared/refusal";
 import { message } from "../common/i18n";
 import { connectToWorker } from "../common/worker-port";
@@ -14,20 +15,21 @@ import type { Operations } from "./operations";
 export class Gateway {
   /** Missing while there is no worker. */
   state: DashboardState | undefined;
+  readonly changed = new Emitter<Topic>();
   readonly #send: (action: DashboardAction) => void;
   readonly #waiting = new Map<number, (answer: Answer) => void>();
   #lastId = 0;
 
-  constructor(onState: (state: DashboardState) => void, onChange: (topic: Topic) => void) {
+  constructor(onState: () => void) {
     const follow = (): DashboardAction => ({ type: "follow", on: !document.hidden });
     this.#send = connectToWorker<DashboardAction, DashboardNews>(dashboardPort, {
       greeting: follow,
       lost: () => this.#become(undefined),
       heard: (news) => {
         if ("answer" in news) return this.#settle(news.answer);
-        if ("changed" in news) return onChange(news.changed);
+        if ("changed" in news) return this.changed.emit(news.changed);
         this.#become(news.state);
-        onState(news.state);
+        onState();
       },
     });
     document.addEventListener("visibilitychange", () => this.#send(follow()));

@@ -8,7 +8,8 @@ import { dismissDialogAt, dismissOutside } from "./dismissal";
 import { DragAndDrop } from "./drag-and-drop";
 import { fire, type Warn } from "./events";
 import { type Contact, cross, firePointer, mouseInit } from "./pointer-events";
-import { type Gesture, pressOn } from "./press";
+import type { Gesture } from "./pointer-selection";
+import { pressOn } from "./press";
 import { scrollFrom } from "./scrolling";
 
 /** A button that is down. */

@@ -3,7 +3,6 @@ import { isTextControl, type TextControl } from "../../dom/fields";
 import { hostOf, isText, windowOf } from "../../dom/tree";
 import { modifiersOf } from "./events";
 import type { Contact } from "./pointer-events";
-import type { Gesture } from "./press";
 import { anchorOf, selectOffsets, wordAround } from "./text-offsets";
 
 interface Position {
@@ -68,4 +67,10 @@ function selectInControl(field: TextControl, contact: Contact): Gesture | undefi
   if (clicks > 1) selectOffsets(field, ...wordAround(field.value, offset));
   else selectOffsets(field, anchor, offset);
   return { moveTo: (next) => selectOffsets(field, anchor, offsetAt(next)) };
+}
+
+/** What goes on while the button is down. One that has an end is a control's own, and keeps the pointer. */
+export interface Gesture {
+  moveTo(contact: Contact): void | Promise<void>;
+  finish?(): Promise<void>;
 }

@@ -1,17 +1,13 @@
 // What the browser does when a button goes down: the focus, the caret, a slider's thumb, a list's option.
+
 import { isEditable, isTextControl } from "../../dom/fields";
 import { closest, is, windowOf } from "../../dom/tree";
 import { announce, commit, noteEdit } from "./changes";
 import { modifiersOf } from "./events";
 import { focusAround } from "./focus";
 import type { Contact } from "./pointer-events";
+import type { Gesture } from "./pointer-selection";
 import { selectAt } from "./pointer-selection";
-
-/** What goes on while the button is down. One that has an end is a control's own, and keeps the pointer. */
-export interface Gesture {
-  moveTo(contact: Contact): void | Promise<void>;
-  finish?(): Promise<void>;
-}
 
 /** No browser tells a page how wide a slider's thumb is. This is the usual width. */
 const thumbSize = 16;

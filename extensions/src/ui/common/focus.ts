@@ -1,0 +1,21 @@
+/**
+ * Runs a render. If that hides or removes the focused control, focus goes to the nearest `data-focus-home` around it
+ * that is still shown, or to the control in there that is marked `data-takes-focus`.
+ */
+export function preservingFocus(render: () => void): void {
+  const focused = document.activeElement;
+  const homes = [...document.querySelectorAll<HTMLElement>("[data-focus-home]")].filter((home) =>
+    home.contains(focused),
+  );
+  render();
+  if (!(focused instanceof HTMLElement)) return;
+  if (focused.checkVisibility()) {
+    // Moving a row within its list drops the focus.
+    if (document.activeElement === document.body) focused.focus({ preventScroll: true });
+    return;
+  }
+  const home = homes.findLast((candidate) => candidate.checkVisibility());
+  (home?.querySelector<HTMLElement>(":scope > [data-takes-focus]:not([hidden])") ?? home)?.focus({
+    preventScroll: true,
+  });
+}
