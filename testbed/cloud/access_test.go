@@ -15,7 +15,7 @@ func severalBrowsers(t *testing.T, w world) {
 	tabs := client.Run("tabs").OK()
 	Equal(t, []any{tabs.At(0, "ref"), tabs.At(0, "profile"), tabs.At(1, "ref"), tabs.At(1, "profile")}, `["t1","Laptop","t2","Desktop"]`)
 	client.Run("click", "--match-title", "calendar", "--selector", "a").OK()
-	Equal(t, []int{len(first.Heard()), len(second.Heard())}, []int{0, 2})
+	Equal(t, []int{len(first.Heard()), len(second.Heard())}, []int{0, 1})
 	client.Run("read", "7").Fails("ambiguous_tab")
 	both := `[["click","t1","--selector","a"],["click","t2","--selector","a"]]`
 	Contains(t, client.Call(t.Context(), map[string]any{"args": words("batch --stdin"), "stdin": both}).Fails("invalid_argument"), "one browser")

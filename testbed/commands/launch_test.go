@@ -50,7 +50,7 @@ func launchIsUsable(t *testing.T, browser launching) {
 
 	var saved []string
 	for range 2 {
-		g.OK("click", ref, "--selector", "a")
+		Lacks(t, g.OK("click", ref, "--selector", "a"), "loading")
 		saved = append(saved, g.OK("download", ref, "--wait").At("downloads", -1, "path").String())
 	}
 

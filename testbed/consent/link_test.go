@@ -46,7 +46,7 @@ func (s *standIn) relayTo(g *Gateway) (sent func() []string) {
 			commands = append(commands, command.Request.Method)
 		case command.Proceed != "":
 			commands = append(commands, "proceed")
-		case command.Refs == nil:
+		case command.Refs == nil && command.PairedDevices == nil:
 			commands = append(commands, string(data))
 		}
 	})

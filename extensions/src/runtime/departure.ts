@@ -6,6 +6,8 @@ export class Departure {
 
   constructor(signal: AbortSignal) {
     const note = (event: NavigateEvent): void => {
+      // Firefox tells of a download link twice, the second time as if it led to a page.
+      if (this.#last?.downloadRequest != null && this.#last.destination.url === event.destination.url) return;
       this.#last = event;
       this.#from = location.href;
     };
