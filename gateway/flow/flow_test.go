@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -13,13 +14,17 @@ import (
 )
 
 func FuzzAFlowReadsTheSameFromWindows(f *testing.F) {
-	f.Add(`{"version":1,"variables":{"n":2},"steps":[{"op":"fill","selector":"#a","value":"{{secret.pin}}"},
-		{"op":"scroll","params":{"dy":"{{ var.n }}"}},{"op":"select","selector":"s","label":["{{var.n}}"]}]}`)
+	const seed = `{"version":1,"variables":{"n":2},"steps":[{"op":"fill","selector":"#a","value":"{{secret.pin}}"},
+		{"op":"scroll","params":{"dy":"{{ var.n }}"}},{"op":"select","selector":"s","label":["{{var.n}}"]}]}`
+	f.Add(seed)
 	f.Fuzz(func(t *testing.T, text string) {
 		read := func(text string) (Flow, error) {
 			return Read("flow.json", func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil })
 		}
 		flow, err := read(text)
+		if text == seed && (len(flow.Steps) != 3 || flow.Steps[1].Op() != "scroll" || !slices.Equal(flow.Names("secret"), []string{"pin"})) {
+			t.Errorf("the seed reads as %+v, %v", flow, err)
+		}
 		if err != nil {
 			if !errors.Is(err, fault.InvalidArgument) && !errors.Is(err, fault.TooLarge) {
 				t.Errorf("it failed with %v", err)

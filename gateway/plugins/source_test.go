@@ -7,11 +7,19 @@ import (
 )
 
 func FuzzASourceIsNoOptionAndHoldsNoCredential(f *testing.F) {
-	for _, given := range []string{"user/repo", "HTTPS://example.test:8443/a/b.git", "https://token@example.test/a", "git@example.test:a/b", "ssh://git@[::1]/a", "--upload-pack=x"} {
+	// Each with what git is given, or "" if it is refused.
+	seeds := map[string]Source{
+		"user/repo": "https://github.com/user/repo.git", "HTTPS://example.test:8443/a/b.git": "https://example.test:8443/a/b.git",
+		"git@example.test:a/b": "git@example.test:a/b", "ssh://git@[::1]/a": "ssh://git@[::1]/a", "https://token@example.test/a": "", "--upload-pack=x": "",
+	}
+	for given := range seeds {
 		f.Add(given)
 	}
 	f.Fuzz(func(t *testing.T, given string) {
 		source, err := ParseSource(given)
+		if want, isSeed := seeds[given]; isSeed && (source != want || (err == nil) != (want != "")) {
+			t.Errorf("got %q, %v; want %q", source, err, want)
+		}
 		if err != nil || source.isFolder() {
 			return
 		}

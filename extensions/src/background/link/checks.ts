@@ -10,12 +10,11 @@ export class Checks {
   /** Each check has a new id, so no `proceed` can come early or count twice. */
   async wait(job: Job, request: CheckRequest, send: (id: string) => void): Promise<void> {
     const id = crypto.randomUUID();
-    const { promise, resolve: proceed } = Promise.withResolvers<void>();
     const signal = AbortSignal.any([job.signal, request.ended]);
     signal.throwIfAborted();
-    this.#waiting.set(id, { job, request, proceed });
+    const proceeded = new Promise<void>((proceed) => this.#waiting.set(id, { job, request, proceed }));
     send(id);
-    await abortable(signal, promise).finally(() => this.#waiting.delete(id));
+    await abortable(signal, proceeded).finally(() => this.#waiting.delete(id));
   }
 
   proceed(id: string): void {
