@@ -48,7 +48,7 @@ var (
 	LocateFrame = PageCall[Target, []int]{"locateFrame"}
 )
 
-// PageCalls lists every call that the extension passes to the page runtime without a ticket.
+// PageCalls lists every call that the extension passes to the page runtime without consent.
 func PageCalls() []Signature {
 	return []Signature{
 		ReadPage.Signature(), GetProperty.Signature(), TakeSnapshot.Signature(), WaitFor.Signature(), Measure.Signature(),

@@ -17,8 +17,8 @@ import (
 const (
 	// newsGap turns a burst of changes into a few messages.
 	newsGap = 200 * time.Millisecond
-	// lookLogGap keeps a dashboard that refreshes itself from filling the log that it shows.
-	lookLogGap = time.Hour
+	// repeatGap keeps a dashboard that refreshes itself from filling the log that it shows.
+	repeatGap = time.Hour
 )
 
 // All that a link can ask for. None of it takes a tab, so an extension cannot command a browser.
@@ -32,7 +32,7 @@ type dashboard struct {
 	gateway *Gateway
 	caller  Caller
 	screen  func(*ops.Op) error
-	log     *lookLog
+	log     *dedupedLog
 }
 
 // Dashboard is for a browser on this machine.
@@ -51,7 +51,7 @@ func (g *Gateway) CompanionDashboard(device string) adapters.Dashboard {
 }
 
 func (g *Gateway) dashboard(caller Caller, screen func(*ops.Op) error) dashboard {
-	return dashboard{g, caller, screen, &lookLog{Sink: g.config.Audit, logged: map[string]time.Time{}}}
+	return dashboard{g, caller, screen, &dedupedLog{Sink: g.config.Audit, logged: map[string]time.Time{}}}
 }
 
 func (d dashboard) Ask(ctx context.Context, op string, params map[string]any) (_ json.RawMessage, err error) {
@@ -108,20 +108,20 @@ func happens[T any](ctx context.Context, event <-chan T) bool {
 	}
 }
 
-// lookLog is the audit log, less the repeats of a look that succeeded.
-type lookLog struct {
+// dedupedLog is the audit log, less the repeats of a look that succeeded.
+type dedupedLog struct {
 	audit.Sink
 	mu     sync.Mutex
 	logged map[string]time.Time
 }
 
-func (l *lookLog) Append(row audit.Row) (seq int64, err error) {
+func (l *dedupedLog) Append(row audit.Row) (seq int64, err error) {
 	if row.Outcome != audit.OK || !slices.Contains(dashboardLooks, row.Action) {
 		return l.Sink.Append(row)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if time.Since(l.logged[row.Action]) < lookLogGap {
+	if time.Since(l.logged[row.Action]) < repeatGap {
 		return 0, nil
 	}
 	if seq, err = l.Sink.Append(row); err == nil {

@@ -45,8 +45,8 @@ type remoteAdapter struct {
 
 func (d *remoteAdapter) Browser() adapters.Browser { return d.browser }
 
-// holder finds the browser that a call needs. One that it finds none for needs none, or fails the same way in the gate.
-func (g *Gateway) holder(ctx context.Context, made *Call) (browserID string, found bool) {
+// browserFor finds the browser that a call needs. One that it finds none for needs none, or fails the same way in the gate.
+func (g *Gateway) browserFor(ctx context.Context, made *Call) (browserID string, found bool) {
 	op := ops.Find(made.Op)
 	if op == nil || made.Refused != "" {
 		return "", false

@@ -17,7 +17,7 @@ import (
 // Do is the gate. Every entry point calls it, and no path reaches an adapter around it. Its error is a *fault.Error.
 func (g *Gateway) Do(ctx context.Context, made Call) (Result, error) {
 	if g.forward != nil {
-		if browser, found := g.holder(ctx, &made); found {
+		if browser, found := g.browserFor(ctx, &made); found {
 			return g.forward(ctx, browser, made)
 		}
 	}
@@ -77,7 +77,7 @@ func (g *Gateway) attempt(ctx context.Context, in *call.Invocation) (value any, 
 	if err := g.bindTab(ctx, in); err != nil {
 		return nil, err
 	}
-	finish := g.automator.TakeForFlows(in)
+	finish := g.automator.RecordForFlows(in)
 	defer func() {
 		value, err = screenResult(in, value, err)
 		finish(err == nil)

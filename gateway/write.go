@@ -19,7 +19,7 @@ func (g *Gateway) write(ctx context.Context, in *call.Invocation) (any, error) {
 	if err := in.LogPending(); err != nil {
 		return nil, err
 	}
-	w := &pendingWrite{in: in}
+	w := &pendingWrite{in: in, mayWrite: g.mayWrite}
 	defer w.giveUpTurn()
 	done, err := w.perform(ctx)
 	if err != nil {
@@ -51,8 +51,9 @@ func (g *Gateway) mayWrite(in *call.Invocation) error {
 
 // pendingWrite is the Gateway's side of one write.
 type pendingWrite struct {
-	in      *call.Invocation
-	hasTurn bool
+	in       *call.Invocation
+	mayWrite func(*call.Invocation) error
+	hasTurn  bool
 	// prepared is set once the first check has been passed.
 	prepared bool
 	observer *observer
@@ -66,7 +67,7 @@ func (w *pendingWrite) perform(ctx context.Context) (done adapters.WriteResult, 
 	}
 	timed, cancel := in.Timed(ctx)
 	defer cancel()
-	request := adapters.WriteRequest{Params: in.Params, ForceApproval: in.Policy.ForceApproval, Batch: in.Plan, CheckFirst: checksFirst(in)}
+	request := adapters.WriteRequest{Params: in.Params, ForceApproval: in.Policy.ForceApproval, Batch: in.BatchID, CheckFirst: checksFirst(in)}
 	running, err := in.Tab.Perform(timed, request, &done)
 	if err != nil {
 		return done, err
@@ -78,7 +79,7 @@ func (w *pendingWrite) perform(ctx context.Context) (done adapters.WriteResult, 
 		if err != nil || check == nil {
 			return done, err
 		}
-		if err := w.pass(ctx, *check); err != nil {
+		if err := w.answerCheck(ctx, *check); err != nil {
 			return done, err
 		}
 		if err := running.Proceed(ctx, *check); err != nil {
@@ -94,8 +95,8 @@ func checksFirst(in *call.Invocation) bool {
 	return sleeps || in.Policy.ScreenOrigin != nil || in.Params.Bool("observe") || in.Params.Bool("diff") || len(in.Params.Files("file")) > 0
 }
 
-// pass does all that has to come between the consent and the input. The extension's clock stands still meanwhile.
-func (w *pendingWrite) pass(ctx context.Context, check adapters.Check) error {
+// answerCheck does all that has to come between the consent and the input. The extension's clock stands still meanwhile.
+func (w *pendingWrite) answerCheck(ctx context.Context, check adapters.Check) error {
 	in := w.in
 	defer in.StopClock()()
 	if err := checkFrameOrigin(in, check.FrameOrigin); err != nil || w.prepared {
@@ -108,7 +109,7 @@ func (w *pendingWrite) pass(ctx context.Context, check adapters.Check) error {
 	if err := w.takeTurn(ctx); err != nil {
 		return err
 	}
-	if err := screenAgain(in); err != nil {
+	if err := cmp.Or(screenAgain(in), w.mayWrite(in)); err != nil {
 		return err
 	}
 	if err := stageFiles(in, check); err != nil {
@@ -139,6 +140,11 @@ func logApproval(in *call.Invocation) error {
 func (w *pendingWrite) takeTurn(ctx context.Context) error {
 	if w.hasTurn {
 		return nil
+	}
+	// After an approval this wait is on top of the command's time, so the caller has to know of it.
+	if asking := w.in.Caller.Asking; asking != nil && w.prepared && len(w.in.Share.Turn) > 0 {
+		asking(true)
+		defer asking(false)
 	}
 	late := time.NewTimer(time.Until(w.in.Deadline))
 	defer late.Stop()

@@ -80,8 +80,8 @@ func (s *Service) Start(gate *gateway.Gateway) {
 }
 
 // Close is called after the Gateway's own, so that the devices' calls have their answers.
-func (s *Service) Close(patience time.Duration) {
-	s.calls.Drain(patience)
+func (s *Service) Close(timeout time.Duration) {
+	s.calls.Drain(timeout)
 	s.stop()
 	s.mu.Lock()
 	if err := s.storeRevocations(); err != nil {

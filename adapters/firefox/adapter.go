@@ -4,7 +4,6 @@ package firefox
 
 import (
 	"context"
-	"math"
 
 	"abg/adapters"
 	"abg/adapters/link"
@@ -20,28 +19,16 @@ func (a Adapter) Tab(scope adapters.Scope) adapters.Tab {
 
 type tab struct{ link.Tab }
 
-// Shot is a screenshot to take.
-type Shot struct {
-	Format string `json:"format"`
-	// Region is in CSS pixels of the document.
-	Region adapters.Box `json:"region"`
-	// Scale leaves out the tab's zoom, by which Firefox multiplies it.
-	Scale float64 `json:"scale"`
-}
-
 // Methods lists the requests that only the Firefox extension answers.
 func Methods() []adapters.Signature {
 	return []adapters.Signature{
-		{Name: "capture", Args: new(Shot), Result: new(string)},
+		{Name: "capture", Args: new(link.Screenshot), Result: new(string)},
 	}
 }
 
-func (t tab) Capture(ctx context.Context, options adapters.CaptureOptions) (picture []byte, err error) {
-	view, region := options.Viewport, options.Region
-	// Firefox would add a pixel to an edge that begins between two.
-	region.X, region.Y = math.Round(view.X+region.X), math.Round(view.Y+region.Y)
-	err = t.Ask(ctx, "capture", Shot{options.Format, region, options.Scale / view.Zoom}, &picture)
-	return picture, err
+func (t tab) Capture(ctx context.Context, options adapters.CaptureOptions) ([]byte, error) {
+	options.Scale /= options.Viewport.Zoom // Firefox multiplies it by the tab's zoom.
+	return t.Tab.Capture(ctx, options)
 }
 
 // Supports implements adapters.Adapter.

@@ -2,11 +2,12 @@ package link
 
 import (
 	"context"
+	"math"
 
 	"abg/adapters"
 )
 
-// Tab is the requests that are the same in every browser. A browser's package embeds it, and adds Capture.
+// Tab is the requests that are the same in every browser. A browser's package embeds it, and overrides what it does otherwise.
 type Tab struct {
 	Conn  *Conn
 	Scope adapters.Scope
@@ -84,6 +85,22 @@ func (t Tab) Stored(ctx context.Context, query adapters.StoreQuery) (items []ada
 func (t Tab) VideoChunk(ctx context.Context, last bool) (chunk adapters.VideoChunk, err error) {
 	err = t.Ask(ctx, "videoChunk", last, &chunk)
 	return chunk, err
+}
+
+// Screenshot is one for the extension to take. Its Region is in CSS pixels of the document.
+type Screenshot struct {
+	Format string       `json:"format"`
+	Region adapters.Box `json:"region"`
+	Scale  float64      `json:"scale"`
+}
+
+// Capture implements adapters.Tab.
+func (t Tab) Capture(ctx context.Context, options adapters.CaptureOptions) (picture []byte, err error) {
+	view, region := options.Viewport, options.Region
+	// A browser would add a pixel to an edge that begins between two.
+	region.X, region.Y = math.Round(view.X+region.X), math.Round(view.Y+region.Y)
+	err = t.Ask(ctx, "capture", Screenshot{options.Format, region, options.Scale}, &picture)
+	return picture, err
 }
 
 // Raise implements adapters.Tab.

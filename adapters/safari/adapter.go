@@ -2,9 +2,6 @@
 package safari
 
 import (
-	"context"
-	"math"
-
 	"abg/adapters"
 	"abg/adapters/link"
 )
@@ -35,25 +32,10 @@ type tab struct {
 	uploadKey [32]byte
 }
 
-// Picture is a screenshot to take.
-type Picture struct {
-	Format string `json:"format"`
-	// Region is in CSS pixels of the document.
-	Region adapters.Box `json:"region"`
-	Scale  float64      `json:"scale"`
-}
-
 // Methods lists the requests that the Safari extension adds to the common ones, or answers in their place.
 func Methods() []adapters.Signature {
 	return []adapters.Signature{
-		{Name: "capture", Args: new(Picture), Result: new(string)},
+		{Name: "capture", Args: new(link.Screenshot), Result: new(string)},
 		{Name: "stage", Args: new(SealedChunk), Result: new(struct{})},
 	}
-}
-
-func (t tab) Capture(ctx context.Context, options adapters.CaptureOptions) (picture []byte, err error) {
-	view, region := options.Viewport, options.Region
-	region.X, region.Y = math.Round(view.X+region.X), math.Round(view.Y+region.Y)
-	err = t.Ask(ctx, "capture", Picture{options.Format, region, options.Scale}, &picture)
-	return picture, err
 }

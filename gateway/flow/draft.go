@@ -24,8 +24,8 @@ const (
 	shortestCode = 3
 )
 
-// Taken is a command that succeeded, with what the page said of its elements.
-type Taken struct {
+// RecordedStep is a command that succeeded, with what the page said of its elements.
+type RecordedStep struct {
 	Op     *ops.Op
 	Params ops.Params
 	// Locations stand for the refs, by the ref's parameter.
@@ -68,7 +68,7 @@ type draft struct {
 }
 
 // Of writes the commands as a flow. It is made afresh each time, as a later step can show an earlier text to be secret.
-func Of(origin string, taken []Taken) Flow {
+func Of(origin string, taken []RecordedStep) Flow {
 	d := draft{Flow{Version: Version, MatchURL: origin + "/*", Variables: map[string]any{}, Steps: []Step{}}, map[string]string{}}
 	hidden := make([]string, len(taken))
 	copied := -1
@@ -128,7 +128,7 @@ func (d *draft) variable(stem string, value any) string {
 	return "{{var." + name + "}}"
 }
 
-func (d *draft) step(command Taken, hidden string) Step {
+func (d *draft) step(command RecordedStep, hidden string) Step {
 	step := Step{"op": command.Op.Name}
 	for _, param := range command.Op.AllParams() {
 		value, selectorParam := command.Params[param.Name], RefParams()[param.Name]

@@ -50,8 +50,8 @@ func (c Conn) Call(request Request, files []io.ReaderAt, asking func(waiting boo
 	if len(message) >= fault.MaxMessageBytes {
 		return Reply{}, fault.OverLimit("request")
 	}
-	patience := time.Duration(cmp.Or(request.Params.Int("timeout"), ops.DefaultTimeoutMs))*time.Millisecond + slack
-	watchdog := time.AfterFunc(patience, c.Close)
+	timeout := time.Duration(cmp.Or(request.Params.Int("timeout"), ops.DefaultTimeoutMs))*time.Millisecond + slack
+	watchdog := time.AfterFunc(timeout, c.Close)
 	defer watchdog.Stop()
 	if _, err := c.stream.Write(append(message, '\n')); err != nil {
 		return Reply{}, fault.New(fault.GatewayNotRunning, "The Gateway did not take the request: %v.", err)
@@ -65,7 +65,7 @@ func (c Conn) Call(request Request, files []io.ReaderAt, asking func(waiting boo
 		case reply.Error != nil:
 			return reply, reply.Error
 		case reply.Want != nil:
-			watchdog.Reset(patience)
+			watchdog.Reset(timeout)
 			_ = json.NewEncoder(c.stream).Encode(readPart(files, *reply.Want)) // A broken stream shows at the next read.
 		case reply.Notice != "":
 			if c.Notice != nil {
@@ -77,7 +77,7 @@ func (c Conn) Call(request Request, files []io.ReaderAt, asking func(waiting boo
 			watchdog.Reset(askingTime)
 			asking(true)
 		default:
-			watchdog.Reset(patience)
+			watchdog.Reset(timeout)
 			asking(false)
 		}
 	}

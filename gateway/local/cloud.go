@@ -15,12 +15,12 @@ const (
 	CloudResource = "/mcp"
 	// CloudCalls is a WebSocket that carries one call.
 	CloudCalls = CloudResource + "/call"
-	// CloudStanding gives a Standing.
+	// CloudStanding gives a ClientAccess.
 	CloudStanding = CloudResource + "/standing"
 )
 
-// SetPairedDevices is whose client a token's bearer is, and whether its access is "read" or "write".
-type SetPairedDevices struct {
+// ClientAccess is whose client a token's bearer is, and whether its access is "read" or "write".
+type ClientAccess struct {
 	Member string `json:"member"`
 	Access string `json:"access"`
 }

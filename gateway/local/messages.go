@@ -16,7 +16,7 @@ type Request struct {
 	Op       string     `json:"op"`
 	Params   ops.Params `json:"params"`
 	Agent    string     `json:"agent,omitempty"`
-	Plan     string     `json:"plan,omitempty"`
+	BatchID  string     `json:"plan,omitempty"`
 	// Fingerprints are those of a flow's step.
 	Fingerprints map[string]string `json:"fingerprints,omitempty"`
 	// Env is the few variables of the caller's that the operation reads.

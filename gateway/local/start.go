@@ -40,8 +40,8 @@ func (h Home) Connect() (Conn, error) {
 }
 
 // Lock takes a lock in the state folder. The system frees it if the process dies.
-func (h Home) Lock(name string, patience time.Duration) (unlock func(), err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+func (h Home) Lock(name string, timeout time.Duration) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	lock := flock.New(h.Path(name))
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {

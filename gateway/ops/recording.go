@@ -12,7 +12,7 @@ func recordingOps() []Op {
 		{
 			Name: "record start", Summary: "Record a tab as video, with its sound", Class: Record, Tab: Required,
 			Needs: adapters.CanRecord,
-			Notes: "The user is always asked, whatever their switches say. It returns once footage has come, and gives `path`. " +
+			Notes: "The user is always asked, whatever their switches say. It returns once video has come, and gives `path`. " +
 				"The WebM file has the tab's own size and is written as it goes. The recording ends with the share, and the " +
 				"user can end it in the popup. One tab is recorded at a time.",
 			Params: []Param{

@@ -93,12 +93,12 @@ func (h *Host) scan() {
 			// The link keeps the name that it was installed under, so that it can be removed whatever its folder holds.
 			for key, linked := range saved.Plugins {
 				if linked.Linked && linked.Source == dir && key != found.key() {
-					found.Plugin = h.flawed(key, found.flaw, renamed(key, found.Name))
+					found.Plugin = h.brokenPlugin(key, found.flaw, renamed(key, found.Name))
 				}
 			}
 		}
 		if other, taken := h.named(found.Name); taken {
-			found.Plugin = h.flawed(found.Name, broken("%s has the name of the %s plugin %s.", dir, other.kind, other.Name).WithHint("Rename it, or remove the folder."))
+			found.Plugin = h.brokenPlugin(found.Name, broken("%s has the name of the %s plugin %s.", dir, other.kind, other.Name).WithHint("Rename it, or remove the folder."))
 		} else {
 			found.record = saved.Plugins[found.key()]
 		}
@@ -137,8 +137,8 @@ func (h *Host) read(e entry) *Plugin {
 	return newPlugin(h.config, folder, e.dir, filepath.Base(e.dir))
 }
 
-// flawed stands for a plugin that cannot run, for the first of the reasons.
-func (h *Host) flawed(name string, reasons ...error) *Plugin {
+// brokenPlugin stands for a plugin that cannot run, for the first of the reasons.
+func (h *Host) brokenPlugin(name string, reasons ...error) *Plugin {
 	return &Plugin{Manifest: Manifest{Name: name}, config: h.config, flaw: cmp.Or(reasons...)}
 }
 

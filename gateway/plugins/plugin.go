@@ -44,7 +44,7 @@ func newPlugin(config Config, folder fs.FS, shown, folderName string) *Plugin {
 
 // Registered runs the script, if it never has, and returns what it offers.
 func (p *Plugin) Registered(ctx context.Context) (engine.Registered, error) {
-	return p.load(ctx, p.shelve)
+	return p.load(ctx, p.keepIdle)
 }
 
 // Peek is Registered for a caller that will run nothing, so no process is kept.
@@ -99,12 +99,12 @@ func (p *Plugin) follow(ctx context.Context, order engine.Order, tab TabCalls) (
 	if err != nil {
 		return nil, err
 	}
-	defer p.shelve(running)
+	defer p.keepIdle(running)
 	result, err := running.follow(ctx, order, tab)
-	return result, p.blamed(err, "failed")
+	return result, p.asPluginError(err, "failed")
 }
 
-func (p *Plugin) blamed(err error, what string) error {
+func (p *Plugin) asPluginError(err error, what string) error {
 	if err == nil {
 		return nil
 	}
@@ -123,7 +123,7 @@ func (p *Plugin) take(ctx context.Context) (*process, error) {
 	}
 	running, err := startProcess(p.config, p.Name)
 	if err != nil {
-		return nil, p.blamed(err, "could not be started")
+		return nil, p.asPluginError(err, "could not be started")
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, loadTime, broken("%s ran for more than %v.", p.script.Path, loadTime))
 	defer cancel()
@@ -134,7 +134,7 @@ func (p *Plugin) take(ctx context.Context) (*process, error) {
 	}
 	if err != nil {
 		running.end()
-		return nil, p.blamed(err, "does not load")
+		return nil, p.asPluginError(err, "does not load")
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -151,7 +151,7 @@ func (p *Plugin) takeIdle() (running *process) {
 	return running
 }
 
-func (p *Plugin) shelve(running *process) {
+func (p *Plugin) keepIdle(running *process) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if running.spent || p.retired || p.idle != nil {

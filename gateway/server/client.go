@@ -112,7 +112,7 @@ func (s *Calls) call(stream Stream, inbox inbox, request local.Request, call gat
 			return nil, ctx.Err()
 		}
 	}
-	call.Op, call.Params, call.Plan, call.Refused = request.Op, request.Params, request.Plan, request.Refused
+	call.Op, call.Params, call.BatchID, call.Refused = request.Op, request.Params, request.BatchID, request.Refused
 	call.Fingerprints = request.Fingerprints
 	caller := &call.Caller
 	caller.Agent, caller.Env, caller.Fetch, caller.Finish = request.Agent, request.Env, fetch, finished.Done()
@@ -123,7 +123,7 @@ func (s *Calls) call(stream Stream, inbox inbox, request local.Request, call gat
 }
 
 // Drain waits for the running calls to be logged and answered, and admits no more.
-func (s *Calls) Drain(patience time.Duration) {
+func (s *Calls) Drain(timeout time.Duration) {
 	drained := make(chan struct{})
 	go func() {
 		s.running.Lock()
@@ -131,7 +131,7 @@ func (s *Calls) Drain(patience time.Duration) {
 	}()
 	select {
 	case <-drained:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 	}
 }
 

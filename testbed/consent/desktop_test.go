@@ -141,3 +141,21 @@ func TestTheExtensionSpeaksJapaneseAndGoesDark(t *testing.T) {
 		Keep(t, "popup-ja-allowance", popup)
 	})
 }
+
+func TestABatchsSecretDoesNotFollowARedirect(t *testing.T) {
+	t.Parallel()
+	u := NewPromptedUser(t, Options{})
+	tab := u.Visit(`<title>Start</title><button>Sign in</button>`)
+	popup := u.Popup(t, tab)
+	popup.Click("#settings-toggle")
+	popup.Click("#all-tabs")
+	u.AllowPrompt(func() bool { return len(u.Abg.OK("tabs").List()) > 0 })
+	popup.Close()
+	secret := `{"version":1,"steps":[{"op":"click","selector":"button"},{"op":"fill","selector":"#password","value":"{{secret.pin}}"}]}`
+	replay := u.Abg.With("ABG_SECRET_PIN=918273").Start("replay", WriteFile(t, "flow.json", secret), "--match-title", "Start")
+	u.Answer("#allow")
+	Eventually(t, "the second step waits", func() bool { return u.Abg.OK("audit").At(-1, "action").String() == "fill" })
+	tab.Navigate(NewOtherSite(t).Page(`<input id=password type=password>`))
+	replay.Result().Fails("target_changed")
+	Equal(t, tab.Eval("password.value"), "")
+}

@@ -3,6 +3,8 @@ package consent_test
 import (
 	"encoding/json"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strconv"
 	"sync"
 	"testing"
@@ -75,4 +77,23 @@ func TestAClickIsOneRequestAndAnApprovalAddsAProceed(t *testing.T) {
 	g.OK(click...)
 	Equal(t, sent(), `["perform"]`)
 	Equal(t, tab.Eval("clicks"), 2)
+}
+
+// Only Chrome keeps an unpacked extension.
+func TestSetupUpdatesTheExtensionInPlace(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t, Options{Kind: "chrome"})
+	tab := u.Visit(counter)
+	u.Flip(tab, "#ask-before-write")
+	profile := u.Abg.OK("status").At("extensions", 0, "id")
+	worker := filepath.Join(u.Abg.OK("setup").At("extensions", "chrome").String(), "background.js")
+	current := ReadFile(t, worker)
+	Check(t, os.WriteFile(worker, []byte("// An older build"), 0o600))
+
+	u.Abg.OK("stop")
+	u.Abg.OK("setup")
+	Equal(t, ReadFile(t, worker) == current, true)
+	u.StopWorker(t)
+	u.Abg.OK("click", u.Share(tab), "--selector", "#add")
+	Equal(t, u.Abg.OK("status").At("extensions", 0, "id"), profile)
 }

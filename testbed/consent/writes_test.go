@@ -213,6 +213,16 @@ func TestABatchStepAsksAgainForAnotherElementThanTheWindowNamed(t *testing.T) {
 	Equal(t, tab.Eval("done"), `["Next"]`)
 }
 
+func TestABatchOutlastsATabThatItIsDoneWith(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	_, first := u.Shared(desk)
+	tab, second := u.Shared(counter)
+	click := []string{"click", second, "--selector", "#add"}
+	u.Allowed("batch", batchOf(t, []string{"navigate", first, NewOtherSite(t).Page("Away")}, click, click)).OK()
+	Equal(t, tab.Eval("clicks"), 2)
+}
+
 func TestWhatTheUserCopiesMeanwhileIsNotPasted(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)

@@ -53,7 +53,7 @@ func (a account) refusal(response *http.Response) error {
 // Status asks the service, since the member can revoke the client there at any time.
 func Status(ctx context.Context, home local.Home) (any, error) {
 	a, err := current(ctx, home)
-	var standing local.SetPairedDevices
+	var standing local.ClientAccess
 	if err == nil {
 		standing, err = a.standing(ctx)
 	}
@@ -66,7 +66,7 @@ func Status(ctx context.Context, home local.Home) (any, error) {
 	return map[string]any{"loggedIn": true, "url": a.URL, "member": standing.Member, "access": standing.Access}, err
 }
 
-func (a account) standing(ctx context.Context) (standing local.SetPairedDevices, err error) {
+func (a account) standing(ctx context.Context) (standing local.ClientAccess, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, a.URL+local.CloudStanding, nil)
 	if err != nil {
 		return standing, err

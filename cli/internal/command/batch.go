@@ -41,7 +41,10 @@ func (c call) runPlanned(calls []call) (json.RawMessage, error) {
 		return nil, err
 	}
 	reply, err := c.send()
-	var approved struct{ Plan, Ref string }
+	var approved struct {
+		BatchID string `json:"plan"`
+		Ref     string
+	}
 	if err == nil {
 		err = json.Unmarshal(reply.Result, &approved)
 	}
@@ -50,7 +53,7 @@ func (c call) runPlanned(calls []call) (json.RawMessage, error) {
 	}
 	results := []json.RawMessage{}
 	for i, step := range calls {
-		if step.plan = approved.Plan; approved.Ref != "" && step.params.Has("tab") {
+		if step.batchID = approved.BatchID; approved.Ref != "" && step.params.Has("tab") {
 			step.params["tab"] = approved.Ref
 		}
 		result, err := step.answer()

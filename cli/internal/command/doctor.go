@@ -11,7 +11,7 @@ import (
 
 // doctor prints its report on stdout also when it fails, so that a script finds it in one place.
 func (c call) doctor() (json.RawMessage, error) {
-	report := doctor.Examine(c.home, c.patience())
+	report := doctor.Examine(c.home, c.timeout())
 	if report.OK {
 		return marshal(report), nil
 	}
@@ -25,6 +25,6 @@ func (c call) doctor() (json.RawMessage, error) {
 	return nil, fault.New(fault.ChecksFailed, "%s", strings.Join(messages, " ")).WithHint(fixes[0])
 }
 
-func (c call) patience() time.Duration {
+func (c call) timeout() time.Duration {
 	return time.Duration(c.params.Int("timeout")) * time.Millisecond
 }

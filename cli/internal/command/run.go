@@ -22,8 +22,8 @@ type call struct {
 	home    local.Home
 	streams Streams
 	// files are those that the parameters describe.
-	files []io.ReaderAt
-	plan  string
+	files   []io.ReaderAt
+	batchID string
 	// holdsSecret and fingerprints are of a flow's step.
 	holdsSecret  bool
 	fingerprints map[string]string
@@ -210,7 +210,7 @@ func (c call) sendOn(conn local.Conn) (local.Reply, error) {
 }
 
 func (c call) request(params ops.Params) local.Request {
-	request := local.Request{Op: c.op.Name, Params: params, Plan: c.plan, Fingerprints: c.fingerprints, Agent: c.streams.Guest.getenv("ABG_AGENT")}
+	request := local.Request{Op: c.op.Name, Params: params, BatchID: c.batchID, Fingerprints: c.fingerprints, Agent: c.streams.Guest.getenv("ABG_AGENT")}
 	if guest := c.streams.Guest; guest != nil && guest.Name != "" {
 		request.Agent = guest.Name
 	}

@@ -11,7 +11,7 @@ import (
 
 // setupWithService does the ordinary setup first, so that a Gateway that cannot start says why, and gets no service.
 func (c call) setupWithService() (json.RawMessage, error) {
-	login, err := service.For(c.home, c.patience())
+	login, err := service.For(c.home, c.timeout())
 	if err == nil {
 		err = login.Check()
 	}
@@ -52,7 +52,7 @@ func (c call) handOver(login service.Service) error {
 		return err
 	}
 	// A service manager returns once the process exists, and nothing announces that it listens.
-	for deadline := time.Now().Add(c.patience()); !c.gatewayAnswers(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(c.timeout()); !c.gatewayAnswers(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			return fault.New(fault.ServiceFailed, "%s started the service, but no Gateway answers.", login.Manager).
 				WithHint("See " + c.home.Path("gateway.log") + ".")
@@ -70,7 +70,7 @@ func (c call) gatewayAnswers() bool {
 }
 
 func (c call) removeService() (json.RawMessage, error) {
-	login, err := service.For(c.home, c.patience())
+	login, err := service.For(c.home, c.timeout())
 	if err != nil {
 		return nil, err
 	}

@@ -36,21 +36,21 @@ type Report struct {
 }
 
 // Examine gives each program that it asks so long to answer.
-func Examine(home local.Home, patience time.Duration) Report {
-	survey, programs := askDaemon(home, patience)
+func Examine(home local.Home, timeout time.Duration) Report {
+	survey, programs := askDaemon(home, timeout)
 	permissions := checkPermissions(home)
 	checks := []Check{programs.named("programs"), permissions.named("permissions")}
 	if home.Joined() {
-		checks = append(checks, checkHops(home, patience)...)
+		checks = append(checks, checkHops(home, timeout)...)
 	} else {
 		checks = append(checks, survey.checkState(permissions)...)
-		checks = append(checks, checkOwnGateway(home, survey, patience)...)
+		checks = append(checks, checkOwnGateway(home, survey, timeout)...)
 	}
 	return Report{!slices.ContainsFunc(checks, func(check Check) bool { return check.Status == Fail }), checks}
 }
 
-func checkOwnGateway(home local.Home, survey Survey, patience time.Duration) []Check {
-	gateway := askGateway(home, patience)
+func checkOwnGateway(home local.Home, survey Survey, timeout time.Duration) []Check {
+	gateway := askGateway(home, timeout)
 	checks := []Check{
 		gateway.checkSocket(home).named("socket"),
 		gateway.checkVersion().named("gateway"),

@@ -26,13 +26,13 @@ type gateway struct {
 
 type connected struct{ Label, Browser, Version string }
 
-func askGateway(home local.Home, patience time.Duration) gateway {
+func askGateway(home local.Home, timeout time.Duration) gateway {
 	conn, err := home.Dial()
 	if err != nil {
 		return gateway{Port: home.Port, present: home.Held()}
 	}
 	defer conn.Close()
-	defer time.AfterFunc(patience, conn.Close).Stop()
+	defer time.AfterFunc(timeout, conn.Close).Stop()
 	found := gateway{Port: home.Port, present: true, relayed: conn.Relayed()}
 	reply, err := conn.Call(local.Request{Op: "status"}, nil, func(bool) {})
 	if errors.Is(err, fault.ProtocolMismatch) {

@@ -20,13 +20,13 @@ type hop struct {
 }
 
 // checkHops follows a call to the Gateway that this machine has joined. It starts the forwarder for that.
-func checkHops(home local.Home, patience time.Duration) (checks []Check) {
+func checkHops(home local.Home, timeout time.Duration) (checks []Check) {
 	var status gateway
 	conn, err := home.Connect()
 	if err == nil {
 		defer conn.Close()
 		var reply local.Reply
-		if reply, err = conn.Call(local.Request{Op: "status", Params: ops.Params{"timeout": float64(max(patience, hopsTime).Milliseconds())}}, nil, func(bool) {}); err == nil {
+		if reply, err = conn.Call(local.Request{Op: "status", Params: ops.Params{"timeout": float64(max(timeout, hopsTime).Milliseconds())}}, nil, func(bool) {}); err == nil {
 			err = json.Unmarshal(reply.Result, &status)
 		}
 	}

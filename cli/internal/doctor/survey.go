@@ -62,13 +62,13 @@ func (s Survey) checkState(permissions Check) []Check {
 }
 
 // askDaemon gives an empty survey unless abgd is of this version.
-func askDaemon(home local.Home, patience time.Duration) (Survey, Check) {
+func askDaemon(home local.Home, timeout time.Duration) (Survey, Check) {
 	const reinstall = "Install abg and abgd together, with `make install`, and run `abg stop`."
 	daemon, err := home.Daemon()
 	if err != nil {
 		return Survey{}, Fail.because(fault.From(err))
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, daemon.Path, SurveyFlag) // Not in the state folder, which may not be there.
 	cmd.Env, cmd.WaitDelay = daemon.Env, time.Second

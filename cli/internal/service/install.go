@@ -104,7 +104,7 @@ func (s Service) run(line []string) error {
 	if line == nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), s.patience)
+	ctx, cancel := context.WithTimeout(context.Background(), s.timeout)
 	defer cancel()
 	var complaint strings.Builder
 	cmd := exec.CommandContext(ctx, line[0], line[1:]...)

@@ -30,8 +30,8 @@ type Service struct {
 	// Each is a command line, or nil if the manager needs none.
 	probe, reload, enable, disable, unload, start []string
 
-	gateway  gateway
-	patience time.Duration
+	gateway gateway
+	timeout time.Duration
 }
 
 // gateway is what a service runs.
@@ -43,7 +43,7 @@ type gateway struct {
 type variable struct{ name, value string }
 
 // For describes the service, and gives each command to its manager so long to finish.
-func For(home local.Home, patience time.Duration) (s Service, err error) {
+func For(home local.Home, timeout time.Duration) (s Service, err error) {
 	user, err := os.UserHomeDir()
 	if err != nil {
 		return s, fault.New(fault.ServiceFailed, "There is no home folder for a service: %v.", err)
@@ -64,7 +64,7 @@ func For(home local.Home, patience time.Duration) (s Service, err error) {
 	default:
 		s = systemd(user, name, run)
 	}
-	s.gateway, s.patience = run, patience
+	s.gateway, s.timeout = run, timeout
 	return s, nil
 }
 

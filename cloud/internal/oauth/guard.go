@@ -44,7 +44,7 @@ func (s *Server) DescribeClient(w http.ResponseWriter, _ *http.Request, client r
 		unavailable(w, err)
 		return
 	}
-	standing := local.SetPairedDevices{Member: member.Name, Access: "read"}
+	standing := local.ClientAccess{Member: member.Name, Access: "read"}
 	if client.Writes {
 		standing.Access = "write"
 	}

@@ -74,7 +74,7 @@ func mayChange(call gateway.Call) bool {
 }
 
 func (r *Relay) forward(ctx context.Context, client Client, browser store.Browser, call gateway.Call) (gateway.Result, error) {
-	request := &local.Request{Op: call.Op, Params: call.Params, Plan: call.Plan, Fingerprints: call.Fingerprints, Refused: call.Refused}
+	request := &local.Request{Op: call.Op, Params: call.Params, BatchID: call.BatchID, Fingerprints: call.Fingerprints, Refused: call.Refused}
 	news, file, err := r.send(ctx, browser, errand{browser.Link, client, request}, call.Caller)
 	switch {
 	case !errors.Is(err, bus.ErrBroken):
@@ -153,13 +153,13 @@ func (r *Relay) Survey(ctx context.Context, client Client) ([]store.Browser, []g
 		if err != nil {
 			return nil, nil, err
 		}
-		views, patience, err := r.view(ctx, client, browsers)
-		if patience = min(patience, time.Until(last)); err != nil || patience <= 0 {
+		views, timeout, err := r.view(ctx, client, browsers)
+		if timeout = min(timeout, time.Until(last)); err != nil || timeout <= 0 {
 			return browsers, views, err
 		}
 		select {
 		case <-changed:
-		case <-time.After(patience):
+		case <-time.After(timeout):
 		case <-ctx.Done():
 			return nil, nil, ctx.Err()
 		}
@@ -167,7 +167,7 @@ func (r *Relay) Survey(ctx context.Context, client Client) ([]store.Browser, []g
 }
 
 // view also says for how much longer a browser that is missing may be waited for.
-func (r *Relay) view(ctx context.Context, client Client, browsers []store.Browser) (views []gateway.View, patience time.Duration, err error) {
+func (r *Relay) view(ctx context.Context, client Client, browsers []store.Browser) (views []gateway.View, timeout time.Duration, err error) {
 	reports, failures := make([]report, len(browsers)), make([]error, len(browsers))
 	var asking sync.WaitGroup
 	for i, browser := range browsers {
@@ -198,8 +198,8 @@ func (r *Relay) view(ctx context.Context, client Client, browsers []store.Browse
 			_ = r.Store.MissBrowser(browser.ID, browser.Link) // It only spares later commands the wait.
 		}
 		if browser.Sharing {
-			patience = max(patience, time.Until(time.UnixMilli(browser.LostAt).Add(reconnectGrace)))
+			timeout = max(timeout, time.Until(time.UnixMilli(browser.LostAt).Add(reconnectGrace)))
 		}
 	}
-	return views, patience, nil
+	return views, timeout, nil
 }

@@ -13,8 +13,8 @@ import (
 	"abg/adapters/fault"
 )
 
-// patience bounds every statement. A caller that goes away does not end one, so that no change is left in doubt by that.
-const patience = 5 * time.Second
+// timeout bounds every statement. A caller that goes away does not end one, so that no change is left in doubt by that.
+const timeout = 5 * time.Second
 
 // ErrNotFound is for what is not there, has expired, or is someone else's.
 var ErrNotFound = errors.New("not found")
@@ -60,7 +60,7 @@ func (p *preparing) QueryContext(ctx context.Context, query string, args ...any)
 }
 
 func all[T any, R record[T]](s *Store, from querier, query string, args ...any) (found []T, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	rows, err := from.QueryContext(ctx, query, storable(args)...)
 	if err != nil {
@@ -120,7 +120,7 @@ func (t transaction) must(query string, args ...any) {
 
 // change makes all the changes or none.
 func (s *Store) change(steps func(transaction)) error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	tx, err := s.writers.BeginTx(ctx, nil)
 	if err != nil {

@@ -35,11 +35,9 @@ export class Debugger {
   readonly traffic = new DebuggedTraffic();
   readonly attached = new Emitter<Share>();
   readonly events = new Emitter<Heard>();
-  readonly #services: Uses;
   readonly #attachments = new Map<number, Attachment>();
 
-  constructor(services: Uses) {
-    this.#services = services;
+  constructor(private readonly services: Uses) {
     // From the start, since a dialog is reported only to a debugger that was there when it opened.
     services.shares.began.on((share) => this.#attach(share));
     services.shares.ended.on(({ tabId }) => {
@@ -101,7 +99,7 @@ export class Debugger {
   }
 
   heard({ tabId = -1, sessionId = "" }: chrome.debugger.DebuggerSession, method: string, params: object = {}): void {
-    const { shares, events } = this.#services;
+    const { shares, events } = this.services;
     const share = shares.ofTab(tabId);
     if (!share) return;
     this.events.emit({ share, session: sessionId, method, params });
@@ -125,7 +123,7 @@ export class Debugger {
   }
 
   detached(tabId: number, reason: string): void {
-    const { shares, journals } = this.#services;
+    const { shares, journals } = this.services;
     const share = shares.ofTab(tabId);
     this.#attachments.delete(tabId);
     if (!share) return;
@@ -137,7 +135,7 @@ export class Debugger {
   }
 
   async #post(share: Share, method: string, params: object = {}, session = ""): Promise<unknown> {
-    this.#services.shares.ending(share).throwIfAborted();
+    this.services.shares.ending(share).throwIfAborted();
     return chrome.debugger.sendCommand({ tabId: share.tabId, sessionId: session || undefined }, method, { ...params });
   }
 
@@ -147,7 +145,7 @@ export class Debugger {
     if (known) return known;
     const attach = async (): Promise<void> => {
       try {
-        this.#services.shares.ending(share).throwIfAborted();
+        this.services.shares.ending(share).throwIfAborted();
         // It stays attached while the worker is stopped.
         await chrome.debugger
           .attach({ tabId }, "1.3")
@@ -157,7 +155,7 @@ export class Debugger {
         await (share.dialog ? this.tell(share, "Page.enable") : this.send(share, "Page.enable"));
       } catch (cause) {
         this.#forget(tabId, attachment);
-        if (!this.#services.shares.ofTab(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
+        if (!this.services.shares.ofTab(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
         throw cause instanceof Refusal ? cause : unavailable(cause);
       }
     };

@@ -15,17 +15,14 @@ interface DownloadEvent {
 
 /** The debugger says which downloads are the tab's. */
 export class Downloads extends TabDownloads {
-  readonly #origins: Origins;
-
-  constructor(origins: Origins) {
+  constructor(private readonly origins: Origins) {
     super();
-    this.#origins = origins;
   }
 
   heard(method: string, params: object): void {
     const { guid, url, suggestedFilename, state, receivedBytes, totalBytes } = params as DownloadEvent;
     const known = this.known.get(guid);
-    if (method === "Page.downloadWillBegin" && this.#origins.isOwnFrame((params as { frameId: string }).frameId)) {
+    if (method === "Page.downloadWillBegin" && this.origins.isOwnFrame((params as { frameId: string }).frameId)) {
       this.add(guid, url, suggestedFilename);
     } else if (method === "Page.downloadProgress" && known) {
       const states = { inProgress: "in_progress", completed: "complete", canceled: "interrupted" };

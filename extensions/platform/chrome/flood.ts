@@ -19,26 +19,23 @@ export interface Valves {
 export class Flood {
   /** Settles once what was held back has been heard. */
   passed: Promise<unknown> = Promise.resolve();
-  readonly #valves: Valves;
   #level = 0;
   #at = performance.now();
   #muted = false;
 
-  constructor(valves: Valves) {
-    this.#valves = valves;
-  }
+  constructor(private readonly valves: Valves) {}
 
   heard(): void {
     const now = performance.now();
     this.#level = Math.max(0, this.#level - (now - this.#at) * drainPerMs) + 1;
     this.#at = now;
-    if (this.#level > hangUpAt && this.#valves.hangUp()) this.#level = 0;
+    if (this.#level > hangUpAt && this.valves.hangUp()) this.#level = 0;
     if (this.#level < muteAt || this.#muted) return;
     this.#muted = true;
-    this.#valves.mute();
+    this.valves.mute();
     this.passed = new Promise((resume) => setTimeout(resume, mutedMs)).then(() => {
       [this.#muted, this.#level] = [false, 0];
-      return this.#valves.unmute().catch(() => {});
+      return this.valves.unmute().catch(() => {});
     });
   }
 }

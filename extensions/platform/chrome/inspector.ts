@@ -34,13 +34,12 @@ interface Watch {
 
 /** Feeds each share's journal from the debugger, from the moment that it is attached. */
 export class ChromeInspector implements Inspector {
-  readonly #services: Uses;
-  readonly #cdp: Debugger;
   readonly #watches = new WeakMap<Share, Watch>();
 
-  constructor(services: Uses, cdp: Debugger) {
-    this.#services = services;
-    this.#cdp = cdp;
+  constructor(
+    private readonly services: Uses,
+    private readonly cdp: Debugger,
+  ) {
     cdp.attached.on((share) => this.#start(share));
     cdp.events.on((event) => this.#heard(event));
     services.shares.changed.on(() => {
@@ -49,12 +48,12 @@ export class ChromeInspector implements Inspector {
   }
 
   get traffic(): Inspector["traffic"] {
-    return this.#cdp.traffic;
+    return this.cdp.traffic;
   }
 
   async require(share: Share): Promise<void> {
     for (const { passed } of this.#watchOf(share).floods.values()) await passed;
-    await this.#cdp.require(share);
+    await this.cdp.require(share);
   }
 
   async body(share: Share, id: string): ReturnType<Inspector["body"]> {
@@ -65,7 +64,7 @@ export class ChromeInspector implements Inspector {
     };
     if (!flight || !journal.isOpen(flight.entry)) return gone;
     if (!pageMayRead(flight)) return closedToPage;
-    return this.#cdp
+    return this.cdp
       .send<{ body: string; base64Encoded: boolean }>(
         share,
         "Network.getResponseBody",
@@ -86,7 +85,7 @@ export class ChromeInspector implements Inspector {
   async cookies(share: Share): Promise<StoredItem[]> {
     await this.require(share);
     type Cookie = Required<Omit<StoredItem, "expires">> & { expires: number };
-    const { cookies } = await this.#cdp.send<{ cookies: Cookie[] }>(share, "Network.getCookies", { urls: [share.url] });
+    const { cookies } = await this.cdp.send<{ cookies: Cookie[] }>(share, "Network.getCookies", { urls: [share.url] });
     return cookies.map(({ name, value, domain, path, expires, httpOnly, secure, sameSite }) => ({
       ...{ name, value, size: value.length, domain, path, httpOnly, secure, sameSite },
       expires: expires > 0 ? new Date(expires * 1000).toISOString() : undefined,
@@ -97,14 +96,14 @@ export class ChromeInspector implements Inspector {
     await this.require(share);
     const watch = this.#watchOf(share);
     watch.viewport = viewport && { ...viewport, deviceScaleFactor: 0 };
-    return this.#cdp.send(share, `Emulation.${viewport ? "set" : "clear"}DeviceMetricsOverride`, watch.viewport);
+    return this.cdp.send(share, `Emulation.${viewport ? "set" : "clear"}DeviceMetricsOverride`, watch.viewport);
   }
 
   #start(share: Share): void {
     const watch = this.#watchOf(share);
     watch.followsFrames = false;
     this.#listen(share, "");
-    if (watch.viewport) this.#cdp.tell(share, "Emulation.setDeviceMetricsOverride", watch.viewport);
+    if (watch.viewport) this.cdp.tell(share, "Emulation.setDeviceMetricsOverride", watch.viewport);
     this.#followFrames(share);
   }
 
@@ -112,15 +111,14 @@ export class ChromeInspector implements Inspector {
     const { origins } = this.#watchOf(share);
     origins.forget(session);
     // Asked first, so that its answer is here before the events that need it.
-    this.#cdp
+    this.cdp
       .send<{ frameTree: FrameTree }>(share, "Page.getFrameTree", {}, session)
       .then(({ frameTree }) => origins.learn(frameTree))
       .catch(() => {});
-    if (session) this.#cdp.tell(share, "Page.enable", {}, session);
+    if (session) this.cdp.tell(share, "Page.enable", {}, session);
     // A debugger that has outlasted the worker tells of the frames again only if it is switched off first.
-    for (const method of ["Runtime.disable", "Runtime.enable", "Log.enable"])
-      this.#cdp.tell(share, method, {}, session);
-    this.#cdp.tell(share, "Network.enable", bodyBuffers, session);
+    for (const method of ["Runtime.disable", "Runtime.enable", "Log.enable"]) this.cdp.tell(share, method, {}, session);
+    this.cdp.tell(share, "Network.enable", bodyBuffers, session);
     if (session) this.#attachToFrames(share, true, session);
   }
 
@@ -129,9 +127,9 @@ export class ChromeInspector implements Inspector {
     const flood =
       floods.get(session) ??
       new Flood({
-        mute: () => this.#cdp.tell(share, "Runtime.disable", {}, session),
-        unmute: () => this.#cdp.send(share, "Runtime.enable", {}, session),
-        hangUp: () => this.#cdp.hangUp(share),
+        mute: () => this.cdp.tell(share, "Runtime.disable", {}, session),
+        unmute: () => this.cdp.send(share, "Runtime.enable", {}, session),
+        hangUp: () => this.cdp.hangUp(share),
       });
     floods.set(session, flood);
     return flood;
@@ -152,7 +150,7 @@ export class ChromeInspector implements Inspector {
       waitForDebuggerOnStart: false,
       filter: autoAttach ? [{ type: "iframe" }] : undefined,
     };
-    this.#cdp.tell(share, "Target.setAutoAttach", options, session);
+    this.cdp.tell(share, "Target.setAutoAttach", options, session);
   }
 
   #heard({ share, session, method, params }: Heard): void {
@@ -178,7 +176,7 @@ export class ChromeInspector implements Inspector {
       if (!/^(endGroup|clear)$/.test(call.type))
         log("page", call.timestamp, origins.ofContext(session, call.executionContextId), () => ofCall(call));
       if (++watch.calls % releaseEvery === 0)
-        this.#cdp.tell(share, "Runtime.releaseObjectGroup", { objectGroup: "console" }, session);
+        this.cdp.tell(share, "Runtime.releaseObjectGroup", { objectGroup: "console" }, session);
     } else if (method === "Runtime.exceptionThrown") {
       const thrown = params as Thrown;
       log("page", thrown.timestamp, origins.ofContext(session, thrown.exceptionDetails.executionContextId), () =>
@@ -209,7 +207,7 @@ export class ChromeInspector implements Inspector {
   #watchOf(share: Share): Watch {
     let watch = this.#watches.get(share);
     if (!watch) {
-      const [journal, origins] = [this.#services.journals.of(share), originsOf(share)];
+      const [journal, origins] = [this.services.journals.of(share), originsOf(share)];
       const parts = { journal, origins, flights: new Flights(journal, origins), downloads: new Downloads(origins) };
       watch = { ...parts, loggedUpTo: new Map(), floods: new Map(), calls: 0, followsFrames: false };
       this.#watches.set(share, watch);

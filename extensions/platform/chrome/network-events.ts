@@ -1,4 +1,4 @@
-import { harmless, longestUrl, mostFlights, tenths } from "../../src/background/inspect/exchanges";
+import { longestUrl, mostFlights, safeHeaders, tenths } from "../../src/background/inspect/exchanges";
 import type { Entry, Journal } from "../../src/background/inspect/journal";
 import type { Exchange, Timing } from "../../src/generated/protocol";
 import { cut } from "../../src/shared/cut";
@@ -53,15 +53,13 @@ export interface Flight {
 
 /** Follows one shared tab's requests into its journal. It takes no request header, cookie or body. */
 export class Flights {
-  readonly #journal: Journal;
-  readonly #origins: Origins;
   readonly #flights = new Map<string, Flight>();
   #count = 0;
 
-  constructor(journal: Journal, origins: Origins) {
-    this.#journal = journal;
-    this.#origins = origins;
-  }
+  constructor(
+    private readonly journal: Journal,
+    private readonly origins: Origins,
+  ) {}
 
   ofRequest(requestId: string): Flight | undefined {
     return this.#flights.get(requestId);
@@ -79,7 +77,7 @@ export class Flights {
       this.#flights.delete(event.requestId);
       const { frameId = "", documentURL } = event;
       const isDocument = event.type === "Document";
-      const origins = this.#origins;
+      const origins = this.origins;
       const admission = isDocument
         ? origins.ofFrame(frameId, URL.parse(event.request.url)?.origin)
         : origins.ofDocument(frameId, documentURL);
@@ -91,12 +89,12 @@ export class Flights {
         request: { url: event.url, method: "GET" },
         wallTime: Date.now() / 1000,
       };
-      this.#begin(session, socket, this.#origins.ofSession(session));
+      this.#begin(session, socket, this.origins.ofSession(session));
     } else if (!flight) {
       return;
     } else if (method === "Network.responseReceived") {
       flight.session = session;
-      this.#journal.touch(respond(flight, event.response).entry);
+      this.journal.touch(respond(flight, event.response).entry);
     } else if (method === "Network.webSocketWillSendHandshakeRequest") {
       flight.began = event.timestamp;
     } else if (method === "Network.webSocketHandshakeResponseReceived") {
@@ -126,7 +124,7 @@ export class Flights {
       status: 0,
       pending: true,
     };
-    const entry = this.#journal.add({ type: "network", request: exchange }, event.wallTime * 1000, admission);
+    const entry = this.journal.add({ type: "network", request: exchange }, event.wallTime * 1000, admission);
     const asker = URL.parse(event.documentURL ?? "")?.origin ?? "null";
     this.#flights.set(requestId, { session, requestId, entry, exchange, asker, began: timestamp });
     if (this.#flights.size > mostFlights) this.#flights.delete(this.#flights.keys().next().value ?? "");
@@ -139,7 +137,7 @@ export class Flights {
       durationMs: tenths(Math.max(0, (timestamp - began) * 1000 || 0)),
       timing: phases && timingOf(phases, began, timestamp),
     });
-    this.#journal.touch(entry);
+    this.journal.touch(entry);
   }
 }
 
@@ -153,7 +151,7 @@ function respond(
     mimeType,
     protocol,
     cached: fromDiskCache,
-    headers: harmless(Object.entries(headers)),
+    headers: safeHeaders(Object.entries(headers)),
   });
   flight.phases = timing;
   return flight;

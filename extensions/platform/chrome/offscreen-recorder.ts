@@ -11,16 +11,13 @@ const keyFrameMs = 2000;
 const frameRate = { minFrameRate: 5, maxFrameRate: 30 };
 
 class Tape {
-  readonly #closed: AbortSignal;
   readonly #slices: Blob[] = [];
   #recorder: MediaRecorder | undefined;
   #ended: string | undefined;
   #stopping = false;
   #news = Promise.withResolvers<void>();
 
-  constructor(closed: AbortSignal) {
-    this.#closed = closed;
-  }
+  constructor(private readonly closed: AbortSignal) {}
 
   async start({ streamId, width, height, mic }: Source): Promise<VideoChunk> {
     const voice = mic ? await this.#open({ audio: true }).catch(explainMicrophone) : undefined;
@@ -50,7 +47,7 @@ class Tape {
     for (const track of pictures) track.onended = () => recorder.stop();
     // Or the user would talk on to a recording that no longer hears them.
     for (const track of voice?.getTracks() ?? []) track.onended = () => recorder.stop();
-    this.#closed.addEventListener("abort", () => recorder.stop());
+    this.closed.addEventListener("abort", () => recorder.stop());
     recorder.start(sliceMs);
     this.#recorder = recorder;
     return { data: "" };
@@ -74,15 +71,15 @@ class Tape {
     const release = (): void => {
       for (const track of stream.getTracks()) track.stop();
     };
-    this.#closed.addEventListener("abort", release);
-    if (this.#closed.aborted) release();
-    this.#closed.throwIfAborted();
+    this.closed.addEventListener("abort", release);
+    if (this.closed.aborted) release();
+    this.closed.throwIfAborted();
     return stream;
   }
 
   #mix(tab: MediaStream, voice: MediaStream | undefined): MediaStreamTrack[] {
     const audio = new AudioContext();
-    this.#closed.addEventListener("abort", () => void audio.close());
+    this.closed.addEventListener("abort", () => void audio.close());
     const mixed = audio.createMediaStreamDestination();
     const sound = audio.createMediaStreamSource(tab);
     sound.connect(mixed);

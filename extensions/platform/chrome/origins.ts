@@ -17,15 +17,12 @@ interface Context {
 
 /** Knows the origin of each frame in a shared tab, since the debugger reports on frames that are closed to agents too. */
 export class Origins {
-  readonly #share: Share;
   /** By session and context id. */
   readonly #contexts = new Map<string, { origin: string; frameId: string }>();
   readonly #parents = new Map<string, string>();
   topFrameId = "";
 
-  constructor(share: Share) {
-    this.#share = share;
-  }
+  constructor(private readonly share: Share) {}
 
   heard(session: string, method: string, params: object): void {
     if (method === "Runtime.executionContextCreated") {
@@ -71,7 +68,7 @@ export class Origins {
   }
 
   ofFrame(frameId: string, origin = "null"): Admission {
-    const share = this.#share;
+    const share = this.share;
     if (!origin.startsWith("http")) return undefined;
     // The debugger can be ahead of the share's own news of a navigation.
     if (frameId === this.topFrameId) return covers(share, origin) ? { origin } : undefined;

@@ -2,7 +2,7 @@ import { type CaptureServices, captureInFront, captureMasked } from "../../src/b
 import { DocumentGone } from "../../src/background/page/document";
 import type { Job } from "../../src/background/tabs/job";
 import type { Profile } from "../../src/background/tabs/profile";
-import type { Shot } from "../../src/generated/protocol";
+import type { Screenshot } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
 import { firefox, type ImageDetails } from "./api";
 
@@ -15,7 +15,7 @@ const switchedOff = new Refusal(
 /** Gives the picture in base64. */
 export function capture(
   job: Job,
-  { format, region, scale }: Shot,
+  { format, region, scale }: Screenshot,
   services: CaptureServices & { profile: Profile },
 ): Promise<string> {
   const { tabId, accessMode } = job.share;

@@ -1,5 +1,5 @@
 import type { Job } from "../../src/background/tabs/job";
-import { notJson, type ScriptOutcome } from "../../src/background/tabs/platform";
+import { outcomeOf, type ScriptOutcome } from "../../src/background/tabs/platform";
 import { Refusal } from "../../src/shared/refusal";
 import { firefox } from "./api";
 
@@ -23,11 +23,5 @@ export async function evaluate(job: Job, code: string, documentId: string): Prom
   });
   if (error !== undefined) return { thrown: String(Object(error).message ?? error) };
   if (!result) throw new Error("no result");
-  const { json, thrown } = result as { json?: string; thrown?: string };
-  if (thrown !== undefined) return { thrown };
-  try {
-    return { value: JSON.parse(json ?? "") };
-  } catch {
-    throw notJson;
-  }
+  return outcomeOf(result);
 }

@@ -17,16 +17,15 @@ const injectingMs = 1000;
 
 /** Keeps hooks in the documents of shared tabs, and takes their word from no other. */
 export class HookKeeper {
-  readonly #services: Uses;
-  readonly #leaving: (share: Share, url: string) => void;
   readonly #injected = new WeakMap<Share, Promise<unknown>>();
   #matches: string | undefined;
   #registered: Promise<unknown> = Promise.resolve();
 
-  constructor(services: Uses, leaving: (share: Share, url: string) => void) {
+  constructor(
+    private readonly services: Uses,
+    private readonly leaving: (share: Share, url: string) => void,
+  ) {
     const { shares, events } = services;
-    this.#services = services;
-    this.#leaving = leaving;
     shares.began.on((share) => this.#inject(share));
     shares.changed.on(() => this.#register());
     events.on(({ type, tabId }) => {
@@ -49,7 +48,7 @@ export class HookKeeper {
   }
 
   async serve(port: chrome.runtime.Port): Promise<void> {
-    const { shares } = this.#services;
+    const { shares } = this.services;
     const { tab, origin = "null", frameId, documentId } = port.sender ?? {};
     const share = shares.ofTab(tab?.id ?? -1);
     const node =
@@ -74,20 +73,20 @@ export class HookKeeper {
     const stopWatching = shares.changed.on(() => admitted() || leave());
     port.onDisconnect.addListener(leave);
     port.onMessage.addListener(async (news: FromHooks) => {
-      const open = admitted() && (await this.#services.sites.has(share));
+      const open = admitted() && (await this.services.sites.has(share));
       if (news.type === "dialog" && !news.dialog) closeDialog();
       if (!open) return;
       if (news.type === "leaving") {
-        this.#leaving(share, news.url);
+        this.leaving(share, news.url);
       } else if (news.type === "console") {
-        const journal = this.#services.journals.of(share);
+        const journal = this.services.journals.of(share);
         journal.skip("console", news.dropped);
         for (const { message, at } of news.lines) journal.add({ type: "console", message }, at, source);
       } else if (news.dialog) {
         const { dialog } = news;
         ownDialog = { ...dialog, forUser: { message: dialog.message, frameOrigin } };
         shares.remember(share, { dialog: ownDialog });
-        this.#services.events.emit({ tabId: share.tabId, type: "dialog", dialog });
+        this.services.events.emit({ tabId: share.tabId, type: "dialog", dialog });
       }
     });
     port.postMessage("report" satisfies ToHooks);
@@ -108,7 +107,7 @@ export class HookKeeper {
   }
 
   #register(): void {
-    const { shares, profile } = this.#services;
+    const { shares, profile } = this.services;
     const origins = shares.all.flatMap(({ origin, frameOrigins = [] }) => [origin, ...frameOrigins]);
     const matches = profile.settings.allTabs
       ? ["*://*/*"]

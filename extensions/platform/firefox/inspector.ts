@@ -17,12 +17,10 @@ type Uses = Pick<Services, "shares" | "events" | "journals" | "sites" | "profile
 export class FirefoxInspector implements Inspector {
   readonly traffic = new Traffic();
   readonly hooks: HookKeeper;
-  readonly #services: Uses;
   readonly #watches = new WeakMap<Share, { requests: Requests; downloads: Downloads }>();
 
-  constructor(services: Uses) {
+  constructor(private readonly services: Uses) {
     const { shares, events } = services;
-    this.#services = services;
     this.hooks = new HookKeeper(services, (share, url) => this.#watchOf(share).downloads.expect(url));
     shares.began.on((share) => this.#watchOf(share));
     for (const share of shares.all) this.#watchOf(share);
@@ -73,7 +71,7 @@ export class FirefoxInspector implements Inspector {
   #watchOf(share: Share): { requests: Requests; downloads: Downloads } {
     let watch = this.#watches.get(share);
     if (!watch) {
-      const { journals, shares } = this.#services;
+      const { journals, shares } = this.services;
       const downloads = new Downloads();
       const expect = (url: string, at: number): void => downloads.expect(url, at);
       watch = {

@@ -1,10 +1,10 @@
 import {
   closedToPage,
-  harmless,
   longestUrl,
   mostFlights,
   notText,
   pageMayRead,
+  safeHeaders,
   tenths,
 } from "../../src/background/inspect/exchanges";
 import type { Inspector } from "../../src/background/inspect/inspecting";
@@ -37,25 +37,17 @@ interface Flight {
 
 /** Follows one shared tab's requests into its journal. It keeps no request header, cookie or body. */
 export class Requests {
-  readonly #share: Share;
-  readonly #journal: Journal;
-  readonly #traffic: Traffic;
   readonly #flights = new Map<string, Flight>();
   readonly #bodies = new Bodies();
-  readonly #sawDocument: (url: string, at: number) => void;
   #count = 0;
 
   constructor(
-    share: Share,
-    journal: Journal,
-    traffic: Traffic,
+    private readonly share: Share,
+    private readonly journal: Journal,
+    private readonly traffic: Traffic,
     until: AbortSignal,
-    sawDocument: (url: string, at: number) => void,
+    private readonly sawDocument: (url: string, at: number) => void,
   ) {
-    this.#share = share;
-    this.#journal = journal;
-    this.#traffic = traffic;
-    this.#sawDocument = sawDocument;
     const listen = (
       stage: RequestStage,
       hear: (details: RequestDetails) => void,
@@ -102,7 +94,7 @@ export class Requests {
     const gone = {
       unavailable: "It was not kept: in Firefox only answers to fetch and XMLHttpRequest are, up to 5 MiB.",
     };
-    if (!flight || !this.#journal.isOpen(flight.entry)) return gone;
+    if (!flight || !this.journal.isOpen(flight.entry)) return gone;
     if (!isReadable(flight)) return closedToPage;
     const bytes = await this.#bodies.of(id)?.then((blob) => blob?.bytes());
     if (flight.exchange.error) return { unavailable: "The request failed, so the page did not get it either." };
@@ -120,7 +112,7 @@ export class Requests {
     this.#flights.delete(requestId);
     const admission = this.#admit(details);
     if (!admission || !/^(http|ws)s?:/.test(url)) return;
-    if (types[type] === "document") this.#sawDocument(url, timeStamp);
+    if (types[type] === "document") this.sawDocument(url, timeStamp);
     const exchange: Exchange = {
       id: `r${++this.#count}`,
       url: cut(url.replace(/#.*/s, ""), longestUrl),
@@ -129,15 +121,15 @@ export class Requests {
       status: 0,
       pending: true,
     };
-    const entry = this.#journal.add({ type: "network", request: exchange }, timeStamp, admission);
+    const entry = this.journal.add({ type: "network", request: exchange }, timeStamp, admission);
     this.#flights.set(requestId, { entry, exchange, asker: webOrigin(documentUrl) ?? "null", began: timeStamp });
     if (this.#flights.size > mostFlights) this.#flights.delete(this.#flights.keys().next().value ?? "");
-    if (type !== "media" && type !== "websocket") this.#traffic.begin(this.#share, requestId, { began: Date.now() });
+    if (type !== "media" && type !== "websocket") this.traffic.begin(this.share, requestId, { began: Date.now() });
   }
 
   /** A request is the page's only if its document, and every one around that, is of an origin that is open. */
   #admit({ type, url, documentUrl, frameId, frameAncestors = [] }: RequestDetails): Source | undefined {
-    const share = this.#share;
+    const share = this.share;
     const origin = webOrigin(types[type] === "document" ? url : documentUrl);
     if (!origin) return undefined;
     // The request can be ahead of the share's own news of a navigation.
@@ -156,14 +148,14 @@ export class Requests {
       flight.cors = header("cookie") || header("authorization") ? "with credentials" : "anonymous";
     if (header("accept") !== "text/event-stream") return;
     flight.exchange.type = "eventsource";
-    this.#traffic.end(this.#share, requestId);
+    this.traffic.end(this.share, requestId);
   }
 
   #respond(
     flight: Flight,
     { requestId, statusCode, statusLine = "", responseHeaders = [], fromCache, timeStamp }: RequestDetails,
   ): void {
-    const headers = harmless(responseHeaders.map(({ name, value = "" }) => [name, value]));
+    const headers = safeHeaders(responseHeaders.map(({ name, value = "" }) => [name, value]));
     const [protocol, , ...words] = statusLine.split(" ");
     const mimeType = headers["content-type"]?.split(";")[0]?.trim();
     flight.answered ??= timeStamp;
@@ -171,8 +163,8 @@ export class Requests {
       ...{ status: statusCode, statusText: words.join(" "), protocol: protocol?.toLowerCase() },
       ...{ mimeType, headers, cached: fromCache },
     });
-    if (mimeType === "text/event-stream") this.#traffic.end(this.#share, requestId);
-    this.#journal.touch(flight.entry);
+    if (mimeType === "text/event-stream") this.traffic.end(this.share, requestId);
+    this.journal.touch(flight.entry);
   }
 
   #keepBody(flight: Flight, details: RequestDetails): void {
@@ -184,7 +176,7 @@ export class Requests {
 
   #end(flight: Flight, details: RequestDetails): void {
     const { requestId, timeStamp, error, responseSize = 0 } = details;
-    if (details.redirectUrl && flight.exchange.type === "document") this.#sawDocument(details.redirectUrl, timeStamp);
+    if (details.redirectUrl && flight.exchange.type === "document") this.sawDocument(details.redirectUrl, timeStamp);
     if (details.statusCode) this.#respond(flight, details);
     const { began, sent = began, answered } = flight;
     const span = (from: number, to: number): number => tenths(Math.max(0, to - from));
@@ -195,8 +187,8 @@ export class Requests {
         ...{ wait: span(sent, answered), receive: span(answered, timeStamp) },
       },
     });
-    this.#traffic.end(this.#share, requestId);
-    this.#journal.touch(flight.entry);
+    this.traffic.end(this.share, requestId);
+    this.journal.touch(flight.entry);
   }
 }
 

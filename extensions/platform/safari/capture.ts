@@ -1,7 +1,7 @@
 import { type CaptureServices, captureInFront, captureMasked } from "../../src/background/inspect/capture";
 import { DocumentGone } from "../../src/background/page/document";
 import type { Job } from "../../src/background/tabs/job";
-import type { Picture } from "../../src/generated/protocol";
+import type { Screenshot } from "../../src/generated/protocol";
 import { messageOf, Refusal } from "../../src/shared/refusal";
 
 /** The largest canvas that iOS draws on. */
@@ -14,7 +14,7 @@ const behind = new Refusal("action_failed", "Safari captures only the tab in fro
 /** Safari captures only what is in view, so the region is scrolled past and pieced together. Gives base64. */
 export async function capture(
   job: Job,
-  { format, region, scale }: Picture,
+  { format, region, scale }: Screenshot,
   services: CaptureServices,
 ): Promise<string> {
   const [width, height] = [Math.round(region.width * scale), Math.round(region.height * scale)];

@@ -1,5 +1,5 @@
 import type { Job } from "../../src/background/tabs/job";
-import { notJson, type ScriptOutcome } from "../../src/background/tabs/platform";
+import { outcomeOf, type ScriptOutcome } from "../../src/background/tabs/platform";
 import { Refusal } from "../../src/shared/refusal";
 
 interface Report {
@@ -19,21 +19,10 @@ export async function evaluate(job: Job, code: string, documentId: string): Prom
     args: [code],
   });
   if (!injection?.result) throw new Error("no result");
-  const { forbidden, json, thrown } = injection.result;
-  if (forbidden)
-    throw new Refusal(
-      "unsupported_on_safari",
-      "The page's Content Security Policy forbids eval, so the script did not run.",
-      {
-        hint: "Safari cannot override that. Use `abg get`, `abg find` or `abg wait --fn`.",
-      },
-    );
-  if (thrown !== undefined) return { thrown: String(thrown) };
-  try {
-    return { value: JSON.parse(json ?? "") };
-  } catch {
-    throw notJson;
-  }
+  if (!injection.result.forbidden) return outcomeOf(injection.result);
+  const message = "The page's Content Security Policy forbids eval, so the script did not run.";
+  const hint = "Safari cannot override that. Use `abg get`, `abg find` or `abg wait --fn`.";
+  throw new Refusal("unsupported_on_safari", message, { hint });
 }
 
 /** Runs in the page, so it can use nothing outside itself. */

@@ -4,7 +4,7 @@ import type { Page } from "./page";
 import type { TimeLimit } from "./until";
 
 /** Longer than a render takes, and than most pauses between two of them. */
-const calmMs = 200;
+const idleMs = 200;
 
 /** Resolves once the DOM has stopped changing and its transitions have ended, or else when the time is up. */
 export async function domIdle(page: Page, target: Target, { deadline, signal }: TimeLimit): Promise<void> {
@@ -20,10 +20,10 @@ export async function domIdle(page: Page, target: Target, { deadline, signal }: 
     observer.observe(scope, { subtree: true, childList: true, attributes: true, characterData: true });
   }
   while (!signal.aborted && performance.now() < deadline) {
-    const left = changed + calmMs - performance.now();
+    const left = changed + idleMs - performance.now();
     const busy = (): boolean => root.readyState === "loading" || scopes.some((s) => s.getAnimations().some(isEnding));
     if (left <= 0 && !busy()) break;
-    await new Promise((resume) => setTimeout(resume, Math.min(left > 0 ? left : calmMs, deadline - performance.now())));
+    await new Promise((resume) => setTimeout(resume, Math.min(left > 0 ? left : idleMs, deadline - performance.now())));
   }
   observer.disconnect();
 }

@@ -29,7 +29,7 @@ export function shorten(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
 }
 
-/** Like Sight, it is good for one pass over a page that stands still. */
+/** Like Visibility, it is good for one pass over a page that stands still. */
 export class Names {
   readonly #labels = new Labels();
   readonly #secrets: Secrets;

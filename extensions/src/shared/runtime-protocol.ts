@@ -159,7 +159,7 @@ export interface Reverted {
 
 /**
  * Sent as the input arrives, since a navigation or a dialog may keep the page from saying so later. It is sent again,
- * with the landing, if the page can tell that without being asked.
+ * with the outcome, if the page can tell that without being asked.
  */
 export interface Landed {
   type: "landed";

@@ -191,7 +191,7 @@ export interface Intent {
 }
 
 /** One write of a batch. */
-export interface PlannedStep {
+export interface BatchStepView {
   origin: string;
   tabTitle: string;
   intent: Intent;
@@ -202,7 +202,7 @@ export interface ApprovalView extends CallerView {
   origin: string;
   tabTitle: string;
   /** One write, or those of a batch. */
-  intent: Intent | PlannedStep[];
+  intent: Intent | BatchStepView[];
   /** Whether to offer "Allow for 10 minutes". */
   offersAllowance: boolean;
   expiresAt: number;

@@ -20,9 +20,9 @@ const (
 	lookEvery  = 100 * time.Millisecond
 )
 
-// TakeForFlows looks at a call's elements while they are still there, if its tab is being recorded. finish is told
+// RecordForFlows looks at a call's elements while they are still there, if its tab is being recorded. finish is told
 // whether the call succeeded.
-func (a *Automator) TakeForFlows(in *call.Invocation) (finish func(succeeded bool)) {
+func (a *Automator) RecordForFlows(in *call.Invocation) (finish func(succeeded bool)) {
 	var recordings []*flowRecording
 	// The action of a `find` comes through the gate by itself.
 	if in.Tab != nil && in.Operation.OnTab() && !in.Operation.Withdraws && (!in.Operation.Finds() || !in.Params.Has("action")) {
@@ -31,7 +31,7 @@ func (a *Automator) TakeForFlows(in *call.Invocation) (finish func(succeeded boo
 	if recordings == nil {
 		return func(bool) {}
 	}
-	taken := flow.Taken{Op: in.Operation, Params: maps.Clone(in.Params), Locations: map[string]adapters.Location{}}
+	taken := flow.RecordedStep{Op: in.Operation, Params: maps.Clone(in.Params), Locations: map[string]adapters.Location{}}
 	for name := range flow.RefParams() {
 		if in.Params.Has(name) {
 			taken.Locations[name], _ = locate(in, adapters.Target{Ref: in.Params.String(name), Frame: in.Params.String("frame")})

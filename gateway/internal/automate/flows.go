@@ -80,10 +80,10 @@ type flowRecording struct {
 	running sync.WaitGroup
 
 	mu    sync.Mutex
-	taken []flow.Taken
+	taken []flow.RecordedStep
 }
 
-func (r *flowRecording) add(command flow.Taken) {
+func (r *flowRecording) add(command flow.RecordedStep) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.taken = append(r.taken, command)
@@ -93,7 +93,7 @@ func (r *flowRecording) add(command flow.Taken) {
 	}
 }
 
-func (r *flowRecording) steps() []flow.Taken {
+func (r *flowRecording) steps() []flow.RecordedStep {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.taken)

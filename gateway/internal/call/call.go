@@ -14,8 +14,8 @@ import (
 type Call struct {
 	Op     string
 	Params ops.Params
-	// Plan is what `batch` gave, if this is one of its steps.
-	Plan string
+	// BatchID is what `batch` gave, if this is one of its steps.
+	BatchID string
 	// Fingerprints tell the elements that a flow's step was recorded on, by the selector's parameter.
 	Fingerprints map[string]string
 	// Refused is the reason for which the caller's side has refused it already.

@@ -25,7 +25,7 @@ type Reader struct {
 func (r *Reader) Handlers() call.Handlers {
 	return call.Handlers{
 		"read": r.read, "get": get, "snapshot": r.snapshot, "screenshot": screenshot, "wait": wait,
-		"is-visible": telling("visible"), "is-enabled": telling("enabled"), "is-checked": telling("checked"),
+		"is-visible": propertyHandler("visible"), "is-enabled": propertyHandler("enabled"), "is-checked": propertyHandler("checked"),
 		"find": find, "find nth": find, "describe": describe, "table": table, "validate editable": validateEditable,
 		"frames": frames, "pdf": pdf, "dialog": dialog, "annotate": annotate,
 	}
@@ -77,7 +77,7 @@ func get(ctx context.Context, in *call.Invocation) (any, error) {
 	})
 }
 
-func telling(property string) call.Handler {
+func propertyHandler(property string) call.Handler {
 	return func(ctx context.Context, in *call.Invocation) (any, error) {
 		return adapters.GetProperty.On(ctx, in.Tab, adapters.GetArgs{Target: in.Target(), Property: property})
 	}

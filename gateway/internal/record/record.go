@@ -48,7 +48,7 @@ func (r *Recorder) Stop() {
 	}
 }
 
-func refuseRecordingFromAfar(in *call.Invocation) error {
+func requireLocalCaller(in *call.Invocation) error {
 	if in.Caller.Local {
 		return nil
 	}
@@ -58,7 +58,7 @@ func refuseRecordingFromAfar(in *call.Invocation) error {
 
 // MayStart refuses what would fail anyway, before the user is asked.
 func (r *Recorder) MayStart(in *call.Invocation) error {
-	if err := refuseRecordingFromAfar(in); err != nil {
+	if err := requireLocalCaller(in); err != nil {
 		return err
 	}
 	if err := r.refuseIfRecording(); err != nil {
@@ -101,7 +101,7 @@ func (r *Recorder) logRecordingEnd(row audit.Row, status recording.Status) {
 }
 
 func (r *Recorder) stopRecording(ctx context.Context, in *call.Invocation) (any, error) {
-	if err := refuseRecordingFromAfar(in); err != nil {
+	if err := requireLocalCaller(in); err != nil {
 		return nil, err
 	}
 	current := r.current.Load()
@@ -123,7 +123,7 @@ func (r *Recorder) stopRecording(ctx context.Context, in *call.Invocation) (any,
 }
 
 func (r *Recorder) recordingStatus(_ context.Context, in *call.Invocation) (any, error) {
-	if err := refuseRecordingFromAfar(in); err != nil {
+	if err := requireLocalCaller(in); err != nil {
 		return nil, err
 	}
 	if current := r.current.Load(); current != nil {

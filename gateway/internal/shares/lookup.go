@@ -55,8 +55,8 @@ func (r *Registry) when(ctx context.Context, ready func() bool, use func() error
 	return use()
 }
 
-// patience ends early enough to leave the caller time for its answer.
-func patience(ctx context.Context) (context.Context, context.CancelFunc) {
+// timeout ends early enough to leave the caller time for its answer.
+func timeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	deadline, ok := ctx.Deadline()
 	if !ok {
 		deadline = time.Now().Add(reconnectGrace + adapters.AnswerGrace)
@@ -80,7 +80,7 @@ func (r *Registry) shares(matches func(Share) bool) (found []Share) {
 
 // List returns the connected browsers and their shares, once those that are reconnecting have had their time.
 func (r *Registry) List(ctx context.Context) (browsers []Connection, shares []Share, err error) {
-	ctx, cancel := patience(ctx)
+	ctx, cancel := timeout(ctx)
 	defer cancel()
 	err = r.when(ctx, r.settled, func() error {
 		for _, connection := range r.connected {
@@ -110,7 +110,7 @@ func (r *Registry) Launched(ctx context.Context, run string) (share Share, err e
 
 // Resolve returns the one shared tab that the query means.
 func (r *Registry) Resolve(ctx context.Context, query Query) (share Share, err error) {
-	ctx, cancel := patience(ctx)
+	ctx, cancel := timeout(ctx)
 	defer cancel()
 	named := func(ref string, tabID int) bool { return ref == query.Tab || strconv.Itoa(tabID) == query.Tab }
 	matches := func(s Share) bool {
@@ -199,7 +199,7 @@ func (r *Registry) Profile(ctx context.Context, name string) (Share, error) {
 
 // Opened waits for the share of a tab that a browser has just opened.
 func (r *Registry) Opened(ctx context.Context, adapter adapters.Adapter, tabID int) (share Share, found bool) {
-	ctx, cancel := patience(ctx)
+	ctx, cancel := timeout(ctx)
 	defer cancel()
 	matches := func(s Share) bool { return s.Adapter == adapter && s.TabID == tabID }
 	err := r.when(ctx, func() bool { return r.shares(matches) != nil }, func() error {

@@ -29,12 +29,9 @@ interface Pending {
 /** Asks the user, on a page of the extension's own for each question. */
 export class Approvals {
   readonly changed = new Emitter();
-  readonly #screen: Screen;
   readonly #pending = new Map<string, Pending>();
 
-  constructor(screen: Screen) {
-    this.#screen = screen;
-  }
+  constructor(private readonly screen: Screen) {}
 
   /** The questions that wait for an answer, by id. */
   get open(): [id: string, view: ApprovalView][] {
@@ -58,7 +55,7 @@ export class Approvals {
     this.changed.emit();
     const late = setTimeout(() => answer.reject(unanswered()), answerTimeMs);
     const closedByUser = (): void => void this.settle(id, "deny");
-    const shown = this.#screen({ url: `approval.html#${id}`, tabId, earlier, closedByUser });
+    const shown = this.screen({ url: `approval.html#${id}`, tabId, earlier, closedByUser });
     shown.catch(answer.reject);
     return abortable(signal, answer.promise).finally(() => {
       clearTimeout(late);

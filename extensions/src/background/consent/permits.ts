@@ -104,13 +104,12 @@ type Of<Kind> = Permit<Extract<Coverage, { kind: Kind }>>;
 /** All the permits of this browser. They end with the worker, as their expiries must. */
 export class Permits {
   readonly allowancesChanged = new Emitter();
-  readonly #shares: Pick<Shares, "changed" | "ending">;
-  readonly #approvals: Pick<Approvals, "ask">;
   readonly #permits = new Set<Permit>();
 
-  constructor(shares: Pick<Shares, "changed" | "ending">, approvals: Pick<Approvals, "ask">) {
-    this.#shares = shares;
-    this.#approvals = approvals;
+  constructor(
+    private readonly shares: Pick<Shares, "changed" | "ending">,
+    private readonly approvals: Pick<Approvals, "ask">,
+  ) {
     shares.changed.on(() => {
       for (const permit of this.#permits) this.#endIfLeft(permit);
     });
@@ -122,7 +121,7 @@ export class Permits {
     const { origin, title: tabTitle, tabId } = share;
     const signal = ended ? AbortSignal.any([job.signal, ended]) : job.signal;
     signal.throwIfAborted();
-    const asked = this.#approvals.ask(
+    const asked = this.approvals.ask(
       { ...viewOfCaller(job), origin, tabTitle, intent, offersAllowance },
       tabId,
       signal,
@@ -186,7 +185,7 @@ export class Permits {
 
   #endIfLeft(permit: Permit): void {
     for (const { share, origin = share.origin } of permit.places) {
-      const ending = this.#shares.ending(share);
+      const ending = this.shares.ending(share);
       if (ending.aborted || share.origin !== origin) permit.end(ending.reason);
     }
   }

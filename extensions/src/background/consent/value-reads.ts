@@ -16,21 +16,16 @@ const unusedMs = 60_000;
 
 /** Asks the user about one such read, and lets exactly that one through. */
 export class ValueReads {
-  readonly #profile: Profile;
-  readonly #documents: Documents;
-  readonly #frames: Frames;
-  readonly #permits: Permits;
-
-  constructor(profile: Profile, documents: Documents, frames: Frames, permits: Permits) {
-    this.#profile = profile;
-    this.#documents = documents;
-    this.#frames = frames;
-    this.#permits = permits;
-  }
+  constructor(
+    private readonly profile: Profile,
+    private readonly documents: Documents,
+    private readonly frames: Frames,
+    private readonly permits: Permits,
+  ) {}
 
   /** Whether the request may have values only with the user's approval. */
   guards({ withhold }: Job): boolean {
-    const { cloud, settings } = this.#profile;
+    const { cloud, settings } = this.profile;
     return withhold || (cloud !== undefined && settings.askBeforeWrite);
   }
 
@@ -42,8 +37,8 @@ export class ValueReads {
     }
     const [covers, intent] = await this.#describe(job, read);
     const place = { share: job.share, origin: job.share.origin };
-    await this.#permits.ask(job, intent);
-    return this.#permits.grant(job, [place], covers).keepFor(job.deadline - Date.now() + unusedMs).id;
+    await this.permits.ask(job, intent);
+    return this.permits.grant(job, [place], covers).keepFor(job.deadline - Date.now() + unusedMs).id;
   }
 
   /** Comes before every call of the page runtime. If the call may give credentials, it says of which document. */
@@ -55,8 +50,8 @@ export class ValueReads {
     const { share } = job;
     const isAt = ({ shown }: { shown: ShownValue }): boolean => same(shown.target, targetOf(args));
     if (call === "get" && args.reveal === true) {
-      if (!this.#guardsCredentials(job)) return { documentId: await this.#documents.currentId(share) };
-      const permit = this.#permits.find(
+      if (!this.#guardsCredentials(job)) return { documentId: await this.documents.currentId(share) };
+      const permit = this.permits.find(
         "credentials",
         share,
         job,
@@ -66,16 +61,16 @@ export class ValueReads {
     }
     const givesValue = call === "draft" || (call === "get" && /value$/.test(String(args.property)));
     if (givesValue && this.guards(job))
-      await this.#checkAsShown(job, used(this.#permits.find("field", share, job, isAt)).shown);
+      await this.#checkAsShown(job, used(this.permits.find("field", share, job, isAt)).shown);
     return undefined;
   }
 
   admitBody(job: Job, url: string): void {
-    if (this.guards(job)) used(this.#permits.find("body", job.share, job, (covers) => matchesGlob(covers.url, url)));
+    if (this.guards(job)) used(this.permits.find("body", job.share, job, (covers) => matchesGlob(covers.url, url)));
   }
 
   #guardsCredentials(job: Job): boolean {
-    return this.guards(job) || this.#profile.settings.askBeforeWrite || job.share.readOnly;
+    return this.guards(job) || this.profile.settings.askBeforeWrite || job.share.readOnly;
   }
 
   async #describe(job: Job, read: ValueRead): Promise<[Coverage, Intent]> {
@@ -120,9 +115,9 @@ export class ValueReads {
     const { share } = job;
     const target = targetOf(given);
     const byLocator: ElementView = { role: "unknown", name: "", locator: target.selector ?? target.ref ?? "" };
-    const documentId = await this.#documents.currentId(share);
+    const documentId = await this.documents.currentId(share);
     if (!byLocator.locator) return { target, documentId, address: share.url, element: byLocator };
-    const element = await this.#frames
+    const element = await this.frames
       .within(share, target.frame, job, async (runtime, wait) => {
         const request = { writeId: "", target: { ...target, frame: runtime.frame }, spec: { kind: "hover" } } as const;
         return (await describeIn(share, runtime, await runtime.document.call("peek", request, wait))).element;

@@ -27,7 +27,7 @@ export function captureMasked<Picture>(
   const { share } = job;
   const attempt = (): Promise<Picture> =>
     documents.withCurrent(share, job, async (document, wait) => {
-      const runtimes = [document, ...(await abortable(wait.signal, frames.guestsOf(share)))];
+      const runtimes = [document, ...(await abortable(wait.signal, frames.foreignRuntimesOf(share)))];
       const shown = await abortable(wait.signal, framesInPicture(job, runtimes));
       const withholdValues = valueReads.guards(job);
       const capture = crypto.randomUUID();

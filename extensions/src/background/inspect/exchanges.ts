@@ -8,7 +8,7 @@ export const longestUrl = 8000;
 const harmlessHeader =
   /^(content-(type|length|encoding|language|range)|cache-control|age|expires|last-modified|date|vary|server|retry-after|location|access-control-.*)$/;
 
-export function harmless(headers: [name: string, value: string][]): Record<string, string> {
+export function safeHeaders(headers: [name: string, value: string][]): Record<string, string> {
   const named = headers.map(([name, value]) => [name.toLowerCase(), cut(value, 2000)] as const);
   return Object.fromEntries(named.filter(([name]) => harmlessHeader.test(name)));
 }

@@ -112,7 +112,7 @@ async function catchUpOnSecrets({ documents, frames }: InspectServices, { share,
   const wait = { deadline: Date.now() + askingMs, signal: AbortSignal.any([job, AbortSignal.timeout(askingMs)]) };
   await documents
     .withCurrent(share, wait, async (top, wait) => {
-      const runtimes = [top, ...(await frames.guestsOf(share))];
+      const runtimes = [top, ...(await frames.foreignRuntimesOf(share))];
       return Promise.all(runtimes.map((runtime) => runtime.call("ping", {}, wait)));
     })
     .catch(() => {});

@@ -25,8 +25,6 @@ export class Journal {
   readonly changed = new Emitter();
   /** When the capture last broke off, and why. */
   interruption: Pick<Events, "interruptedAt" | "interruptedBy"> = {};
-  readonly #share: Share;
-  readonly #sites: SiteAccess;
   readonly #since = new Date().toISOString();
   readonly #kept: Record<EventType, Entry[]> = { console: [], network: [], navigation: [], dom: [] };
   readonly #dropped: Record<EventType, number> = { console: 0, network: 0, navigation: 0, dom: 0 };
@@ -35,16 +33,16 @@ export class Journal {
   /** How far a stream has read, and how many events were dropped before it could. */
   #stream = { cursor: Number.POSITIVE_INFINITY, missed: 0 };
 
-  constructor(share: Share, sites: SiteAccess) {
-    this.#sites = sites;
-    this.#share = share;
-  }
+  constructor(
+    private readonly share: Share,
+    private readonly sites: SiteAccess,
+  ) {}
 
-  add(event: Omit<JournalEvent, "time">, at = Date.now(), source: Source = { origin: this.#share.origin }): Entry {
+  add(event: Omit<JournalEvent, "time">, at = Date.now(), source: Source = { origin: this.share.origin }): Entry {
     const { origin } = source;
     const entry = { event: { ...event, origin, time: new Date(at).toISOString() }, source, seq: 0, changedAt: 0 };
     // Or it could be read once the user has allowed the site again.
-    if (this.#sites.isBarred(this.#share)) return entry;
+    if (this.sites.isBarred(this.share)) return entry;
     const kept = this.#kept[event.type];
     const oldest = kept.push(entry) > keptOfEach ? kept.shift() : undefined;
     if (oldest) this.#dropped[event.type]++;
@@ -67,7 +65,7 @@ export class Journal {
   }
 
   isOpen({ source: { origin, foreign } }: Entry): boolean {
-    return !foreign || opensFramesOf(this.#share, origin);
+    return !foreign || opensFramesOf(this.share, origin);
   }
 
   /** The cursor from which the events of the last so many milliseconds follow. */
@@ -108,10 +106,12 @@ export function isStream(types: EventType[]): boolean {
 /** A journal for each share. It is in the worker's memory only, and goes when its share does. */
 export class Journals {
   readonly #journals = new WeakMap<Share, Journal>();
-  readonly #sites: SiteAccess;
 
-  constructor(shares: Shares, events: TabEvents, sites: SiteAccess) {
-    this.#sites = sites;
+  constructor(
+    shares: Shares,
+    events: TabEvents,
+    private readonly sites: SiteAccess,
+  ) {
     shares.began.on((share) => this.of(share));
     for (const share of shares.all) this.of(share);
     events.on(({ type, tabId }) => {
@@ -122,7 +122,7 @@ export class Journals {
   }
 
   of(share: Share): Journal {
-    const journal = this.#journals.get(share) ?? new Journal(share, this.#sites);
+    const journal = this.#journals.get(share) ?? new Journal(share, this.sites);
     this.#journals.set(share, journal);
     return journal;
   }

@@ -9,15 +9,12 @@ const askForMs = 5000;
 /** Notes a tab's changes of the DOM in its journal, for as long as a stream goes on asking. */
 export class Mutations {
   readonly #wantedUntil = new Map<Share, number>();
-  readonly #shares: Shares;
-  readonly #documents: Documents;
-  readonly #journals: Journals;
 
-  constructor(shares: Shares, documents: Documents, journals: Journals) {
-    this.#shares = shares;
-    this.#documents = documents;
-    this.#journals = journals;
-  }
+  constructor(
+    private readonly shares: Shares,
+    private readonly documents: Documents,
+    private readonly journals: Journals,
+  ) {}
 
   follow(share: Share): void {
     const running = this.#wantedUntil.has(share);
@@ -31,11 +28,11 @@ export class Mutations {
 
   async #run(share: Share): Promise<void> {
     while (Date.now() < (this.#wantedUntil.get(share) ?? 0)) {
-      const wait = { deadline: Date.now() + askForMs, signal: this.#shares.ending(share) };
-      const changes = await this.#documents.withCurrent(share, wait, (document, wait) =>
+      const wait = { deadline: Date.now() + askForMs, signal: this.shares.ending(share) };
+      const changes = await this.documents.withCurrent(share, wait, (document, wait) =>
         document.call("mutations", {}, wait),
       );
-      if (changes.within.length > 0) this.#journals.of(share).add({ type: "dom", changes });
+      if (changes.within.length > 0) this.journals.of(share).add({ type: "dom", changes });
     }
   }
 }

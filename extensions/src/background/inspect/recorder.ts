@@ -32,13 +32,13 @@ const checkingMs = 500;
 /** The one recording of this browser. It lasts only while its share does, and the link that it was approved on. */
 export class Recorder {
   readonly changed = new Emitter();
-  readonly #documents: Documents;
-  readonly #frames: Frames;
   #running: Running | undefined;
 
-  constructor(shares: Shares, documents: Documents, frames: Frames) {
-    this.#frames = frames;
-    this.#documents = documents;
+  constructor(
+    shares: Shares,
+    private readonly documents: Documents,
+    private readonly frames: Frames,
+  ) {
     shares.ended.on(({ id }) => id === this.#running?.share.id && this.end());
   }
 
@@ -78,7 +78,7 @@ export class Recorder {
       // The capture goes on when the tab leaves its origin, and the news of that can come later than its picture.
       if (!running.over.signal.aborted) await this.#checkMask(running, job);
       await this.#checkOpenFrames(running);
-      await this.#documents.currentId(job.share);
+      await this.documents.currentId(job.share);
       if (videoChunk.ended) this.#close(running);
       return videoChunk;
     } catch (cause) {
@@ -118,17 +118,19 @@ export class Recorder {
   #uncover({ over, share }: Running): void {
     if (over.signal.aborted) return;
     over.abort(new Refusal("cancelled", "The recording was stopped."));
-    this.#documents.connected(share)?.tell("maskRecording", { on: false });
-    void this.#frames
-      .guestsOf(share)
-      .then((guests) => guests.map((guest) => guest.tell("maskRecording", { on: false })));
+    this.documents.connected(share)?.tell("maskRecording", { on: false });
+    void this.frames
+      .foreignRuntimesOf(share)
+      .then((foreignRuntimes) =>
+        foreignRuntimes.map((foreignRuntime) => foreignRuntime.tell("maskRecording", { on: false })),
+      );
     this.changed.emit();
   }
 
   #mask(running: Running, job: Job, wait: Wait): Promise<unknown> {
     const { share } = running;
-    return this.#documents.withCurrent(share, wait, async (top, wait) => {
-      const runtimes = [top, ...(await this.#frames.guestsOf(share))];
+    return this.documents.withCurrent(share, wait, async (top, wait) => {
+      const runtimes = [top, ...(await this.frames.foreignRuntimesOf(share))];
       const shown = await abortable(wait.signal, framesInPicture(job, runtimes, true));
       for (const id of shown.named) running.openFrames.add(id);
       wait.signal.throwIfAborted();
@@ -157,7 +159,7 @@ export class Recorder {
   /** Each new document needs its own mask. */
   async #keepMasked({ share, over: { signal } }: Running): Promise<void> {
     while (!signal.aborted) {
-      await this.#documents
+      await this.documents
         .withCurrent(share, { deadline: Date.now() + leaseMs, signal }, async (document, wait) => {
           await document.call("maskRecording", { on: true }, wait);
           await abortable(signal, abortable(document.gone, new Promise(() => {})));

@@ -40,16 +40,14 @@ export function dialCloud({ origin, browser: id, key }: CloudService, browser: B
 /** Only the popup reaches this, so no Gateway and no service can change where shares go. */
 export class Cloud {
   readonly changed = new Emitter();
-  readonly #services: CloudServices;
-  readonly #link: Link;
-  readonly #kind: string;
   #attempt: Attempt | undefined;
   #problem: CloudProblem | undefined;
 
-  constructor(services: CloudServices, link: Link, kind: string) {
-    this.#services = services;
-    this.#link = link;
-    this.#kind = kind;
+  constructor(
+    private readonly services: CloudServices,
+    private readonly link: Link,
+    private readonly kind: string,
+  ) {
     // Removing a browser at the service ends its shares, which must not come back with a restored database.
     link.changed.on(() => {
       if (link.state !== "wrong_key" || !services.profile.cloud) return;
@@ -59,7 +57,7 @@ export class Cloud {
   }
 
   get view(): CloudView {
-    const [service, attempt] = [this.#services.profile.cloud, this.#attempt];
+    const [service, attempt] = [this.services.profile.cloud, this.#attempt];
     return {
       service: service && { origin: service.origin, member: service.member, isolated: service.isolated },
       attempt: attempt && { origin: attempt.origin, digits: attempt.waiting?.digits },
@@ -68,7 +66,7 @@ export class Cloud {
   }
 
   async perform(action: CloudAction): Promise<void> {
-    const { profile, auto } = this.#services;
+    const { profile, auto } = this.services;
     switch (action.step) {
       case "connect":
         return this.#connect(action.address);
@@ -88,7 +86,7 @@ export class Cloud {
   }
 
   async #connect(address: string): Promise<void> {
-    const { profile } = this.#services;
+    const { profile } = this.services;
     const name = await this.#name();
     const origin = serviceOrigin(address);
     // A launched browser belongs to the Gateway that started it.
@@ -102,7 +100,7 @@ export class Cloud {
     const awake = setInterval(() => void chrome.runtime.getPlatformInfo(), keepAliveMs);
     setTimeout(() => attempt.waiting || finish("unreachable"), answerTimeMs);
     socket.onopen = () =>
-      socket.send(JSON.stringify({ protocol: protocolVersion, name, kind: this.#kind } satisfies RegistrationRequest));
+      socket.send(JSON.stringify({ protocol: protocolVersion, name, kind: this.kind } satisfies RegistrationRequest));
     socket.onclose = () => {
       clearInterval(awake);
       finish(attempt.waiting ? "refused" : "unreachable");
@@ -125,7 +123,7 @@ export class Cloud {
   async #name(): Promise<string> {
     const { os } = await chrome.runtime.getPlatformInfo();
     const system = { mac: "macOS", win: "Windows", cros: "ChromeOS", linux: "Linux" }[os as string] ?? os;
-    return this.#services.profile.settings.label || `${this.#kind.replace(/^./, (c) => c.toUpperCase())} on ${system}`;
+    return this.services.profile.settings.label || `${this.kind.replace(/^./, (c) => c.toUpperCase())} on ${system}`;
   }
 
   #finish(problem?: CloudProblem): void {
@@ -137,7 +135,7 @@ export class Cloud {
 
   /** What the user agreed to for one destination holds for no other. */
   async #moveTo(service: CloudService | undefined): Promise<void> {
-    const { profile, shares, auto } = this.#services;
+    const { profile, shares, auto } = this.services;
     for (const share of shares.all) shares.end(share, "destination_changed");
     // The old destination hears of that meanwhile.
     await auto.turnOff("all_tabs", "domain");
@@ -145,7 +143,7 @@ export class Cloud {
     await Promise.all([
       profile.choose({ askBeforeWrite: true, allowEval: false, autoMode: false, bookmarks: false, readingList: false }),
       profile.setCloud(service),
-      this.#link.reconnect(),
+      this.link.reconnect(),
     ]);
   }
 }

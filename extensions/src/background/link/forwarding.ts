@@ -11,8 +11,6 @@ const longestRequest = 256 << 10;
 
 /** Lets the devices whose keys the user has pinned here answer this browser's approvals. */
 export class Forwarding {
-  readonly #approvals: Approvals;
-  readonly #link: Link;
   /** Signing keys, by device. */
   readonly #pinned: Map<string, string>;
   #open: Forwarded[] = [];
@@ -24,9 +22,11 @@ export class Forwarding {
     return new Forwarding(approvals, link, new Map(approvers?.version === formatVersion ? approvers.keys : []));
   }
 
-  private constructor(approvals: Approvals, link: Link, pinned: Map<string, string>) {
-    this.#approvals = approvals;
-    this.#link = link;
+  private constructor(
+    private readonly approvals: Approvals,
+    private readonly link: Link,
+    pinned: Map<string, string>,
+  ) {
     this.#pinned = pinned;
     approvals.changed.on(() => this.#forward());
     link.heard.on(({ pairedDevices }) => pairedDevices && this.#keepOnly(pairedDevices));
@@ -46,7 +46,7 @@ export class Forwarding {
       const message = "The answer is not signed with the key that was pinned for this device.";
       throw new Refusal("permission_required", message, { reason: "bad_signature", hint: "Pair the device again." });
     }
-    if (!this.#approvals.settle(nonce, allow ? "allow" : "deny")) throw late;
+    if (!this.approvals.settle(nonce, allow ? "allow" : "deny")) throw late;
   }
 
   async #isSigned(device: string, signature: string, statement: BufferSource): Promise<boolean> {
@@ -68,11 +68,11 @@ export class Forwarding {
 
   #forward(): void {
     const [devices, before] = [[...this.#pinned.keys()], this.#open];
-    this.#open = (devices.length > 0 ? this.#approvals.open : [])
+    this.#open = (devices.length > 0 ? this.approvals.open : [])
       .filter(([, view]) => !needsThisMachine(view))
       .map(([nonce, view]) => ({ nonce, request: JSON.stringify(requestOf(view)), devices }))
       .filter(({ request }) => request.length <= longestRequest);
-    if (before.length + this.#open.length > 0) this.#link.send({ forwarded: this.#open });
+    if (before.length + this.#open.length > 0) this.link.send({ forwarded: this.#open });
   }
 }
 

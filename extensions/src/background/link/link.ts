@@ -40,10 +40,7 @@ export class Link {
   /** Every message from the user's own Gateway, for the parts that exist only on some devices. Cloud reaches none. */
   readonly heard = new Emitter<LinkCommand>();
   state: LinkState = "offline";
-  readonly #services: LinkServices;
-  readonly #requests: Requests;
   readonly #browser: Browser;
-  readonly #dial: Dial;
   #socket: WebSocket | undefined;
   #dialling: Promise<WebSocket> | undefined;
   #redial: ReturnType<typeof setTimeout> | undefined;
@@ -53,11 +50,13 @@ export class Link {
   #stale = false;
   #offered: Share[] = [];
 
-  constructor(services: LinkServices, requests: Requests, kind: string, dial: Dial) {
+  constructor(
+    private readonly services: LinkServices,
+    private readonly requests: Requests,
+    kind: string,
+    private readonly dial: Dial,
+  ) {
     const { profile, shares, sites } = services;
-    this.#services = services;
-    this.#requests = requests;
-    this.#dial = dial;
     const launched = profile.config.sandbox !== undefined;
     this.#browser = {
       id: profile.id,
@@ -81,7 +80,7 @@ export class Link {
   async connect(): Promise<void> {
     if (this.#socket || this.#dialling) return;
     clearTimeout(this.#redial);
-    const dialling = this.#dial(this.#services, this.#browser);
+    const dialling = this.dial(this.services, this.#browser);
     this.#dialling = dialling;
     const outcome = await dialling.catch((cause): LinkState => (cause instanceof NoLink ? cause.state : "offline"));
     // A newer dial has another key or address.
@@ -101,7 +100,7 @@ export class Link {
 
   /** Sends a message that is not about the shares, and says whether there was a link for it. */
   send(report: Omit<LinkReport, "update">): boolean {
-    if (this.#services.profile.cloud) return false;
+    if (this.services.profile.cloud) return false;
     this.#socket?.send(JSON.stringify(report));
     return this.#socket !== undefined;
   }
@@ -125,15 +124,15 @@ export class Link {
   #lost(state: LinkState): void {
     this.#socket?.close();
     this.#socket = undefined;
-    this.#requests.cancelAll();
-    this.#services.permits.withdraw();
-    this.#services.recorder.end();
+    this.requests.cancelAll();
+    this.services.permits.withdraw();
+    this.services.recorder.end();
     this.#become(state);
     clearTimeout(this.#redial);
-    const eager = this.#services.shares.all.length > 0 && state === "offline";
+    const eager = this.services.shares.all.length > 0 && state === "offline";
     this.#lostAt ??= Date.now();
     // A whole team's browsers lose a service together, so they spread out, the more the longer it is away.
-    const spread = this.#services.profile.cloud ? Math.min((Date.now() - this.#lostAt) / 2, longestCloudPauseMs) : 0;
+    const spread = this.services.profile.cloud ? Math.min((Date.now() - this.#lostAt) / 2, longestCloudPauseMs) : 0;
     const pause = (eager ? redialMs.withShares : redialMs.without) + Math.random() * spread;
     this.#redial = setTimeout(() => void this.connect(), pause);
   }
@@ -142,10 +141,10 @@ export class Link {
     const command: LinkCommand = JSON.parse(data);
     this.#lostAt = undefined;
     const { request, cancel, proceed, release, refs } = command;
-    const { shares, permits, checks, profile } = this.#services;
+    const { shares, permits, checks, profile } = this.services;
     const tell = (report: LinkReport): void => void (this.#socket === socket && this.#answer(report));
-    if (request) void this.#requests.run(request, tell).then(tell);
-    if (cancel) this.#requests.cancel(cancel);
+    if (request) void this.requests.run(request, tell).then(tell);
+    if (cancel) this.requests.cancel(cancel);
     if (proceed) checks.proceed(proceed);
     if (release) permits.withdraw(release);
     if (!profile.cloud) this.heard.emit(command);
@@ -160,7 +159,11 @@ export class Link {
     let text = JSON.stringify(report);
     if (text.length * 3 > maxMessageBytes && new Blob([text]).size > maxMessageBytes) {
       const message = `The result is over the limit of ${maxMessageBytes >> 20} MiB.`;
-      text = JSON.stringify({ id: report.id, error: { error: "too_large", message } } satisfies LinkReport);
+      text = JSON.stringify({
+        id: report.id,
+        approval: report.approval,
+        error: { error: "too_large", message },
+      } satisfies LinkReport);
     }
     this.#socket?.send(text);
   }
@@ -175,7 +178,7 @@ export class Link {
 
   /** A share whose site is barred keeps the title and the address that it was last offered with. */
   #update(): ShareUpdate {
-    const { shares, profile, sites } = this.#services;
+    const { shares, profile, sites } = this.services;
     const update = shares.report(profile.settings.label);
     this.#offered = update.shares.map((offer) => {
       if (!sites.isBarred(shares.require(offer.id))) return offer;
@@ -188,7 +191,7 @@ export class Link {
   /** With no link and no share the worker may stop; an alarm has it look for a Gateway now and then. */
   #keepAlive(): void {
     this.#socket?.send("{}");
-    if (this.#socket || this.#services.shares.all.length > 0) void chrome.runtime.getPlatformInfo();
+    if (this.#socket || this.services.shares.all.length > 0) void chrome.runtime.getPlatformInfo();
   }
 
   #become(state: LinkState): void {

@@ -20,9 +20,6 @@ type Methods = {
 
 /** Has the user confirm a device. The check digits are worked out here, so a Gateway cannot choose them. */
 export class Pairing {
-  readonly #link: Link;
-  readonly #screen: Screen;
-  readonly #forwarding: Forwarding;
   readonly #greeted = new Map<string, { applicant: Applicant; nonce: string }>();
   readonly #windows = new Map<string, { view: PairingView; answer(scopes: DeviceScope[]): void }>();
   readonly #running = new Map<number, AbortController>();
@@ -30,13 +27,14 @@ export class Pairing {
   readonly #methods: Methods = {
     greet: async (applicant) => this.#greet(applicant),
     confirm: (opening, signal) => this.#confirm(opening, signal),
-    decide: (verdict) => this.#forwarding.decide(verdict).then(() => ({})),
+    decide: (verdict) => this.forwarding.decide(verdict).then(() => ({})),
   };
 
-  constructor(link: Link, screen: Screen, forwarding: Forwarding) {
-    this.#link = link;
-    this.#screen = screen;
-    this.#forwarding = forwarding;
+  constructor(
+    private readonly link: Link,
+    private readonly screen: Screen,
+    private readonly forwarding: Forwarding,
+  ) {
     link.heard.on(({ pairing, cancel, pairedDevices }) => {
       if (pairing) void this.#run(pairing);
       if (cancel) this.#running.get(cancel)?.abort();
@@ -72,7 +70,7 @@ export class Pairing {
     }
     if (this.#running.get(id) === request) this.#running.delete(id);
     // After a broken link, the id would be taken for another request's.
-    if (!request.signal.aborted) this.#link.send({ id, ...outcome });
+    if (!request.signal.aborted) this.link.send({ id, ...outcome });
   }
 
   #greet(applicant: Applicant): string {
@@ -99,7 +97,7 @@ export class Pairing {
     const scopes = offered.filter((scope) => ticked.includes(scope));
     if (scopes.length === 0 || (scopes.includes("approval") && scopes.includes("agent")))
       throw refusal("declined", "The user did not confirm this device.");
-    if (scopes.includes("approval")) await this.#forwarding.pin(id, signingKey);
+    if (scopes.includes("approval")) await this.forwarding.pin(id, signingKey);
     return scopes;
   }
 
@@ -110,7 +108,7 @@ export class Pairing {
     const giveUp = (): void => reject(refusal("unanswered", "The user did not answer in 2 minutes."));
     this.#windows.set(id, { view, answer: (scopes) => (deadline.passed ? giveUp() : resolve(scopes)) });
     const late = setTimeout(giveUp, answerTimeMs);
-    const shown = this.#screen({ url: `pairing.html#${id}`, tabId: -1, earlier, closedByUser: () => resolve([]) });
+    const shown = this.screen({ url: `pairing.html#${id}`, tabId: -1, earlier, closedByUser: () => resolve([]) });
     shown.catch(reject);
     return abortable(signal, promise).finally(() => {
       clearTimeout(late);

@@ -25,18 +25,16 @@ const unresponsive = new Refusal("timeout", "The page does not respond.", {
 
 /** Runs a Gateway's requests, each on a shared tab and within its time. */
 export class Requests {
-  readonly #shares: Shares;
-  readonly #recent: Recent;
-  readonly #sites: SiteAccess;
-  readonly #checks: Checks;
   readonly #handlers: Map<string, Handler>;
   readonly #running = new Map<number, AbortController>();
 
-  constructor(shares: Shares, sites: SiteAccess, recent: Recent, checks: Checks, handlers: Record<string, Handler>) {
-    this.#checks = checks;
-    this.#sites = sites;
-    this.#shares = shares;
-    this.#recent = recent;
+  constructor(
+    private readonly shares: Shares,
+    private readonly sites: SiteAccess,
+    private readonly recent: Recent,
+    private readonly checks: Checks,
+    handlers: Record<string, Handler>,
+  ) {
     this.#handlers = new Map(Object.entries(handlers));
   }
 
@@ -55,7 +53,7 @@ export class Requests {
       if (!handler) throw new Refusal("invalid_argument", "The extension has no such method.");
       job = this.#jobOf(request, caller.signal, clock, tell);
       const { share } = job;
-      const admitted = (): Promise<void> | false => method !== "revoke" && this.#sites.require(share);
+      const admitted = (): Promise<void> | false => method !== "revoke" && this.sites.require(share);
       await admitted();
       const masked = tallyOf(share).fromNow();
       const result = await handler(job, request.params as never);
@@ -78,7 +76,7 @@ export class Requests {
       (method === "access" && keeping) ||
       (method === "events" && after !== undefined);
     if (job && report.notes && !isStep) report.notes.reverted = takeReverted(job.share);
-    if (job && (report.error || !isStep)) this.#recent.add(job, report.error?.error ?? "ok");
+    if (job && (report.error || !isStep)) this.recent.add(job, report.error?.error ?? "ok");
     return report;
   }
 
@@ -92,7 +90,7 @@ export class Requests {
 
   #jobOf(request: LinkRequest, callerSignal: AbortSignal, clock: Clock, tell: (report: LinkReport) => void): Job {
     const { id } = request;
-    const share = isForProfile(request) ? wholeProfile : this.#shares.require(request.share);
+    const share = isForProfile(request) ? wholeProfile : this.shares.require(request.share);
     const job: Job = {
       share,
       op: String(request.op).slice(0, longestName),
@@ -104,7 +102,7 @@ export class Requests {
         return clock.deadline;
       },
       callerSignal,
-      signal: AbortSignal.any([callerSignal, this.#shares.ending(share), this.#sites.withdrawal(share)]),
+      signal: AbortSignal.any([callerSignal, this.shares.ending(share), this.sites.withdrawal(share)]),
       whileAsking(answer) {
         tell({ id, asking: true });
         return clock.stoppedFor(answer);
@@ -112,7 +110,7 @@ export class Requests {
       check: (check) => {
         const send = (checkId: string): void =>
           tell({ id, approval: job.approval, check: { id: checkId, frameOrigin: check.frameOrigin } });
-        return clock.stoppedFor(this.#checks.wait(job, check, send));
+        return clock.stoppedFor(this.checks.wait(job, check, send));
       },
     };
     return job;
@@ -123,11 +121,12 @@ export class Requests {
 class Clock {
   /** In epoch milliseconds. */
   deadline = 0;
-  readonly #runOut: () => void;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(timeoutMs: number, runOut: () => void) {
-    this.#runOut = runOut;
+  constructor(
+    timeoutMs: number,
+    private readonly runOut: () => void,
+  ) {
     this.#start(timeoutMs);
   }
 
@@ -143,7 +142,7 @@ class Clock {
 
   #start(ms: number): void {
     this.deadline = Date.now() + ms;
-    this.#timer = setTimeout(this.#runOut, ms + runtimeGraceMs);
+    this.#timer = setTimeout(this.runOut, ms + runtimeGraceMs);
   }
 }
 

@@ -20,12 +20,11 @@ interface Tab {
  */
 export class Annotations {
   readonly #tabs = new WeakMap<Share, Tab>();
-  readonly #documents: Documents;
-  readonly #shares: Shares;
 
-  constructor(shares: Shares, documents: Documents) {
-    this.#shares = shares;
-    this.#documents = documents;
+  constructor(
+    private readonly shares: Shares,
+    private readonly documents: Documents,
+  ) {
     documents.arrived.on(({ share, document }) => {
       const tab = this.#of(share);
       if (tab.kept?.document.origin === document.origin) {
@@ -56,7 +55,7 @@ export class Annotations {
   /** Says whether it opened. */
   openForUser(share: Share): Promise<boolean> {
     const patienceMs = 10_000;
-    const signal = AbortSignal.any([this.#shares.ending(share), AbortSignal.timeout(patienceMs)]);
+    const signal = AbortSignal.any([this.shares.ending(share), AbortSignal.timeout(patienceMs)]);
     return this.#call(share, { action: "start" }, { deadline: Date.now() + patienceMs, signal }).then(
       ({ active }) => active,
       () => false,
@@ -81,7 +80,7 @@ export class Annotations {
     tab.opening += opens;
     try {
       if (opens) await abortable(wait.signal, Promise.all(tab.input));
-      return await this.#documents.withCurrent(share, wait, (document, wait) => document.call("annotate", args, wait));
+      return await this.documents.withCurrent(share, wait, (document, wait) => document.call("annotate", args, wait));
     } finally {
       tab.opening -= opens;
     }

@@ -23,7 +23,6 @@ export class PageDocument {
   readonly landed = new Emitter<Landed>();
   readonly annotated = new Emitter<KeptNotes>();
   readonly origin: string;
-  readonly #share: Share;
   readonly #port: chrome.runtime.Port;
   readonly #waiting = new Map<number, (answer: Answer) => void>();
   readonly #gone = new AbortController();
@@ -31,10 +30,14 @@ export class PageDocument {
   /** The share's secrets, as this runtime knows them. */
   #told: string[] | undefined;
 
-  constructor(shares: Shares, share: Share, documentId: string, origin = share.origin) {
+  constructor(
+    shares: Shares,
+    private readonly share: Share,
+    documentId: string,
+    origin = share.origin,
+  ) {
     this.id = documentId;
     this.origin = origin;
-    this.#share = share;
     this.#port = chrome.tabs.connect(share.tabId, { name: runtimePort, documentId });
     this.#port.onDisconnect.addListener(() => {
       void chrome.runtime.lastError;
@@ -113,13 +116,13 @@ export class PageDocument {
   }
 
   #tellSecrets(): void {
-    const { secrets } = this.#share;
+    const { secrets } = this.share;
     if (this.#told !== secrets) this.#send({ type: "hello", secrets });
     this.#told = secrets;
   }
 
   #request(id: number, name: keyof RuntimeCalls, args: unknown, timeoutMs: number): void {
-    this.#send({ type: "call", id, name, args, timeoutMs, origin: this.origin, lastRef: this.#share.lastRef });
+    this.#send({ type: "call", id, name, args, timeoutMs, origin: this.origin, lastRef: this.share.lastRef });
   }
 
   #send(message: ToRuntime): void {

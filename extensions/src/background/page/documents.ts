@@ -1,7 +1,7 @@
 import { abortable, Emitter } from "../../shared/emitter";
 import { messageOf, Refusal } from "../../shared/refusal";
 import { type Share, type Shares, wholeProfile } from "../tabs/shares";
-import { isTelling, type TabEvents } from "../tabs/tab-events";
+import { isReliableUrl, type TabEvents } from "../tabs/tab-events";
 import { DocumentGone, PageDocument, type Wait } from "./document";
 
 /** Between two documents the browser reports neither for a moment, and no event says when that is over. */
@@ -18,13 +18,12 @@ interface Slot {
 /** Keeps a runtime in the current document of every shared tab. It has to be there early, to see secret fields. */
 export class Documents {
   readonly arrived = new Emitter<{ share: Share; document: PageDocument }>();
-  readonly #shares: Shares;
-  readonly #events: TabEvents;
   readonly #slots = new Map<string, Slot>();
 
-  constructor(shares: Shares, events: TabEvents) {
-    this.#shares = shares;
-    this.#events = events;
+  constructor(
+    private readonly shares: Shares,
+    private readonly events: TabEvents,
+  ) {
     shares.began.on((share) => this.#slot(share));
     shares.ended.on((share) => this.#drop(share, true));
     events.on((event) => {
@@ -42,7 +41,7 @@ export class Documents {
   async withCurrent<T>(share: Share, wait: Wait, use: (document: PageDocument, wait: Wait) => Promise<T>): Promise<T> {
     const blocked = new AbortController();
     const signal = AbortSignal.any([wait.signal, blocked.signal]);
-    const stop = this.#events.on((event) => {
+    const stop = this.events.on((event) => {
       if (event.tabId === share.tabId && event.type === "dialog") blocked.abort(dialogPending(share));
     });
     try {
@@ -71,10 +70,10 @@ export class Documents {
   async currentId(share: Share): Promise<string | undefined> {
     if (share === wholeProfile) return undefined;
     const frame = await chrome.webNavigation.getFrame({ tabId: share.tabId, frameId: 0 }).catch(() => null);
-    if (frame && !isTelling(frame.url)) return undefined;
+    if (frame && !isReliableUrl(frame.url)) return undefined;
     // The answer can overtake the event that tells of a new origin.
-    if (frame?.url) this.#shares.moved(share, frame.url);
-    this.#shares.ending(share).throwIfAborted();
+    if (frame?.url) this.shares.moved(share, frame.url);
+    this.shares.ending(share).throwIfAborted();
     return frame?.documentId;
   }
 
@@ -107,7 +106,7 @@ export class Documents {
       );
     }
     if (this.#slots.get(share.id) !== slot) throw new DocumentGone();
-    slot.document = new PageDocument(this.#shares, share, documentId);
+    slot.document = new PageDocument(this.shares, share, documentId);
     this.arrived.emit({ share, document: slot.document });
     return slot.document;
   }

@@ -19,7 +19,7 @@ export interface FrameRuntime {
   root?: FrameNode;
 }
 
-interface Guest {
+interface ForeignRuntime {
   share: Share;
   node: FrameNode;
   document: Promise<PageDocument>;
@@ -27,18 +27,18 @@ interface Guest {
 
 /** Names a tab's frames, and keeps a runtime in each one of another origin that the user has allowed. */
 export class Frames {
-  readonly #shares: Shares;
-  readonly #documents: Documents;
-  readonly #guests = new Map<string, Guest>();
+  readonly #foreignRuntimes = new Map<string, ForeignRuntime>();
 
-  constructor(shares: Shares, documents: Documents, events: TabEvents) {
-    this.#shares = shares;
-    this.#documents = documents;
+  constructor(
+    private readonly shares: Shares,
+    private readonly documents: Documents,
+    events: TabEvents,
+  ) {
     shares.changed.on(() => this.#dismiss());
     // As in the top document, the runtime has to be there early to see secret fields.
     events.on(({ type, tabId }) => {
       const share = shares.ofTab(tabId);
-      if (share && type === "framesChanged") void this.guestsOf(share);
+      if (share && type === "framesChanged") void this.foreignRuntimesOf(share);
     });
   }
 
@@ -62,7 +62,7 @@ export class Frames {
     wait: Wait,
     use: (runtime: FrameRuntime, wait: Wait) => Promise<T>,
   ): Promise<T> {
-    return this.#documents.withCurrent(share, wait, async (top, wait) => {
+    return this.documents.withCurrent(share, wait, async (top, wait) => {
       const useIn = (runtime: FrameRuntime): Promise<T> =>
         withEditorProbe(share, runtime.document, wait.signal, () => use(runtime, wait));
       if (ref === undefined) return useIn({ document: top });
@@ -79,7 +79,7 @@ export class Frames {
     if (!root?.parent) return points;
     const { parent } = root;
     const index = (await enter(share, root))?.index ?? -1;
-    return this.#documents.withCurrent(share, wait, async (top, wait) => {
+    return this.documents.withCurrent(share, wait, async (top, wait) => {
       const around = await this.#runtime(share, top, parent);
       const placed = await around.document.call("place", { frame: around.frame, index, points }, wait);
       return placed.points && this.place(share, around, placed.points, wait);
@@ -87,12 +87,12 @@ export class Frames {
   }
 
   /** The runtimes in the allowed frames of other origins. */
-  async guestsOf(share: Share): Promise<PageDocument[]> {
+  async foreignRuntimesOf(share: Share): Promise<PageDocument[]> {
     if (!opensAnyFrames(share)) return [];
     const roots = (await frameTree(share)).filter(
       (node) => node.parent && node.root === node && isAllowed(share, node),
     );
-    const connected = await Promise.all(roots.map((root) => this.#guest(share, root).catch(() => [])));
+    const connected = await Promise.all(roots.map((root) => this.#foreignRuntime(share, root).catch(() => [])));
     return connected.flat();
   }
 
@@ -111,39 +111,39 @@ export class Frames {
     }
     const { root } = node;
     const frame = node === root ? undefined : node.documentId;
-    return root.parent ? { document: await this.#guest(share, root), frame, root } : { document: top, frame };
+    return root.parent ? { document: await this.#foreignRuntime(share, root), frame, root } : { document: top, frame };
   }
 
-  #guest(share: Share, node: FrameNode): Promise<PageDocument> {
+  #foreignRuntime(share: Share, node: FrameNode): Promise<PageDocument> {
     const { documentId, origin } = node;
-    const known = this.#guests.get(documentId);
+    const known = this.#foreignRuntimes.get(documentId);
     if (known) return known.document;
     const connect = async (): Promise<PageDocument> => {
       const target = { tabId: share.tabId, documentIds: [documentId] };
       await chrome.scripting.executeScript({ target, files: ["runtime.js"], injectImmediately: true }).catch(() => {
-        this.#guests.delete(documentId);
+        this.#foreignRuntimes.delete(documentId);
         throw new DocumentGone();
       });
-      const document = new PageDocument(this.#shares, share, documentId, origin);
-      document.gone.addEventListener("abort", () => this.#guests.delete(documentId));
+      const document = new PageDocument(this.shares, share, documentId, origin);
+      document.gone.addEventListener("abort", () => this.#foreignRuntimes.delete(documentId));
       return document;
     };
-    const guest = { share, node, document: connect() };
-    this.#guests.set(documentId, guest);
+    const foreignRuntime = { share, node, document: connect() };
+    this.#foreignRuntimes.set(documentId, foreignRuntime);
     this.#dismiss();
-    return guest.document;
+    return foreignRuntime.document;
   }
 
   #dismiss(): void {
-    for (const { share, node, document } of this.#guests.values()) {
-      if (this.#shares.ending(share).aborted || !isAllowed(share, node))
-        document.then((guest) => guest.close(true)).catch(() => {});
+    for (const { share, node, document } of this.#foreignRuntimes.values()) {
+      if (this.shares.ending(share).aborted || !isAllowed(share, node))
+        document.then((foreignRuntime) => foreignRuntime.close(true)).catch(() => {});
     }
   }
 
   #refOf(share: Share, { frameId }: FrameNode): string {
     const known = share.frameIds ?? [];
-    if (!known.includes(frameId)) this.#shares.remember(share, { frameIds: [...known, frameId] });
+    if (!known.includes(frameId)) this.shares.remember(share, { frameIds: [...known, frameId] });
     return `@f${(share.frameIds ?? []).indexOf(frameId) + 1}`;
   }
 }

@@ -27,13 +27,12 @@ export async function foreignOrigins(share: Share): Promise<ShareView["frames"]>
 
 /** The user's choices in the popup. An origin opens only once the browser's own prompt has been answered too. */
 export class FrameChoices {
-  readonly #shares: Shares;
-  readonly #events: TabEvents;
   #asked: { share: Share; origin: string } | undefined;
 
-  constructor(shares: Shares, events: TabEvents) {
-    this.#shares = shares;
-    this.#events = events;
+  constructor(
+    private readonly shares: Shares,
+    private readonly events: TabEvents,
+  ) {
     chrome.permissions.onAdded.addListener(() => void this.#followPermission());
     chrome.permissions.onRemoved.addListener(() => void this.#closeWithdrawn());
   }
@@ -57,19 +56,19 @@ export class FrameChoices {
     const asked = this.#asked;
     if (!asked || !(await chrome.permissions.contains(permissionFor(asked.origin))) || this.#asked !== asked) return;
     this.#asked = undefined;
-    if (!this.#shares.ending(asked.share).aborted) this.#set(asked.share, asked.origin, true);
+    if (!this.shares.ending(asked.share).aborted) this.#set(asked.share, asked.origin, true);
   }
 
   /** What is already in a frame would go on reporting its console. */
   async #closeWithdrawn(): Promise<void> {
-    for (const share of this.#shares.all)
+    for (const share of this.shares.all)
       for (const origin of share.frameOrigins ?? [])
         if (!(await chrome.permissions.contains(permissionFor(origin)))) this.#set(share, origin, false);
   }
 
   #set(share: Share, origin: string, allowed: boolean): void {
     const others = share.frameOrigins?.filter((other) => other !== origin) ?? [];
-    this.#shares.update(share, { frameOrigins: allowed ? [...others, origin] : others });
-    this.#events.emit({ tabId: share.tabId, type: "framesChanged" });
+    this.shares.update(share, { frameOrigins: allowed ? [...others, origin] : others });
+    this.events.emit({ tabId: share.tabId, type: "framesChanged" });
   }
 }

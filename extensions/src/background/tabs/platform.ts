@@ -35,6 +35,16 @@ export type ScriptOutcome = { value: unknown } | { thrown: string };
 
 export const notJson = new Refusal("eval_failed", "The script ran, but its result is not JSON.");
 
+/** For a browser in which the page itself has to make JSON of the result. */
+export function outcomeOf({ json = "", thrown }: { json?: string; thrown?: unknown }): ScriptOutcome {
+  if (thrown !== undefined) return { thrown: String(thrown) };
+  try {
+    return { value: JSON.parse(json) };
+  } catch {
+    throw notJson;
+  }
+}
+
 /** A tab's picture and sound, as a live WebM stream. */
 export interface VideoCapture {
   /** Resolves once the browser is recording. */

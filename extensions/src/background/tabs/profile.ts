@@ -31,11 +31,12 @@ interface Stored {
 export class Profile {
   readonly changed = new Emitter();
   readonly config: Config;
-  readonly #stored: Stored;
 
-  private constructor(config: Config, stored: Stored) {
+  private constructor(
+    config: Config,
+    private readonly stored: Stored,
+  ) {
     this.config = config;
-    this.#stored = stored;
   }
 
   static async load(config: Config): Promise<Profile> {
@@ -48,7 +49,7 @@ export class Profile {
   }
 
   get id(): string {
-    return this.#stored.id;
+    return this.stored.id;
   }
 
   get settings(): Settings {
@@ -62,40 +63,40 @@ export class Profile {
       bookmarks: false,
       readingList: false,
       label: sandbox ? sandbox.profile || "temporary" : "",
-      ...this.#stored.chosen,
-      ...(traits.phone && { askBeforeWrite: !this.#stored.chosen.autoMode, allTabs: false }),
+      ...this.stored.chosen,
+      ...(traits.phone && { askBeforeWrite: !this.stored.chosen.autoMode, allTabs: false }),
       ...(this.cloud?.isolated === false && { allTabs: false }),
     };
   }
 
   get pairing(): { port: number; key?: string } {
-    return this.#stored.pairing ?? { port: this.config.port ?? defaultPort, key: this.config.key };
+    return this.stored.pairing ?? { port: this.config.port ?? defaultPort, key: this.config.key };
   }
 
   /** While it is set, shares go there and not to the Gateway on this machine. */
   get cloud(): CloudService | undefined {
-    return this.#stored.cloud;
+    return this.stored.cloud;
   }
 
   setCloud(cloud: CloudService | undefined): Promise<void> {
-    this.#stored.cloud = cloud;
+    this.stored.cloud = cloud;
     return this.#save();
   }
 
   get domainRules(): DomainRules {
     const oneByOne = traits.phone || this.cloud?.isolated === false;
-    return (!oneByOne && this.#stored.domainRules?.[this.cloud?.origin ?? "local"]) || { lines: [], active: false };
+    return (!oneByOne && this.stored.domainRules?.[this.cloud?.origin ?? "local"]) || { lines: [], active: false };
   }
 
   setDomainRules(rules: DomainRules): Promise<void> {
-    this.#stored.domainRules = { ...this.#stored.domainRules, [this.cloud?.origin ?? "local"]: rules };
+    this.stored.domainRules = { ...this.stored.domainRules, [this.cloud?.origin ?? "local"]: rules };
     return this.#save();
   }
 
   choose(change: Partial<Settings>): Promise<void> {
-    Object.assign(this.#stored.chosen, change);
+    Object.assign(this.stored.chosen, change);
     // Switching eval on again should not bring back unattended eval by surprise.
-    if (change.allowEval === false) this.#stored.chosen.autoMode = false;
+    if (change.allowEval === false) this.stored.chosen.autoMode = false;
     return this.#save();
   }
 
@@ -103,13 +104,13 @@ export class Profile {
   async pair(code: string): Promise<boolean> {
     const [, port, key] = /\bABG1-(\d{1,5})-([A-Z2-7]{26,})\b/.exec(code.toUpperCase()) ?? [];
     if (!key || Number(port) < 1 || Number(port) > 65535) return false;
-    this.#stored.pairing = { port: Number(port), key };
+    this.stored.pairing = { port: Number(port), key };
     await this.#save();
     return true;
   }
 
   #save(): Promise<void> {
     this.changed.emit();
-    return chrome.storage.local.set({ profile: this.#stored });
+    return chrome.storage.local.set({ profile: this.stored });
   }
 }

@@ -84,13 +84,10 @@ export class Shares {
   /** The origin of the Cloud service that the shares go to. On its pages an agent could allow itself. */
   closedOrigin: string | undefined;
   isLaunched = false;
-  readonly #stored: Stored;
   readonly #endings = new WeakMap<Share, AbortController>();
   readonly #saveSoon = coalesced(() => void this.saved());
 
-  private constructor(stored: Stored) {
-    this.#stored = stored;
-  }
+  private constructor(private readonly stored: Stored) {}
 
   static async load(run: string = crypto.randomUUID()): Promise<Shares> {
     const { shares } = await chrome.storage.session.get<{ shares?: Stored }>("shares");
@@ -100,21 +97,21 @@ export class Shares {
   }
 
   get run(): string {
-    return this.#stored.run;
+    return this.stored.run;
   }
 
   get all(): Share[] {
-    return [...this.#stored.live];
+    return [...this.stored.live];
   }
 
   ofTab(tabId: number): Share | undefined {
-    return this.#stored.live.find((share) => share.tabId === tabId);
+    return this.stored.live.find((share) => share.tabId === tabId);
   }
 
   /** A Gateway can name a tab only by its share's random id, so it cannot even ask about any other. */
   require(id: string): Share {
-    const share = this.#stored.live.find((candidate) => candidate.id === id);
-    if (!share) throw endedRefusal(this.#stored.ended.find((candidate) => candidate.id === id)?.reason);
+    const share = this.stored.live.find((candidate) => candidate.id === id);
+    if (!share) throw endedRefusal(this.stored.ended.find((candidate) => candidate.id === id)?.reason);
     return share;
   }
 
@@ -126,14 +123,14 @@ export class Shares {
   }
 
   isRevoked(tabId: number): boolean {
-    return this.#stored.revoked.includes(tabId);
+    return this.stored.revoked.includes(tabId);
   }
 
   /** The share that this tab lost by leaving, if it may have it back. */
   resumable(tabId: number, origin: string, accessMode: AccessMode = "manual"): EndedShare | undefined {
     const lost = (ended: EndedShare): boolean =>
       ended.tabId === tabId && ended.accessMode === accessMode && (accessMode !== "manual" || ended.origin === origin);
-    const newest = this.#stored.ended.findLast(lost);
+    const newest = this.stored.ended.findLast(lost);
     return newest?.reason === "origin_changed" ? newest : undefined;
   }
 
@@ -146,7 +143,7 @@ export class Shares {
     if (origin === closedOrigin) return;
     const earlier = this.resumable(tabId, origin, accessMode);
     // Refs and secrets go on from the tab's earlier shares, whatever ended them.
-    const before = this.#stored.ended.filter((ended) => ended.tabId === tabId);
+    const before = this.stored.ended.filter((ended) => ended.tabId === tabId);
     const share: Share = {
       id: earlier?.id ?? crypto.randomUUID(),
       ref: earlier?.ref,
@@ -158,20 +155,20 @@ export class Shares {
       everyFrame: this.isLaunched && accessMode === "all_tabs",
       ...{ tabId, url, title, origin, accessMode, rules, closedOrigin },
     };
-    this.#stored.ended = this.#stored.ended.filter((ended) => ended !== earlier);
-    this.#stored.revoked = this.#stored.revoked.filter((id) => id !== tabId);
-    this.#stored.live.push(share);
+    this.stored.ended = this.stored.ended.filter((ended) => ended !== earlier);
+    this.stored.revoked = this.stored.revoked.filter((id) => id !== tabId);
+    this.stored.live.push(share);
     this.began.emit(share);
     this.#publish();
   }
 
   end(share: Share, reason: EndReason): void {
-    if (!this.#stored.live.includes(share)) return;
+    if (!this.stored.live.includes(share)) return;
     const ended: EndedShare = { ...share, reason, title: "", url: "", dialog: undefined };
-    this.#stored.live = this.#stored.live.filter((other) => other !== share);
-    this.#stored.ended = [...this.#stored.ended.slice(1 - keptEnded), ended];
+    this.stored.live = this.stored.live.filter((other) => other !== share);
+    this.stored.ended = [...this.stored.ended.slice(1 - keptEnded), ended];
     if (reason === "revoked" || reason === "revoked_by_user" || reason === "debugging_cancelled") {
-      this.#stored.revoked.push(share.tabId);
+      this.stored.revoked.push(share.tabId);
     }
     this.ending(share);
     this.#endings.get(share)?.abort(endedRefusal(reason));
@@ -182,7 +179,7 @@ export class Shares {
   /** The new destination is told of no earlier share, and none of them can be resumed. */
   moveTo(closedOrigin: string | undefined): void {
     for (const share of this.all) this.end(share, "destination_changed");
-    for (const ended of this.#stored.ended) Object.assign(ended, { ref: "", reason: "destination_changed" });
+    for (const ended of this.stored.ended) Object.assign(ended, { ref: "", reason: "destination_changed" });
     this.closedOrigin = closedOrigin;
     this.#publish();
   }
@@ -215,27 +212,27 @@ export class Shares {
   }
 
   renumber(tabId: number, to: number): void {
-    const { live, ended, revoked } = this.#stored;
+    const { live, ended, revoked } = this.stored;
     for (const share of [...live, ...ended]) if (share.tabId === tabId) share.tabId = to;
-    this.#stored.revoked = revoked.map((id) => (id === tabId ? to : id));
+    this.stored.revoked = revoked.map((id) => (id === tabId ? to : id));
     this.#publish();
   }
 
   /** Forgets what was kept of a tab that has closed. */
   forgetTab(tabId: number): void {
-    for (const ended of this.#stored.ended) if (ended.tabId === tabId) ended.secrets = [];
-    this.#stored.revoked = this.#stored.revoked.filter((id) => id !== tabId);
+    for (const ended of this.stored.ended) if (ended.tabId === tabId) ended.secrets = [];
+    this.stored.revoked = this.stored.revoked.filter((id) => id !== tabId);
     this.#saveSoon();
   }
 
   /** If that fails, nothing is kept: a worker that starts again must not find a share that has ended. */
   saved(): Promise<void> {
-    return chrome.storage.session.set({ shares: this.#stored }).catch(() => chrome.storage.session.remove("shares"));
+    return chrome.storage.session.set({ shares: this.stored }).catch(() => chrome.storage.session.remove("shares"));
   }
 
   /** All that a Gateway is told. */
   report(label: string): ShareUpdate {
-    const { live, ended } = this.#stored;
+    const { live, ended } = this.stored;
     return {
       label,
       shares: live.map(onWire),

@@ -25,12 +25,12 @@ export class TabEvents extends Emitter<TabEvent> {
   }
 
   /** Collects one tab's events from now on, so that none is lost between starting something and waiting for it. */
-  record(tabId: number): Recording {
-    return new Recording(this, tabId);
+  record(tabId: number): EventLog {
+    return new EventLog(this, tabId);
   }
 }
 
-export class Recording {
+export class EventLog {
   readonly seen: TabEvent[] = [];
   readonly stop: () => void;
   readonly #arrived = new Emitter();
@@ -76,6 +76,6 @@ export function wasAborted(error: string): boolean {
 }
 
 /** Whether an address that was asked for, and not told by a navigation event, says where the tab is. */
-export function isTelling(url: string | undefined): boolean {
+export function isReliableUrl(url: string | undefined): boolean {
   return !traits.blankBetweenDocuments || (url !== undefined && url !== "about:blank");
 }

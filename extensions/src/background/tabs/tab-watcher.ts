@@ -1,7 +1,7 @@
 import { Emitter } from "../../shared/emitter";
 import type { AutoSharing } from "./auto-sharing";
 import type { Shares } from "./shares";
-import { isTelling, noReason, type TabEvent, type TabEvents } from "./tab-events";
+import { isReliableUrl, noReason, type TabEvent, type TabEvents } from "./tab-events";
 
 interface FrameEvent {
   tabId: number;
@@ -54,58 +54,55 @@ export function listenToTabs(ready: Promise<TabWatcher>): void {
 /** Keeps the shares true to the tabs: ends them when a tab closes or leaves, and offers the others to the automatic modes. */
 export class TabWatcher {
   readonly permissionsChanged = new Emitter();
-  readonly #shares: Shares;
-  readonly #auto: AutoSharing;
-  readonly #events: TabEvents;
 
-  constructor(shares: Shares, auto: AutoSharing, events: TabEvents) {
-    this.#shares = shares;
-    this.#auto = auto;
-    this.#events = events;
-  }
+  constructor(
+    private readonly shares: Shares,
+    private readonly auto: AutoSharing,
+    private readonly events: TabEvents,
+  ) {}
 
   /** After the worker has been stopped, nothing is offered before it has been checked against the tabs. */
   async catchUp(): Promise<void> {
     const tabs = await chrome.tabs.query({});
-    for (const { tabId } of this.#shares.all) if (!tabs.some((tab) => tab.id === tabId)) this.closed(tabId);
+    for (const { tabId } of this.shares.all) if (!tabs.some((tab) => tab.id === tabId)) this.closed(tabId);
     for (const tab of tabs) this.updated(tab);
     await this.followPermission();
   }
 
   updated(tab: chrome.tabs.Tab): void {
     if (tab.id === undefined) return;
-    const share = this.#shares.ofTab(tab.id);
-    if (share && !tab.discarded && isTelling(tab.url)) this.#shares.moved(share, tab.url, tab.title);
-    this.#auto.consider(tab);
+    const share = this.shares.ofTab(tab.id);
+    if (share && !tab.discarded && isReliableUrl(tab.url)) this.shares.moved(share, tab.url, tab.title);
+    this.auto.consider(tab);
   }
 
   navigated(url: string, event: TabEvent): void {
-    const share = this.#shares.ofTab(event.tabId);
-    if (share) this.#shares.moved(share, url);
-    if (share?.dialog && event.type === "committed") this.#shares.remember(share, { dialog: undefined });
+    const share = this.shares.ofTab(event.tabId);
+    if (share) this.shares.moved(share, url);
+    if (share?.dialog && event.type === "committed") this.shares.remember(share, { dialog: undefined });
     this.emit(event);
   }
 
   /** Chrome gives a tab a new id when it discards it. To the user it is the same tab, shared or unshared as before. */
   replaced(tabId: number, by: number): void {
-    this.#shares.renumber(tabId, by);
+    this.shares.renumber(tabId, by);
     this.emit({ tabId, type: "closed" });
   }
 
   closed(tabId: number): void {
-    const share = this.#shares.ofTab(tabId);
-    if (share) this.#shares.end(share, "tab_closed");
-    this.#shares.forgetTab(tabId);
+    const share = this.shares.ofTab(tabId);
+    if (share) this.shares.end(share, "tab_closed");
+    this.shares.forgetTab(tabId);
     this.emit({ tabId, type: "closed" });
   }
 
   emit(event: TabEvent): void {
-    this.#events.emit(event);
+    this.events.emit(event);
   }
 
   async followPermission(): Promise<void> {
-    for (const { tabId } of this.#shares.all) this.emit({ tabId, type: "framesChanged" });
-    await this.#auto.followPermission();
+    for (const { tabId } of this.shares.all) this.emit({ tabId, type: "framesChanged" });
+    await this.auto.followPermission();
     this.permissionsChanged.emit();
   }
 }

@@ -13,17 +13,16 @@ type Port = chrome.runtime.Port;
 
 /** Carries the open dashboards' questions to the Gateway, which decides what they may ask, and its news back. */
 export class Dashboards {
-  readonly #services: DashboardServices;
-  readonly #link: Link;
   readonly #open = new Set<Port>();
   readonly #following = new Set<Port>();
   /** Each page numbers its own questions, so they get new numbers for the link. */
   readonly #asked = new Map<number, { port: Port; id: number }>();
   #lastId = 0;
 
-  constructor(services: DashboardServices, link: Link) {
-    this.#services = services;
-    this.#link = link;
+  constructor(
+    private readonly services: DashboardServices,
+    private readonly link: Link,
+  ) {
     services.profile.changed.on(() => this.#open.forEach(this.#sendState, this));
     link.heard.on((command) => this.#heard(command));
     link.changed.on(() => {
@@ -43,7 +42,7 @@ export class Dashboards {
       this.#open.delete(port);
       this.#follow(port, false);
     });
-    void this.#link.connect();
+    void this.link.connect();
   }
 
   #perform(port: Port, action: DashboardAction): void {
@@ -52,9 +51,9 @@ export class Dashboards {
     } else if (action.type === "ask") {
       const id = ++this.#lastId;
       const { op, params } = action.question;
-      if (this.#link.send({ question: { id, op, params } })) this.#asked.set(id, { port, id: action.question.id });
+      if (this.link.send({ question: { id, op, params } })) this.#asked.set(id, { port, id: action.question.id });
     } else if (action.type === "stop") {
-      const { shares } = this.#services;
+      const { shares } = this.services;
       const share = shares.all.find(({ ref }) => ref === action.ref);
       if (share) shares.end(share, "revoked_by_user");
     }
@@ -65,7 +64,7 @@ export class Dashboards {
     if (on) this.#following.add(port);
     else this.#following.delete(port);
     const follow = this.#following.size > 0;
-    if (follow !== before) this.#link.send({ follow });
+    if (follow !== before) this.link.send({ follow });
   }
 
   #heard({ answer, changed }: LinkCommand): void {
@@ -77,8 +76,8 @@ export class Dashboards {
   }
 
   #sendState(port: Port): void {
-    const { id: profileId, pairing, config, cloud } = this.#services.profile;
-    const link = cloud ? "offline" : this.#link.state;
+    const { id: profileId, pairing, config, cloud } = this.services.profile;
+    const link = cloud ? "offline" : this.link.state;
     const state = { link, port: pairing.port, profileId, sandbox: config.sandbox !== undefined, cloud: cloud?.origin };
     this.#post(port, { state });
   }

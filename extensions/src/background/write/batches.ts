@@ -3,7 +3,7 @@ import type { Batch } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import type { TargetInfo, TargetOrPoint } from "../../shared/runtime-protocol";
 import { same } from "../../shared/same";
-import type { ElementView, Intent, PlannedStep } from "../../shared/ui-protocol";
+import type { BatchStepView, ElementView, Intent } from "../../shared/ui-protocol";
 import type { StepBinding } from "../consent/permits";
 import { approvalMode } from "../consent/policy";
 import { describeIn, requestIn } from "../page/targets";
@@ -45,7 +45,7 @@ export async function askForBatch(
   }
 
   approvals.refuseIfFull();
-  const look = (job: Job): Promise<PlannedStep[]> =>
+  const look = (job: Job): Promise<BatchStepView[]> =>
     Promise.all(
       proposed.map(async (step, i) => {
         const { share, binding } = step;
@@ -61,7 +61,7 @@ export async function askForBatch(
     .grant(job, places, {
       kind: "batch",
       name: id,
-      steps: proposed.map(({ binding }, i) => ({ binding, shown: (shown[i] as PlannedStep).intent })),
+      steps: proposed.map(({ binding }, i) => ({ binding, shown: (shown[i] as BatchStepView).intent })),
       forced,
       isAsShown: async (job) => (await look(job)).every(({ intent }, i) => stillHolds(shown[i]?.intent, intent)),
     })
@@ -107,6 +107,7 @@ export async function takeStep(
   if (!permit.isValid) return undefined;
   batch.isAsShown = undefined;
   const step = batch.steps.shift();
+  permit.places.shift(); // A tab that the batch is done with may stop being shared.
   const binding = { shareId: share.id, origin: share.origin, modifiers: share.modifiers ?? 0, op, params };
   const matches = step !== undefined && same(step.binding, binding);
   if (matches && batch.steps.length > 0) permit.keepFor(idleMs);

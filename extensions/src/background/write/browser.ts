@@ -7,7 +7,7 @@ import { webOrigin } from "../tabs/shares";
 import { changeSandbox } from "./sandbox";
 import type { Writes } from "./write";
 
-function needWebAddress(url: string | undefined): void {
+function requireWebAddress(url: string | undefined): void {
   if (!webOrigin(url)) throw new Refusal("invalid_argument", "Only http and https addresses can be used.");
 }
 
@@ -25,7 +25,7 @@ export const browserWrites: Writes<"state" | "sandbox" | "bookmarks open" | "rea
 
   sandbox(change, context) {
     const { action, width, height, mobile, storage, key, value, url } = change;
-    if (action === "tab-create") needWebAddress(url);
+    if (action === "tab-create") requireWebAddress(url);
     const viewport = action === "viewport" ? `${width} × ${height}${mobile ? ", mobile" : ""}` : undefined;
     const shown = action.startsWith("storage")
       ? { store: storage ?? "session-storage", item: key, text: value }
@@ -54,7 +54,7 @@ export const browserWrites: Writes<"state" | "sandbox" | "bookmarks open" | "rea
   },
 
   async "reading-list add"({ url, title = "" }, { profile, platform }) {
-    needWebAddress(url);
+    requireWebAddress(url);
     const add = supported(platform.addToReadingList);
     await requireOpen(profile, "readingList");
     return {

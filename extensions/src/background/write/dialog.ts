@@ -13,7 +13,7 @@ export async function answerDialog(
 ): Promise<WriteResult> {
   const { share } = job;
   const open = share.dialog;
-  const recording = events.record(share.tabId);
+  const log = events.record(share.tabId);
   try {
     await answer().catch(() => {
       throw new Refusal("no_dialog_pending", "The dialog has closed meanwhile.");
@@ -27,11 +27,10 @@ export async function answerDialog(
           (page) => page.leaving && open?.type !== "beforeunload",
           () => false,
         ));
-    const arrived =
-      !leaving || (await recording.until(() => recording.has("committed", "failed", "dialog", "closed"), job.signal));
+    const arrived = !leaving || (await log.until(() => log.has("committed", "failed", "dialog", "closed"), job.signal));
     const ending = shares.ending(share);
-    return { ...sideEffectsOf(job, recording, ending), loading: !arrived && !ending.aborted };
+    return { ...sideEffectsOf(job, log, ending), loading: !arrived && !ending.aborted };
   } finally {
-    recording.stop();
+    log.stop();
   }
 }

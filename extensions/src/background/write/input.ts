@@ -10,7 +10,7 @@ import type { Aim } from "../page/targets";
 import type { Job } from "../tabs/job";
 import { scrub } from "../tabs/redact";
 import type { Shares } from "../tabs/shares";
-import { type Recording, wasAborted } from "../tabs/tab-events";
+import { type EventLog, wasAborted } from "../tabs/tab-events";
 import type { ElementWrite, WriteServices } from "./write";
 
 /** A new tab is reported a moment after the click that opens it, and never if the browser blocks it. */
@@ -78,27 +78,27 @@ export async function sendInput(
   )
     throw new Refusal("target_changed", "The clipboard changed before the paste, so nothing was pasted.");
   const inputIsOver = annotations.admitInput(job.share);
-  const recording = events.record(job.share.tabId);
+  const log = events.record(job.share.tabId);
   try {
-    const outcome = await land(job, writeId, document, recording, send);
+    const outcome = await sendAndAwaitOutcome(job, writeId, document, log, send);
     if (outcome.arrival === "missed") return "missed";
     if (outcome.arrival === "unseen")
       throw new Refusal("outcome_unknown", "The input was sent, but the element was not seen to receive it.");
     if (sent !== ends.at(-1)) throw unfinished(input, sent);
     if (leavesModifiers !== undefined) shares.remember(job.share, { modifiers: leavesModifiers });
-    return { ...(await effects(shares, job, outcome, recording)), trusted: browser !== undefined };
+    return { ...(await effects(shares, job, outcome, log)), trusted: browser !== undefined };
   } finally {
     over = true;
-    recording.stop();
+    log.stop();
     Promise.resolve(sending).then(inputIsOver, inputIsOver);
   }
 }
 
-async function land(
+async function sendAndAwaitOutcome(
   job: Job,
   id: string,
   document: PageDocument,
-  recording: Recording,
+  log: EventLog,
   send: () => Promise<unknown>,
 ): Promise<InputOutcome> {
   let landed = false;
@@ -110,16 +110,15 @@ async function land(
   // The browser never says that the input has been handled if a dialog holds up the page, or the page goes.
   const over = new AbortController();
   const signal = AbortSignal.any([job.callerSignal, over.signal, document.gone]);
-  void recording.until(() => recording.has("dialog"), signal).then(() => over.abort());
+  void log.until(() => log.has("dialog"), signal).then(() => over.abort());
   try {
     const settle = (): Promise<InputOutcome> =>
       document.call("settle", { writeId: id }, { deadline: job.deadline, signal });
     return await Promise.race([unasked.promise, abortable(signal, send()).then(settle)]);
   } catch (cause) {
     const pageIsGone = cause instanceof DocumentGone || document.isGone || !(cause instanceof Refusal);
-    if (recording.has("dialog") && !landed) await new Promise((resume) => setTimeout(resume, 50)); // Its word comes by another channel.
-    if (landed && (pageIsGone || recording.has("dialog")))
-      return { arrival: "landed", leaving: !recording.has("dialog") };
+    if (log.has("dialog") && !landed) await new Promise((resume) => setTimeout(resume, 50)); // Its word comes by another channel.
+    if (landed && (pageIsGone || log.has("dialog"))) return { arrival: "landed", leaving: !log.has("dialog") };
     if (pageIsGone) return { arrival: "unseen" };
     if (!isRefusal(cause, "timeout")) throw cause;
     if (landed) return { arrival: "landed", warning: "The page received the input, and has not responded since." };
@@ -130,16 +129,16 @@ async function land(
   }
 }
 
-async function effects(shares: Shares, job: Job, outcome: InputOutcome, recording: Recording): Promise<WriteResult> {
+async function effects(shares: Shares, job: Job, outcome: InputOutcome, log: EventLog): Promise<WriteResult> {
   const ending = shares.ending(job.share);
   const inTime = AbortSignal.any([job.callerSignal, ending]);
   const arrived =
-    !outcome.leaving || (await recording.until(() => recording.has("committed", "failed", "dialog", "closed"), inTime));
+    !outcome.leaving || (await log.until(() => log.has("committed", "failed", "dialog", "closed"), inTime));
   if (outcome.opening)
-    await recording.until(() => recording.has("openedTab"), AbortSignal.any([inTime, AbortSignal.timeout(openingMs)]));
-  const failure = recording.last("failed")?.error;
+    await log.until(() => log.has("openedTab"), AbortSignal.any([inTime, AbortSignal.timeout(openingMs)]));
+  const failure = log.last("failed")?.error;
   const sideEffects: SideEffects = {
-    ...sideEffectsOf(job, recording, ending),
+    ...sideEffectsOf(job, log, ending),
     loading: !arrived && !ending.aborted,
     warning: failure && !wasAborted(failure) ? `The page that this led to did not load: ${failure}.` : outcome.warning,
   };
@@ -159,9 +158,9 @@ function unfinished(input: Input, sent: number): Refusal {
 }
 
 /** Once the share has ended, this says that and nothing of where the tab went. */
-export function sideEffectsOf({ share }: Job, recording: Recording, ending: AbortSignal): SideEffects {
-  const openedTab = recording.has("openedTab");
-  const navigated = recording.has("committed", "movedWithin");
+export function sideEffectsOf({ share }: Job, log: EventLog, ending: AbortSignal): SideEffects {
+  const openedTab = log.has("openedTab");
+  const navigated = log.has("committed", "movedWithin");
   if (ending.aborted) {
     return {
       openedTab,
@@ -173,6 +172,6 @@ export function sideEffectsOf({ share }: Job, recording: Recording, ending: Abor
     openedTab,
     navigated,
     url: navigated ? share.url : undefined,
-    dialog: share.dialog && recording.last("dialog")?.dialog,
+    dialog: share.dialog && log.last("dialog")?.dialog,
   });
 }

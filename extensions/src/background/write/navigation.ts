@@ -1,5 +1,5 @@
 import type { WriteResult } from "../../generated/protocol";
-import { Refusal } from "../../shared/refusal";
+import { isRefusal, Refusal } from "../../shared/refusal";
 import { dialogPending } from "../page/documents";
 import type { Job } from "../tabs/job";
 import { noReason, type TabEvent, wasAborted } from "../tabs/tab-events";
@@ -44,29 +44,30 @@ export async function navigate({ shares, events }: WriteServices, job: Job, { ur
   const stopped = new AbortController();
   const stop = (): void => void (left() || stopped.abort());
   ending.addEventListener("abort", stop);
-  const recording = events.record(share.tabId);
+  const log = events.record(share.tabId);
   try {
     const { pendingUrl, status } = await chrome.tabs.get(share.tabId);
     const earlier = status === "loading" ? [share.url, pendingUrl] : [];
     job.signal.throwIfAborted();
     await go();
-    const over = (): boolean => outcomeOf(recording.seen, url, earlier) !== undefined || recording.has("closed");
-    await recording.until(over, AbortSignal.any([job.callerSignal, stopped.signal]));
-    const outcome = outcomeOf(recording.seen, url, earlier);
+    const over = (): boolean => outcomeOf(log.seen, url, earlier) !== undefined || log.has("closed");
+    await log.until(over, AbortSignal.any([job.callerSignal, stopped.signal]));
+    const outcome = outcomeOf(log.seen, url, earlier);
     if (typeof outcome === "object") {
       const why = wasAborted(outcome.error)
         ? "The address gave no page to show; it may be a download"
         : "The page did not load";
       throw new Refusal("navigation_failed", `${why} (${outcome.error}).`);
     }
-    if (outcome || left()) return sideEffectsOf(job, recording, ending);
+    if (outcome || left()) return sideEffectsOf(job, log, ending);
     ending.throwIfAborted();
-    const stage = recording.has("committed")
+    if (isRefusal(job.callerSignal.reason, "cancelled")) throw job.callerSignal.reason;
+    const stage = log.has("committed")
       ? "has arrived, but has not finished loading"
       : "has been asked for, but has not arrived";
     throw new Refusal("timeout", `The page ${stage}.`);
   } finally {
     ending.removeEventListener("abort", stop);
-    recording.stop();
+    log.stop();
   }
 }

@@ -2,7 +2,7 @@
 import type { Chunk, ElementRef, WriteRequest, WriteResult } from "../../generated/protocol";
 import { isRefusal, Refusal } from "../../shared/refusal";
 import { type Bounds, notCovered, type TargetInfo } from "../../shared/runtime-protocol";
-import type { Intent, WriteName } from "../../shared/ui-protocol";
+import type { Intent } from "../../shared/ui-protocol";
 import { noPermit, type Permit } from "../consent/permits";
 import { approvalMode, type Question } from "../consent/policy";
 import { DocumentGone, type PageDocument } from "../page/document";
@@ -21,13 +21,15 @@ const mostMisses = 5;
 
 export async function perform(services: WriteServices, job: Job, request: WriteRequest): Promise<WriteResult> {
   const op = writeName(job.op);
+  // Read before anything waits: a batch's approval is for this origin.
+  const { origin } = job.share;
   const step = request.batch === undefined ? undefined : await takeStep(services, job, request.batch, request.params);
   const write = await writeOf(op, request.params, services, job.share);
   await refuseMaskedText(job, write, services.frames);
   const forced = request.forceApproval === true || write.intent.usersClipboard === true;
   const covered = step && !write.intent.usersClipboard && (step.forced || !forced) && isAsShown(step.shown, write);
   const question = { op, forced, willAsk: request.params.approve === true };
-  return new RunningWrite(services, job, write, question, request.checkFirst === true).run(
+  return new RunningWrite(services, job, write, question, request.checkFirst === true, origin).run(
     covered ? step.shown : undefined,
   );
 }
@@ -43,14 +45,7 @@ export async function dryRun(services: WriteServices, job: Job, { params }: Writ
 }
 
 class RunningWrite {
-  readonly #services: WriteServices;
-  readonly #job: Job;
-  readonly #write: Write;
-  readonly #question: Omit<Question, "underAllowance"> & { op: WriteName };
-  readonly #checkFirst: boolean;
   readonly #permit: Permit;
-  /** Where the tab was when the user was asked. */
-  #origin: string;
   /** What the user was told of it, in its own window or a batch's. */
   #shown: Intent | undefined;
   /** For a write with no element, the document that the approval is for. */
@@ -61,38 +56,34 @@ class RunningWrite {
   #sending: Promise<unknown> | undefined;
 
   constructor(
-    services: WriteServices,
-    job: Job,
-    write: Write,
-    question: Omit<Question, "underAllowance">,
-    checkFirst: boolean,
+    private readonly services: WriteServices,
+    private readonly job: Job,
+    private readonly write: Write,
+    private readonly question: Omit<Question, "underAllowance">,
+    private readonly checkFirst: boolean,
+    /** Where the tab was when the user was asked. */
+    private origin: string,
   ) {
-    this.#services = services;
-    this.#job = job;
-    this.#write = write;
-    this.#question = question;
-    this.#checkFirst = checkFirst;
-    this.#origin = job.share.origin;
     this.#permit = services.permits.grant(job, [{ share: job.share }], { kind: "write" });
   }
 
   /** `inBatch` is what a batch's window said of this write, if its approval covers it. */
   async run(inBatch: Intent | undefined): Promise<WriteResult> {
-    const write = this.#write;
+    const write = this.write;
     try {
       let aim = await this.#consent(inBatch);
       const frameOrigin = aim ? aim.frameOrigin : this.#shown?.element?.frameOrigin;
-      const { mode } = this.#job.approval ?? {};
+      const { mode } = this.job.approval ?? {};
       // What the user has allowed is in the log before it runs.
-      if (this.#checkFirst || (mode !== "off" && mode !== "auto")) {
+      if (this.checkFirst || (mode !== "off" && mode !== "auto")) {
         await this.#check(frameOrigin);
         aim = undefined;
       }
       if (write.target) return await this.#giveInput(write, aim, frameOrigin);
-      if (mode === "asked" && (await this.#services.documents.currentId(this.#job.share)) !== this.#documentId)
+      if (mode === "asked" && (await this.services.documents.currentId(this.job.share)) !== this.#documentId)
         throw documentChanged();
       this.#checkStillPermitted();
-      return await mayHaveRun(write.run(this.#job, this.#documentId));
+      return await mayHaveRun(this.job, write.run(this.job, this.#documentId));
     } finally {
       this.#permit.end();
       // Input that is on its way keeps its guard.
@@ -104,13 +95,13 @@ class RunningWrite {
 
   /** Resolves once the write is consented to, with the aim if it has taken one. */
   async #consent(inBatch: Intent | undefined): Promise<Aim | undefined> {
-    const [job, write] = [this.#job, this.#write];
+    const [job, write] = [this.job, this.write];
     const needed = this.#modeNow();
     if (inBatch && (needed === "asked" || needed === "allowance")) {
       job.approval = { mode: "batch", outcome: "allowed" };
       this.#shown = inBatch;
       // What is stored is read or changed in this document, and in no later one of another origin.
-      if (write.intent.store) this.#documentId = await this.#services.documents.currentId(job.share);
+      if (write.intent.store) this.#documentId = await this.services.documents.currentId(job.share);
     } else if (needed === "asked") {
       return this.#ask();
     } else {
@@ -125,8 +116,8 @@ class RunningWrite {
   }
 
   async #ask(): Promise<undefined> {
-    const { approvals, documents, frames, permits } = this.#services;
-    const [job, write] = [this.#job, this.#write];
+    const { approvals, documents, frames, permits } = this.services;
+    const [job, write] = [this.job, this.write];
     const { share } = job;
     job.approval = undefined;
     approvals.refuseIfFull();
@@ -140,22 +131,22 @@ class RunningWrite {
     } else {
       this.#documentId = await documents.currentId(share);
     }
-    this.#shown = intentOf(this.#question.op, write, info);
-    this.#origin = share.origin;
-    await permits.ask(job, this.#shown, write.fitsAllowance && !this.#question.forced);
+    this.#shown = intentOf(this.question.op, write, info);
+    this.origin = share.origin;
+    await permits.ask(job, this.#shown, write.fitsAllowance && !this.question.forced);
   }
 
   /** Waits until the Gateway has logged the approval, applied its policy and staged any files. */
   async #check(frameOrigin: string | undefined): Promise<void> {
     const permit = this.#permit.keepFor(proceedMs);
     const stage = async (chunk: Chunk, job: Job): Promise<void> => {
-      if (!this.#write.intent.files?.[chunk.file] || !this.#document || !permit.keepFor(proceedMs).isValid)
+      if (!this.write.intent.files?.[chunk.file] || !this.#document || !permit.keepFor(proceedMs).isValid)
         throw noPermit();
       await this.#document.call("stage", { writeId: permit.id, chunk }, job).catch((cause) => {
         throw cause instanceof DocumentGone ? documentChanged() : cause;
       });
     };
-    await this.#job.check({ frameOrigin, stage, ended: permit.ended });
+    await this.job.check({ frameOrigin, stage, ended: permit.ended });
   }
 
   /** Input that missed was stopped in the page, so aiming again repeats nothing. */
@@ -163,7 +154,7 @@ class RunningWrite {
     let screened = checked;
     for (let misses = 0; misses < mostMisses; misses++) {
       const aim = (misses === 0 && first) || (await this.#aim(write));
-      if (this.#checkFirst && aim.frameOrigin !== screened) {
+      if (this.checkFirst && aim.frameOrigin !== screened) {
         screened = aim.frameOrigin;
         await this.#check(screened);
         continue;
@@ -176,9 +167,9 @@ class RunningWrite {
           unchanged: true,
           field: write.spec.kind === "click" ? { checked: write.spec.checked } : undefined,
         };
-      const held = { writeId: this.#permit.id, document: this.#document as PageDocument, aim };
-      const sent = sendInput(this.#services, this.#job, write, held, (sending) => (this.#sending = sending));
-      const result = await mayHaveRun(sent);
+      const aimed = { writeId: this.#permit.id, document: this.#document as PageDocument, aim };
+      const sent = sendInput(this.services, this.job, write, aimed, (sending) => (this.#sending = sending));
+      const result = await mayHaveRun(this.job, sent);
       if (result !== "missed") return { ...result, element };
     }
     throw new Refusal(
@@ -188,11 +179,11 @@ class RunningWrite {
   }
 
   async #aim(write: ElementWrite): Promise<Aim> {
-    const { frames, platform } = this.#services;
-    const { share, approval } = this.#job;
+    const { frames, platform } = this.services;
+    const { share, approval } = this.job;
     const asked = approval?.mode === "asked";
     this.#checkStillPermitted();
-    const aim = await frames.within(share, write.target.frame, this.#job, (runtime, wait) => {
+    const aim = await frames.within(share, write.target.frame, this.job, (runtime, wait) => {
       if (asked && runtime.document !== this.#document) throw documentChanged();
       this.#document = runtime.document;
       const request = { ...requestIn(runtime, this.#permit.id, write), bounds: this.#bounds(write) };
@@ -208,29 +199,29 @@ class RunningWrite {
   }
 
   #bounds({ spec }: ElementWrite): Bounds | undefined {
-    const { mode } = this.#job.approval ?? {};
+    const { mode } = this.job.approval ?? {};
     if (mode === "batch") return { kind: "shown", element: this.#shown?.element, to: this.#shown?.to };
     if (mode !== "allowance") return undefined;
-    const { key, pressesEnter, button } = this.#write.intent;
+    const { key, pressesEnter, button } = this.write.intent;
     const clicks = spec.kind === "click" && button !== "right";
     return { kind: "origin", activates: clicks || key === "Enter" || key === " " || pressesEnter === true };
   }
 
   /** The user may have tightened a switch since the write began. */
   #checkStillPermitted(): void {
-    const { share, approval, signal } = this.#job;
+    const { share, approval, signal } = this.job;
     signal.throwIfAborted();
     if (!this.#permit.isValid) throw this.#permit.ended.reason;
     const allowed = approval?.outcome === "allowed";
-    if (allowed && share.origin !== this.#origin) throw documentChanged();
+    if (allowed && share.origin !== this.origin) throw documentChanged();
     if (this.#modeNow() === "asked" && !allowed) throw noPermit();
   }
 
   #modeNow(): ReturnType<typeof approvalMode> {
-    const { permits, profile } = this.#services;
-    const { share } = this.#job;
-    const underAllowance = this.#write.fitsAllowance && permits.hasAllowance(share, this.#job);
-    return approvalMode({ ...this.#question, underAllowance }, share, profile.settings);
+    const { permits, profile } = this.services;
+    const { share } = this.job;
+    const underAllowance = this.write.fitsAllowance && permits.hasAllowance(share, this.job);
+    return approvalMode({ ...this.question, underAllowance }, share, profile.settings);
   }
 }
 
@@ -243,9 +234,9 @@ function isAsShown(shown: Intent, write: Write): boolean {
 }
 
 /** "cancelled" tells the Gateway that nothing ran. */
-function mayHaveRun<Result>(running: Promise<Result>): Promise<Result> {
+function mayHaveRun<Result>({ callerSignal }: Job, running: Promise<Result>): Promise<Result> {
   return running.catch((cause) => {
-    throw isRefusal(cause, "cancelled")
+    throw cause === callerSignal.reason && isRefusal(cause, "cancelled")
       ? new Refusal("outcome_unknown", "The caller went away as the write ran.")
       : cause;
   });

@@ -46,11 +46,11 @@ export async function changeSandbox(
 }
 
 async function closeTab(events: TabEvents, { share, callerSignal }: Job): Promise<void> {
-  const recording = events.record(share.tabId);
+  const log = events.record(share.tabId);
   chrome.tabs.remove(share.tabId).catch(() => {}); // It does not settle while the page asks whether to leave.
-  await recording.until(() => recording.has("closed", "dialog"), callerSignal).finally(recording.stop);
-  if (recording.has("closed")) return;
-  throw recording.has("dialog")
+  await log.until(() => log.has("closed", "dialog"), callerSignal).finally(log.stop);
+  if (log.has("closed")) return;
+  throw log.has("dialog")
     ? new Refusal("dialog_pending", "The page asks whether to leave it. The tab closes if that is accepted.")
     : new Refusal("outcome_unknown", "The tab was told to close, and has not yet.");
 }

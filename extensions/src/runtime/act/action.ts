@@ -72,11 +72,11 @@ export function inPlace(element: Element): Ready {
   return { element, receiver: element, point: { x: 0, y: 0 } };
 }
 
-export function needVisible(element: Element): void {
+export function requireVisible(element: Element): void {
   if (!isVisible(surfaceOf(element)))
     throw new NotYet(new Refusal("element_not_found", "The element is on the page, but not visible."));
 }
 
-export function needEnabled(page: Page, control: Element): void {
+export function requireEnabled(page: Page, control: Element): void {
   if (isDisabled(control)) throw new NotYet(new Refusal("element_disabled", `${page.mention(control)} is disabled.`));
 }

@@ -1,6 +1,6 @@
 import { Refusal } from "../../shared/refusal";
 import { is } from "../dom/tree";
-import { needEnabled } from "./action";
+import { requireEnabled } from "./action";
 import { announceChange, type Change } from "./change";
 
 /** The files are built from their bytes, so the browser needs no access to the disk and never learns a path. */
@@ -13,7 +13,7 @@ export const attach: Change = {
       throw new Refusal("file_attach_failed", `${page.mention(input)} takes only one file.`, {
         hint: "Attach them one at a time.",
       });
-    needEnabled(page, input);
+    requireEnabled(page, input);
   },
   apply(_page, input, { files = [] }, staged) {
     const transfer = new DataTransfer();

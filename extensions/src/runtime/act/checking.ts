@@ -8,7 +8,7 @@ import { is, isLive } from "../dom/tree";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
 import { NotYet, type TimeLimit, until } from "../until";
-import { type Action, elementOf, inPlace, needEnabled, needVisible } from "./action";
+import { type Action, elementOf, inPlace, requireEnabled, requireVisible } from "./action";
 import type { Hooks, Ready } from "./guard";
 import { ClickGuard } from "./pointing";
 import { reach } from "./reach";
@@ -43,8 +43,8 @@ export function checking(page: Page, target: TargetOrPoint, wanted: boolean): Ac
         throw new Refusal("invalid_argument", "A radio button cannot be unticked.", {
           hint: "Tick another one of its group.",
         });
-      needVisible(surfacesOf(box)[0] ?? box);
-      needEnabled(page, box);
+      requireVisible(surfacesOf(box)[0] ?? box);
+      requireEnabled(page, box);
     },
     reach(box) {
       if (stateOf(box) === wanted) return { ...inPlace(box), done: true };

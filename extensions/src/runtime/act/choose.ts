@@ -4,7 +4,7 @@ import { is, isLive } from "../dom/tree";
 import { collapse, shorten } from "../names";
 import type { Page } from "../page";
 import { NotYet } from "../until";
-import { needEnabled, needVisible } from "./action";
+import { requireEnabled, requireVisible } from "./action";
 import { announceChange, type Change } from "./change";
 
 const mostListed = 20;
@@ -43,8 +43,8 @@ export const choose: Change = {
       throw new Refusal("element_not_editable", `${page.mention(select)} is not a <select>.`, {
         hint: "Click it, and then click the option.",
       });
-    needVisible(select);
-    needEnabled(page, select);
+    requireVisible(select);
+    requireEnabled(page, select);
     if (optionsFor(page, select, edit).size > 1 && !select.multiple)
       throw new Refusal("invalid_argument", `${page.mention(select)} takes only one option.`);
   },

@@ -4,7 +4,7 @@ import type { InputOutcome, TargetOrPoint } from "../../shared/runtime-protocol"
 import { isElement, isForeignFrame, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
 import { NotYet, nextFrame } from "../until";
-import { type Action, elementOf, needEnabled, needVisible } from "./action";
+import { type Action, elementOf, requireEnabled, requireVisible } from "./action";
 import { Guard, type Hooks, type Place, type Ready } from "./guard";
 import { isAt, placeOf, pressEvents, stillAt } from "./pointing";
 import { inView } from "./reach";
@@ -23,9 +23,9 @@ export function dragging(page: Page, from: TargetOrPoint, to: TargetOrPoint): Ac
     check(element) {
       if (page.secrets.kindOf(element))
         throw new Refusal("secret_field", "Nothing can be dragged out of a secret field.");
-      if (!from.point) needVisible(element);
-      if (!to.point) needVisible(findOther());
-      needEnabled(page, element);
+      if (!from.point) requireVisible(element);
+      if (!to.point) requireVisible(findOther());
+      requireEnabled(page, element);
     },
     reach(element) {
       const other = findOther();

@@ -9,7 +9,7 @@ import { modelOf } from "../editors/model";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
 import type { TimeLimit } from "../until";
-import { type Action, elementOf, focusOf, inPlace, needEnabled, needVisible } from "./action";
+import { type Action, elementOf, focusOf, inPlace, requireEnabled, requireVisible } from "./action";
 import { attach } from "./attach";
 import type { Change, ReadBack } from "./change";
 import { choose } from "./choose";
@@ -25,8 +25,8 @@ import { ScrollWatch } from "./wheeling";
 const focus: Change = {
   onControl: true,
   check(page, element) {
-    needVisible(element);
-    needEnabled(page, element);
+    requireVisible(element);
+    requireEnabled(page, element);
   },
   apply(page, element) {
     const took = moveFocus(element, {});
@@ -41,7 +41,7 @@ const focus: Change = {
 };
 
 const reveal: Change = {
-  check: (_page, element) => needVisible(element),
+  check: (_page, element) => requireVisible(element),
   apply(page, element) {
     element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
     return () => {
@@ -62,7 +62,7 @@ const scrollBy: Change = {
   check(page, element) {
     const scroller = scrollerOf(element);
     if (isWholePage(scroller)) return;
-    needVisible(element);
+    requireVisible(element);
     if (/^(visible|clip)$/.test(getComputedStyle(scroller).overflow))
       throw new Refusal("action_failed", `${page.mention(element)} does not scroll.`, {
         hint: "Name the scrolling element around it, or use the wheel at a point.",

@@ -6,11 +6,11 @@ import { codeEditorOf, surfaceOf } from "../dom/code-editors";
 import { fieldKindOf, isDisabled, isEditable, isTextControl } from "../dom/fields";
 import { hasFocus } from "../dom/focus";
 import { is, isLive } from "../dom/tree";
-import { needWholeText } from "../editors/incomplete";
+import { requireWholeText } from "../editors/incomplete";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
 import { NotYet, nextTask, type TimeLimit, until } from "../until";
-import { type Action, elementOf, needEnabled, needVisible } from "./action";
+import { type Action, elementOf, requireEnabled, requireVisible } from "./action";
 import { announceChange } from "./change";
 import { armCodeEditor, checkCodeEditor } from "./code-editing";
 import { Guard, type Hooks, type Ready } from "./guard";
@@ -24,13 +24,13 @@ export function filling(page: Page, target: TargetOrPoint, text: string): Action
     find: () => fieldAt(elementOf(page, target)),
     check(field) {
       checkField(page, field, text);
-      needVisible(field);
-      needEnabled(page, field);
+      requireVisible(field);
+      requireEnabled(page, field);
       const editor = codeEditorOf(field);
       if (editor) checkCodeEditor(page, editor);
     },
     // What cannot be read cannot be selected, checked afterwards or put back.
-    examine: async (field) => (codeEditorOf(field) ? undefined : needWholeText(field)),
+    examine: async (field) => (codeEditorOf(field) ? undefined : requireWholeText(field)),
     reach(element) {
       const field = fieldKindOf(element);
       const { point } = reach(page, surfaceOf(element));
@@ -110,7 +110,7 @@ class FillGuard extends Guard {
     const { element } = this.ready;
     const settled = isTextControl(element) ? 0 : Math.min(deadline, performance.now() + renderingMs);
     const drawsPart = (): Promise<boolean> =>
-      needWholeText(element).then(
+      requireWholeText(element).then(
         () => false,
         () => true,
       );

@@ -18,8 +18,8 @@ import {
   focusOf,
   inPlace,
   namesElement,
-  needEnabled,
-  needVisible,
+  requireEnabled,
+  requireVisible,
 } from "./action";
 import { armCodeEditor, checkCodeEditor } from "./code-editing";
 import { Guard, type Hooks, type Ready } from "./guard";
@@ -67,8 +67,8 @@ export function keying(page: Page, target: TargetOrPoint, spec: KeysSpec): Actio
       }
       if (spec.pastes && isReadOnly(element))
         throw new Refusal("element_not_editable", `${page.mention(element)} is read-only.`);
-      if (named) needVisible(element);
-      if (named) needEnabled(page, element);
+      if (named) requireVisible(element);
+      if (named) requireEnabled(page, element);
       const editor = editorOf(element);
       if (editor) checkCodeEditor(page, editor);
     },

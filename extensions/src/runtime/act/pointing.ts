@@ -9,7 +9,7 @@ import { closest, is, isLive, within } from "../dom/tree";
 import type { Page } from "../page";
 import { fieldAt } from "../read/getters";
 import type { TimeLimit } from "../until";
-import { type Action, atPoint, elementOf, needEnabled, needVisible } from "./action";
+import { type Action, atPoint, elementOf, requireEnabled, requireVisible } from "./action";
 import { Guard, type Hooks, type Place, type Ready } from "./guard";
 import { reach, receiverAt } from "./reach";
 
@@ -31,12 +31,12 @@ export function clicking(
     floats: target.point !== undefined,
     find: () => elementOf(page, target),
     check(element) {
-      if (!target.point) needVisible(element);
-      needEnabled(page, element);
+      if (!target.point) requireVisible(element);
+      requireEnabled(page, element);
     },
     reach(element) {
       const place = placeOf(page, target, element);
-      needEnabled(page, fieldAt(place.receiver));
+      requireEnabled(page, fieldAt(place.receiver));
       return place;
     },
     arm: (ready, hooks) => new ClickGuard(page, ready, hooks, clicks),
@@ -47,7 +47,7 @@ export function hovering(page: Page, target: TargetOrPoint): Action {
   return {
     floats: false,
     find: () => elementOf(page, target),
-    check: needVisible,
+    check: requireVisible,
     reach: (element) => placeOf(page, target, element),
     arm: (ready, hooks) => new HoverGuard(page, ready, hooks),
   };

@@ -41,10 +41,10 @@ interface Entry {
   watchValue?: (changed: boolean) => void;
 }
 
-/** The worker sends input within this time of aiming, or aims again. */
+/** Input follows its aim well within this time. */
 const inFlightMs = 1000;
 
-/** The elements that tickets are bound to. */
+/** The elements that writes are bound to. */
 export class Targets {
   readonly #entries = new Map<string, Entry>();
   readonly #staged = new Map<string, Blob[][]>();
@@ -76,13 +76,13 @@ export class Targets {
       if (denied) scroll?.restore();
     };
     this.#entries.set(request.writeId, { ready, identity: this.#identity(ready), pinned: true, undoShowing });
-    return this.#held(request, ready.element, ready.receiver, ready.to?.receiver);
+    return this.#info(request, ready.element, ready.receiver, ready.to?.receiver);
   }
 
   peek(request: TargetRequest): TargetInfo {
     const action = this.#action(request);
     const element = action.find();
-    return this.#held(request, element, element, action.findOther?.());
+    return this.#info(request, element, element, action.findOther?.());
   }
 
   dryRun(request: TargetRequest, limit: TimeLimit): Promise<ElementRef> {
@@ -258,7 +258,7 @@ export class Targets {
     return identityOf(this.#page, receiver) + (to ? identityOf(this.#page, to.receiver) : "");
   }
 
-  #held({ target, spec }: TargetRequest, element: Element, receiver: Element, other: Element | undefined): TargetInfo {
+  #info({ target, spec }: TargetRequest, element: Element, receiver: Element, other: Element | undefined): TargetInfo {
     return {
       element: viewOf(this.#page, receiver, target),
       to: other && spec.kind === "drag" ? viewOf(this.#page, other, spec.to) : undefined,

@@ -39,7 +39,7 @@ export function viewport(): Box {
 }
 
 /** The part of the viewport that the scrollers around an element leave to it. */
-export function windowOnto(element: Element | null): Box {
+export function visibleAreaOf(element: Element | null): Box {
   let open = viewport();
   for (const each of lineage(element)) {
     if (each === document.body || each === document.documentElement) break;

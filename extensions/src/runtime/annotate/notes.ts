@@ -7,7 +7,7 @@ import { shorten } from "../names";
 import type { Page } from "../page";
 import { readSeen, viewOf } from "../read/seen";
 import { TextReader } from "../read/text";
-import { around, moved, rounded, viewport, windowOnto } from "./boxes";
+import { around, moved, rounded, viewport, visibleAreaOf } from "./boxes";
 import { PageText, Passage } from "./passage";
 import { isPositional, selectorFor } from "./selector-for";
 
@@ -88,7 +88,7 @@ export class Notes {
 
   windowOf(note: Note): Box {
     const anchor = this.#anchors.get(note);
-    return windowOnto(!anchor ? null : anchor instanceof Passage ? anchor.parent : parentOf(anchor));
+    return visibleAreaOf(!anchor ? null : anchor instanceof Passage ? anchor.parent : parentOf(anchor));
   }
 
   /** Looks for the anchors that the page has replaced, as a framework or a reload does. */

@@ -28,7 +28,7 @@ export class RecordingMask {
     closed.addEventListener("abort", () => this.set(false));
   }
 
-  /** It throws if a secret has shown since the veil was put on, so that the footage is not kept. */
+  /** It throws if a secret has shown since the mask was put on, so that the video is not kept. */
   set(on: boolean, frames?: FrameAccess): void {
     if (this.#frame !== undefined) cancelAnimationFrame(this.#frame);
     if (on) {

@@ -47,7 +47,7 @@ export function isForeignFrame(element: Element): boolean {
 let still: { scopes?: Scope[]; shadows?: Map<Element, ShadowRoot> } | undefined;
 
 /** Runs a pass during which the page cannot change. Looking for shadow roots is slow, so it is done once. */
-export function standingStill<T>(pass: () => T): T {
+export function withDomCache<T>(pass: () => T): T {
   still = {};
   try {
     return pass();

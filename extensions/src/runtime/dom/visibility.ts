@@ -9,7 +9,7 @@ interface Area {
 }
 
 /** How an element is drawn, with all that its ancestors do to it. */
-export interface Look {
+export interface Appearance {
   style: CSSStyleDeclaration;
   display: string;
   /** It takes no part in the page, and neither does anything in it. */
@@ -27,7 +27,7 @@ export interface Look {
   area: Area;
   /** The same, for a descendant that is positioned absolutely. Worked out only if there is one. */
   positionedArea?: Area;
-  parent: Look | undefined;
+  parent: Appearance | undefined;
   element: Element;
   tag: string;
   /** Worked out only for elements with text. */
@@ -46,39 +46,39 @@ const mostBackdrops = 500;
 
 /** Judges what a person can see. It remembers, so it is good for one pass over a page that stands still. */
 export class Visibility {
-  readonly #looks = new Map<Element, Look>();
+  readonly #looks = new Map<Element, Appearance>();
   readonly #range = document.createRange();
   readonly #backdrops = new Map<Document, DOMRect[]>();
 
   /** `parent` saves the search for it, where the caller knows. */
-  look(element: Element, parent?: Element | null): Look {
+  look(element: Element, parent?: Element | null): Appearance {
     const known = this.#looks.get(element);
     if (known) return known;
     const above = parent && this.#looks.get(parent);
     if (above) return this.#judge(element, above);
     const unjudged = [element];
-    let look: Look | undefined;
+    let look: Appearance | undefined;
     for (let next = parentOf(element) ?? frameOf(element); next && !look; next = parentOf(next) ?? frameOf(next)) {
       look = this.#looks.get(next);
       if (!look) unjudged.push(next);
     }
     for (const next of unjudged.reverse()) look = this.#judge(next, look);
-    return look as Look;
+    return look as Appearance;
   }
 
   /** As `look`, for a walk that has the parent's at hand. */
-  lookInside(parent: Look, element: Element, tag: string): Look {
+  lookInside(parent: Appearance, element: Element, tag: string): Appearance {
     return this.#looks.get(element) ?? this.#judge(element, parent, tag);
   }
 
   /** Whether the element's own box shows. With `transparentToo`, being transparent does not count against it. */
-  seesBox(look: Look, transparentToo = false): boolean {
+  seesBox(look: Appearance, transparentToo = false): boolean {
     if (look.absent || look.concealed || look.style.visibility !== "visible") return false;
     if ((transparentToo ? (look.parent?.opacity ?? 1) : look.opacity) < faintest) return false;
     return look.display === "contents" || overlaps(look.element.getBoundingClientRect(), placeOf(look));
   }
 
-  seesText(node: Text, look: Look): boolean {
+  seesText(node: Text, look: Appearance): boolean {
     // A link's text is asked about twice: for its name, and as text.
     if (look.seenText === node) return true;
     if (!this.#shows(node, look)) return false;
@@ -86,7 +86,7 @@ export class Visibility {
     return true;
   }
 
-  #shows(node: Text, look: Look): boolean {
+  #shows(node: Text, look: Appearance): boolean {
     if (!mayShow(node, look)) return false;
     look.ink ??= inkOf(look);
     if (look.ink === "none") return false;
@@ -104,12 +104,12 @@ export class Visibility {
     return false;
   }
 
-  #judge(element: Element, parent: Look | undefined, tag = element.localName): Look {
+  #judge(element: Element, parent: Appearance | undefined, tag = element.localName): Appearance {
     const style = styleOf(element);
     const { display } = style;
     const isRoot = (!parent || parent.framing) && element === element.ownerDocument.documentElement;
     const area = isRoot || !parent ? scrollableArea(element.ownerDocument) : parent.area;
-    const look: Look = {
+    const look: Appearance = {
       style,
       display,
       element,
@@ -141,7 +141,7 @@ export class Visibility {
     if (position === "absolute" || position === "fixed") {
       look.outOfFlow = true;
       look.area = placeOf(look);
-      look.concealed ||= clipsToNothing(style.clip) || exiled(element, parent);
+      look.concealed ||= clipsToNothing(style.clip) || isOffScreen(element, parent);
     }
     if (!isRoot) {
       look.absent = style.contentVisibility === "hidden";
@@ -152,7 +152,7 @@ export class Visibility {
   }
 
   /** Text in the colour of its ancestors' background still shows if something else lies behind it. */
-  #hasBackdrop(look: Look, box: DOMRect): boolean {
+  #hasBackdrop(look: Appearance, box: DOMRect): boolean {
     const root = look.element.ownerDocument;
     let backdrops = this.#backdrops.get(root);
     if (!backdrops) {
@@ -192,15 +192,15 @@ function styleOf(element: Element): CSSStyleDeclaration {
   return style;
 }
 
-function mayShow(node: Text, look: Look): boolean {
+function mayShow(node: Text, look: Appearance): boolean {
   return !look.absent && !look.concealed && look.opacity >= faintest && !foldedAway(node, look);
 }
 
-function foldedAway(node: Node, parent: Look): boolean {
+function foldedAway(node: Node, parent: Appearance): boolean {
   return parent.folded && node !== parent.element.querySelector(":scope > summary");
 }
 
-function inkOf(look: Look): Look["ink"] {
+function inkOf(look: Appearance): Appearance["ink"] {
   const { style } = look;
   if (style.visibility !== "visible") return "none";
   const ink = colourOf(style.webkitTextFillColor);
@@ -210,17 +210,17 @@ function inkOf(look: Look): Look["ink"] {
   const onPicture = hasPictureBehind(look);
   if (onPicture && ink[3] >= faintest) return "legible";
   if (style.textShadow !== "none" || Number.parseFloat(style.webkitTextStrokeWidth) > 0) return "legible";
-  for (let above: Look | undefined = look; above && onPicture; above = above.parent) {
+  for (let above: Appearance | undefined = look; above && onPicture; above = above.parent) {
     if (above.style.backgroundClip.includes("text")) return "legible";
   }
   return ink[3] < faintest ? "none" : "camouflaged";
 }
 
-function backgroundOf(look: Look): Colour {
+function backgroundOf(look: Appearance): Colour {
   if (look.parent?.background) look.background ??= over(colourOf(look.style.backgroundColor), look.parent.background);
   if (look.background) return look.background;
-  const unknown: Look[] = [];
-  let known: Look | undefined = look;
+  const unknown: Appearance[] = [];
+  let known: Appearance | undefined = look;
   for (; known && !known.background; known = known.parent) unknown.push(known);
   let background = known?.background ?? canvasColour(unknown.at(-1));
   for (const next of unknown.reverse()) {
@@ -231,9 +231,9 @@ function backgroundOf(look: Look): Colour {
 }
 
 /** Against a picture, any colour may show. */
-function hasPictureBehind(look: Look): boolean {
-  const unknown: Look[] = [];
-  let known: Look | undefined = look;
+function hasPictureBehind(look: Appearance): boolean {
+  const unknown: Appearance[] = [];
+  let known: Appearance | undefined = look;
   for (; known && known.onPicture === undefined; known = known.parent) unknown.push(known);
   let onPicture = known?.onPicture ?? false;
   for (const next of unknown.reverse()) {
@@ -243,7 +243,7 @@ function hasPictureBehind(look: Look): boolean {
   return onPicture;
 }
 
-function canvasColour(root: Look | undefined): Colour {
+function canvasColour(root: Appearance | undefined): Colour {
   const declared = document.querySelector('meta[name="color-scheme"]')?.getAttribute("content");
   const scheme = root && root.style.colorScheme !== "normal" ? root.style.colorScheme : (declared ?? "");
   const dark =
@@ -252,14 +252,14 @@ function canvasColour(root: Look | undefined): Colour {
 }
 
 /** Where the element's own box has to be to show. */
-function placeOf({ element, style, parent }: Look): Area {
+function placeOf({ element, style, parent }: Appearance): Area {
   const view = windowOf(element);
   if (!parent || element === element.ownerDocument.documentElement) return scrollableArea(element.ownerDocument);
   if (style.position === "fixed") return { left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight };
   return style.position === "absolute" ? positionedAreaOf(parent) : parent.area;
 }
 
-function positionedAreaOf(look: Look): Area {
+function positionedAreaOf(look: Appearance): Area {
   let holder = look;
   while (
     !holder.positionedArea &&
@@ -279,7 +279,7 @@ function scrollableArea(root: Document): Area {
   return { left, right: left + width, top: -scrollY, bottom: Math.max(scroller.scrollHeight, innerHeight) - scrollY };
 }
 
-function contentArea({ element, style, area }: Look): Area {
+function contentArea({ element, style, area }: Appearance): Area {
   const box = element.getBoundingClientRect();
   const along = (
     overflow: string,
@@ -298,7 +298,7 @@ function contentArea({ element, style, area }: Look): Area {
   return right - left > 1 && bottom - top > 1 ? { left, right, top, bottom } : nowhere;
 }
 
-function exiled(element: Element, parent: Look | undefined): boolean {
+function isOffScreen(element: Element, parent: Appearance | undefined): boolean {
   if (!parent || parent.display === "contents" || parent.style.overflow !== "visible") return false;
   const box = element.getBoundingClientRect();
   const home = parent.element.getBoundingClientRect();

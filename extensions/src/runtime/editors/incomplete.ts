@@ -29,7 +29,7 @@ export function collectsKeys(field: Element): boolean {
 }
 
 /** Fails if there may be more text than the field holds. `mayScroll` throws if this is no moment to scroll. */
-export async function needWholeText(field: Element, mayScroll?: () => void): Promise<void> {
+export async function requireWholeText(field: Element, mayScroll?: () => void): Promise<void> {
   const context = editContextOf(field);
   const bare = (text: string): string => text.replace(/\s/g, "");
   if (collectsKeys(field) || (context && bare(context.text) !== bare(field.textContent))) throw incomplete();

@@ -6,7 +6,7 @@ import { is } from "../dom/tree";
 import type { Page } from "../page";
 import { readSeen, viewOf } from "../read/seen";
 import { TextReader } from "../read/text";
-import { needWholeText } from "./incomplete";
+import { requireWholeText } from "./incomplete";
 import { modelOf } from "./model";
 
 type Value = Property & { value: string };
@@ -19,7 +19,7 @@ const plainTextOnly =
 export async function wholeValue(page: Page, field: Element, mayDisturb: () => void): Promise<Value> {
   const editor = codeEditorOf(field);
   if (!editor) {
-    await needWholeText(field, mayDisturb);
+    await requireWholeText(field, mayDisturb);
     const formatted = isEditable(field) && field.querySelector(formatting) !== null;
     const { value, hiddenOmitted } = drawnValue(page, field);
     if (hiddenOmitted && letters(textOf(page, field, true).value) !== letters(value))

@@ -4,7 +4,7 @@ import type { Secrets } from "../secrets";
 /** A selector of more steps than this is of no use to anyone. */
 const mostSteps = 40;
 
-/** Writes a selector that matches one element only. Like Sight, it is good for a page that stands still. */
+/** Writes a selector that matches one element only. Like Visibility, it is good for a page that stands still. */
 export class Addresses {
   readonly #root: Document;
   readonly #secrets: Secrets;

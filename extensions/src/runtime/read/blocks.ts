@@ -1,6 +1,6 @@
 import { isSpareInput } from "../dom/code-editors";
 import { is } from "../dom/tree";
-import type { Look } from "../dom/visibility";
+import type { Appearance } from "../dom/visibility";
 import type { Names } from "../names";
 import { buttonWords, controlInMarkdown, tickBox } from "./controls";
 import { Grid, isDataTable, tablePartOf } from "./grid";
@@ -66,7 +66,7 @@ export class BlockReader implements Reader {
     return this.#blocks;
   }
 
-  enter(element: Element, look: Look): boolean {
+  enter(element: Element, look: Appearance): boolean {
     if (this.#code) {
       if (look.tag === "br" || (isBlock(look) && this.#code.at(-1)?.endsWith("\n") === false)) this.#code.push("\n");
       this.#closers.push(undefined);
@@ -87,19 +87,19 @@ export class BlockReader implements Reader {
     return true;
   }
 
-  leave(_element: Element, look: Look): void {
+  leave(_element: Element, look: Appearance): void {
     this.#closers.pop()?.();
     if (!this.#code && isBlock(look)) this.#endParagraph();
   }
 
-  text(text: string, look: Look): void {
+  text(text: string, look: Appearance): void {
     if (this.#code) this.#code.push(text);
     else if (!this.#inline.isEmpty || /\S/.test(text))
       this.#inline.text(text, !this.#oneLine && text.includes("\n") && keepsLineBreaks(look));
   }
 
   /** The Markdown of an element that has no text of its own to read. */
-  #leaf(element: Element, look: Look): string | undefined {
+  #leaf(element: Element, look: Appearance): string | undefined {
     switch (look.tag) {
       case "br":
         return this.#oneLine ? " " : "\n";
@@ -121,11 +121,11 @@ export class BlockReader implements Reader {
     }
   }
 
-  #sees(look: Look): boolean {
+  #sees(look: Appearance): boolean {
     return this.#view.includeHidden || this.#view.visibility.seesBox(look, is(look.element, "input"));
   }
 
-  #open(element: Element, look: Look): (() => void) | undefined {
+  #open(element: Element, look: Appearance): (() => void) | undefined {
     const { tag } = look;
     const role = element.getAttribute("role");
     const name = (): string => (this.#sees(look) ? this.#names.given(element) : "");

@@ -1,6 +1,6 @@
 import type { GetArgs, PageCalls, Target } from "../../generated/protocol";
 import type { Calls } from "../call-types";
-import { standingStill } from "../dom/tree";
+import { withDomCache } from "../dom/tree";
 import { domIdle } from "../dom-idle";
 import type { Page } from "../page";
 import { parsed, type TimeLimit, until } from "../until";
@@ -15,7 +15,7 @@ import { locate } from "./locate";
 import { table } from "./table";
 
 /**
- * The calls that a Gateway may make without a ticket. `reveal` scrolls to an element, once no input is on its way.
+ * The calls that a Gateway may make without consent. `reveal` scrolls to an element, once no input is on its way.
  * `mayDisturb` throws while some is.
  */
 export function readingCalls(
@@ -27,7 +27,7 @@ export function readingCalls(
     <Args, Value>(call: (page: Page, args: Args) => Value | Promise<Value>) =>
     async (args: Args, limit: TimeLimit): Promise<Value> => {
       await parsed(limit);
-      return until(() => standingStill(() => call(page, args)), limit);
+      return until(() => withDomCache(() => call(page, args)), limit);
     };
   const whenShown =
     <Args extends Target, Value extends { hiddenOmitted?: number }>(

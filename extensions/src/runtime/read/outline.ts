@@ -2,7 +2,7 @@ import { isSpareInput, surfaceOf } from "../dom/code-editors";
 import { boxOf } from "../dom/geometry";
 import { isControl, marks, namedByContent, roleOf } from "../dom/roles";
 import { allScopes, is, isElement, isText, shadowOf } from "../dom/tree";
-import type { Look } from "../dom/visibility";
+import type { Appearance } from "../dom/visibility";
 import { collapse, type Names } from "../names";
 import type { Page } from "../page";
 import { type State, stateInWords, stateOf } from "./controls";
@@ -65,7 +65,7 @@ export class OutlineReader implements Reader {
     return this.#nodes;
   }
 
-  enter(element: Element, look: Look): boolean {
+  enter(element: Element, look: Appearance): boolean {
     const outer = this.#open.at(-1);
     const pointer = look.style.cursor === "pointer";
     // Most elements of a long page only style some words.
@@ -96,7 +96,7 @@ export class OutlineReader implements Reader {
     return true;
   }
 
-  leave(element: Element, look: Look): void {
+  leave(element: Element, look: Appearance): void {
     const { node, index = 0 } = this.#open.pop() ?? {};
     if (node || isBlock(look)) this.#endRun();
     if (!node) return;
@@ -118,7 +118,7 @@ export class OutlineReader implements Reader {
     if (!this.#interactiveOnly && !this.#open.at(-1)?.quiet) this.#run += text;
   }
 
-  #describe(open: Open, element: Element, look: Look, role: string, operable: boolean): void {
+  #describe(open: Open, element: Element, look: Appearance, role: string, operable: boolean): void {
     const byContent = namedByContent.has(role) || (operable && role === "generic");
     // A container's own box can be empty while its content shows, so only what is named is judged by its box.
     const { visibility } = this.#names;
@@ -143,7 +143,7 @@ export class OutlineReader implements Reader {
   }
 
   /** That text has to be judged anyway, which saves asking the browser for the element's box. */
-  #opensWithSeenText(look: Look): boolean {
+  #opensWithSeenText(look: Appearance): boolean {
     const { visibility } = this.#names;
     // A host's children are drawn in its slots, with another look than its own.
     while (!shadowOf(look.element, look.tag)) {

@@ -1,5 +1,5 @@
 import { rowsAsPlaced } from "../dom/rows";
-import { type Look, Visibility } from "../dom/visibility";
+import { type Appearance, Visibility } from "../dom/visibility";
 import { type Visitor, walk } from "../dom/walk";
 import type { MaskedText } from "../masked-text";
 import type { Page } from "../page";
@@ -7,10 +7,10 @@ import type { Secrets } from "../secrets";
 
 export interface Reader {
   /** Returns false to skip the element's content. */
-  enter(element: Element, look: Look): boolean;
-  leave(element: Element, look: Look): void;
+  enter(element: Element, look: Appearance): boolean;
+  leave(element: Element, look: Appearance): void;
   /** Scrubbed, with its white space as the page has it. */
-  text(text: string, look: Look): void;
+  text(text: string, look: Appearance): void;
 }
 
 export interface View {
@@ -24,7 +24,7 @@ export function viewOf({ secrets }: Page, includeHidden = false): View {
 }
 
 /**
- * Keeps a Pass and a Sight alive: V8 discards a class's optimised code with its last instance, which would cost a tenth
+ * Keeps a Pass and a Visibility alive: V8 discards a class's optimised code with its last instance, which would cost a tenth
  * of each read that follows a pause. It outlives the share, so it must hold no secrets and nothing of the page.
  */
 let specimen: Pass | undefined;
@@ -42,7 +42,7 @@ export function readSeen(root: Element, { visibility, secrets, includeHidden }: 
 interface Step {
   /** Text is "unplaced" until it is known to be shown or hidden. */
   kind: "enter" | "leave" | "absent" | "unplaced" | "shown" | "hidden";
-  look: Look;
+  look: Appearance;
   node: Text | undefined;
   data: string;
 }
@@ -59,10 +59,10 @@ class Pass implements Visitor {
   readonly #visibility: Visibility;
   readonly #masked: Pick<MaskedText, "of">;
   readonly #includeHidden: boolean;
-  readonly #open: Look[] = [];
+  readonly #open: Appearance[] = [];
   #steps: Step[] = [];
   /** The element whose content the reader has declined. */
-  #declined: Look | undefined;
+  #declined: Appearance | undefined;
 
   constructor(reader: Reader, visibility: Visibility, masked: Pick<MaskedText, "of">, includeHidden: boolean) {
     this.#reader = reader;
@@ -82,16 +82,16 @@ class Pass implements Visitor {
   }
 
   reorder(first: Element, tag: string): Node[] | undefined {
-    const look = this.#visibility.lookInside(this.#open.at(-1) as Look, first, tag);
+    const look = this.#visibility.lookInside(this.#open.at(-1) as Appearance, first, tag);
     return look.outOfFlow ? rowsAsPlaced(first, this.#visibility) : undefined;
   }
 
   leave(): void {
-    this.#steps.push({ kind: "leave", look: this.#open.pop() as Look, node: undefined, data: "" });
+    this.#steps.push({ kind: "leave", look: this.#open.pop() as Appearance, node: undefined, data: "" });
   }
 
   text(node: Text): void {
-    const look = this.#open.at(-1) as Look;
+    const look = this.#open.at(-1) as Appearance;
     const { data } = node;
     this.#steps.push({ kind: this.#includeHidden || !/\S/.test(data) ? "shown" : "unplaced", look, node, data });
   }
@@ -125,11 +125,11 @@ export const smuggled = /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0000}-\u{E007F}
 
 const tagSurrogate = "\udb40";
 
-export function isBlock({ display }: Look): boolean {
+export function isBlock({ display }: Appearance): boolean {
   if (display === "inline") return false;
   return !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby") && display !== "math";
 }
 
-export function keepsLineBreaks({ style }: Look): boolean {
+export function keepsLineBreaks({ style }: Appearance): boolean {
   return style.whiteSpaceCollapse !== "collapse";
 }

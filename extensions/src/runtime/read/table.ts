@@ -3,7 +3,7 @@ import { Refusal } from "../../shared/refusal";
 import { isTextControl } from "../dom/fields";
 import { isVisible } from "../dom/geometry";
 import { is } from "../dom/tree";
-import type { Look, Visibility } from "../dom/visibility";
+import type { Appearance, Visibility } from "../dom/visibility";
 import { walk } from "../dom/walk";
 import { Names } from "../names";
 import type { Page } from "../page";
@@ -65,7 +65,7 @@ class TableReader implements Reader {
     this.#view = view;
   }
 
-  enter(element: Element, look: Look): boolean {
+  enter(element: Element, look: Appearance): boolean {
     const { visibility, secrets } = this.#view;
     if (this.#cell) {
       const shown = this.#stateOf(element);
@@ -83,7 +83,7 @@ class TableReader implements Reader {
     return true;
   }
 
-  leave(element: Element, look: Look): void {
+  leave(element: Element, look: Appearance): void {
     if (this.#cell?.element === element) {
       const text = this.#cell.text.result.trim() || this.#cell.pictures.join(" ").trim();
       this.#cell = undefined;
@@ -99,7 +99,7 @@ class TableReader implements Reader {
     }
   }
 
-  text(text: string, look: Look): void {
+  text(text: string, look: Appearance): void {
     this.#cell?.text.text(text, look);
   }
 

@@ -1,5 +1,5 @@
 import { is } from "../dom/tree";
-import type { Look } from "../dom/visibility";
+import type { Appearance } from "../dom/visibility";
 import { isBlock, type Reader } from "./seen";
 
 /** Text as it is rendered: lines for blocks, an empty line around paragraphs, tabs between cells. */
@@ -22,18 +22,18 @@ export class TextReader implements Reader {
     return this.#parts.join("");
   }
 
-  enter(element: Element, look: Look): boolean {
+  enter(element: Element, look: Appearance): boolean {
     if (is(element, "br")) this.#lineBreak(element);
     else this.#boundary(element, look);
     return true;
   }
 
-  leave(element: Element, look: Look): void {
+  leave(element: Element, look: Appearance): void {
     if (look.display === "table-cell") this.#gap = `${this.#gap.replace(" ", "")}\t`;
     else this.#boundary(element, look);
   }
 
-  text(raw: string, { style }: Look): void {
+  text(raw: string, { style }: Appearance): void {
     const { whiteSpaceCollapse, textTransform } = style;
     const text = textTransform === "none" || this.#asTyped ? raw : transform(raw, textTransform);
     if (whiteSpaceCollapse === "preserve" || whiteSpaceCollapse === "break-spaces") {
@@ -48,7 +48,7 @@ export class TextReader implements Reader {
     if (collapsed.endsWith(" ")) this.#gap ||= " ";
   }
 
-  #boundary(element: Element, look: Look): void {
+  #boundary(element: Element, look: Appearance): void {
     if (!isBlock(look) || look.display === "table-cell") return;
     this.#breaks = Math.max(this.#breaks, is(element, "p") ? this.#paragraphGap : 1);
     this.#gap = "";

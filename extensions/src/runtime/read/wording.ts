@@ -1,5 +1,5 @@
 import { is } from "../dom/tree";
-import type { Look } from "../dom/visibility";
+import type { Appearance } from "../dom/visibility";
 import { buttonLabel, collapse } from "../names";
 import type { Page } from "../page";
 import { isBlock, type Reader, readSeen, type View, viewOf } from "./seen";
@@ -30,7 +30,7 @@ export class Wording implements Reader {
     this.line = this.#parts.join("");
   }
 
-  enter(element: Element, look: Look): boolean {
+  enter(element: Element, look: Appearance): boolean {
     if (isBlock(look) || is(element, "br")) this.text(" ");
     this.#open = { element, parent: this.#open, start: this.#length, end: this.#length };
     if (is(element, "input") && this.#view.visibility.seesBox(look)) {
@@ -39,7 +39,7 @@ export class Wording implements Reader {
     return true;
   }
 
-  leave(_element: Element, look: Look): void {
+  leave(_element: Element, look: Appearance): void {
     const span = this.#open as Span;
     span.end = this.#length;
     if (span.end > span.start) this.spans.push(span);

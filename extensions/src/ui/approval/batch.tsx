@@ -1,4 +1,4 @@
-import type { PlannedStep } from "../../shared/ui-protocol";
+import type { BatchStepView } from "../../shared/ui-protocol";
 import type { Content } from "../common/dom";
 import { foreignLine, foreignOrigin } from "../common/foreign-text";
 import { message } from "../common/i18n";
@@ -7,8 +7,8 @@ import { describe } from "./intent-wording";
 
 /** Every step in full. A step on another tab or site than the window's heading names says so. */
 export function renderBatch(
-  steps: PlannedStep[],
-  heading: Omit<PlannedStep, "intent">,
+  steps: BatchStepView[],
+  heading: Omit<BatchStepView, "intent">,
 ): { summary: Content; details: Content } {
   const items = steps.map(({ origin, tabTitle, intent }) => {
     const description = describe(intent);

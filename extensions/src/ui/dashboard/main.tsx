@@ -45,7 +45,7 @@ function Dashboard(): VNode {
       {/* Nothing stale stays on show. */}
       <main hidden={link !== "connected"}>
         {views.map((view) => {
-          const props: SectionProps = { gateway, onShow: view === current && gateway.connected && !document.hidden };
+          const props: SectionProps = { gateway, visible: view === current && gateway.connected && !document.hidden };
           return (
             <div id={`${view.name}-view`} hidden={view !== current}>
               {view.sections.map((Section) => (

@@ -8,7 +8,7 @@ import { failureNotice } from "./parts";
 export interface SectionProps {
   gateway: Gateway;
   /** Only a section that the user can see asks the Gateway. */
-  onShow: boolean;
+  visible: boolean;
 }
 
 /** Neither is there before the first answer. */
@@ -23,14 +23,14 @@ const longestRestMs = 5000;
 
 /** Asks now, whenever the topic has changed, and when `choice` does. */
 export function useAnswer<Answer>(
-  { gateway, onShow }: SectionProps,
+  { gateway, visible }: SectionProps,
   topic: Topic,
   ask: () => Promise<Answer>,
   choice?: unknown,
 ): Loaded<Answer> {
   const [loaded, setLoaded] = useState<Loaded<Answer>>({});
   useLayoutEffect(() => {
-    if (!onShow) return;
+    if (!visible) return;
     let [busy, stale, over] = [false, true, false];
     const load = async (): Promise<void> => {
       if (busy || over || !stale) return;
@@ -56,7 +56,7 @@ export function useAnswer<Answer>(
       over = true;
       stop();
     };
-  }, [onShow, gateway.state, choice]);
+  }, [visible, gateway.state, choice]);
   return loaded;
 }
 

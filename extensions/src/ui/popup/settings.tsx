@@ -7,19 +7,49 @@ import { Fold, isGranted, type Props, Setting } from "./parts";
 
 const typingPauseMs = 400;
 
+type Switch = [
+  id: string,
+  name: Exclude<keyof Chosen, "label">,
+  shown: boolean,
+  needs?: chrome.permissions.Permissions,
+];
+
+const { phone, evalPermissions } = traits;
+/** Each with what the browser has to permit before it is on. */
+const switches: Switch[] = [
+  ["ask-before-write", "askBeforeWrite", !phone],
+  ["allow-eval", "allowEval", true, evalPermissions.length > 0 ? { permissions: evalPermissions } : undefined],
+  ["auto-mode", "autoMode", true],
+  ["all-tabs", "allTabs", !phone, allSites],
+  ["screenshots", "screenshots", traits.screenshotsNeedAllSites, allSites],
+  ["bookmarks", "bookmarks", !phone, { permissions: ["bookmarks"] }],
+  ["reading-list", "readingList", traits.readingList, phone ? undefined : { permissions: ["readingList"] }],
+];
+const onPhone: Partial<Record<MessageKey, MessageKey>> = {
+  autoMode: "phoneAutoMode",
+  autoModeNote: "phoneAutoModeNote",
+  readingListNote: "phoneReadingListNote",
+};
+const worded = (key: MessageKey): MessageKey => (phone && onPhone[key]) || key;
+
 export function Settings({ state: { settings, cloud }, send }: Props): VNode {
-  const { phone, evalPermissions } = traits;
   const change = (change: Partial<Chosen>): void => send({ type: "settings", change });
-  /** `needed` is what the browser has to permit before the switch is on. */
-  const switchOf = (name: Exclude<keyof Chosen, "label">, needed?: chrome.permissions.Permissions | false) => ({
-    on: settings[name],
-    async onSwitch(on: boolean, input: HTMLInputElement): Promise<void> {
+  const row = ([id, name, shown, needs]: Switch): VNode => {
+    const onSwitch = async (on: boolean, input: HTMLInputElement): Promise<void> => {
       // Only the worker knows when all-tabs mode is really on, so that switch waits for it.
       if (name === "allTabs") input.checked = !on;
       change({ [name]: on });
-      if (on && needed && !(await isGranted(needed))) change({ [name]: false });
-    },
-  });
+      if (on && needs && !(await isGranted(needs))) change({ [name]: false });
+    };
+    const isIdle = name === "autoMode" && !settings.allowEval && !phone;
+    const note = [
+      phrase(worded(`${name}Note`)),
+      isIdle && [" ", <span id="auto-mode-idle">{phrase("autoModeIdle")}</span>],
+    ];
+    const hidden = !shown || (name === "allTabs" && cloud?.service?.isolated === false);
+    const tightens = name === "askBeforeWrite";
+    return <Setting {...{ id, note, hidden, tightens, onSwitch }} label={worded(name)} on={settings[name]} />;
+  };
   const heading = (
     <>
       <span>{phrase("settings")}</span>{" "}
@@ -30,64 +60,9 @@ export function Settings({ state: { settings, cloud }, send }: Props): VNode {
       </span>
     </>
   );
-  const autoModeNote = (
-    <>
-      <span>{phrase(phone ? "phoneAutoModeNote" : "autoModeNote")}</span>{" "}
-      <span id="auto-mode-idle" hidden={settings.allowEval || phone}>
-        {phrase("autoModeIdle")}
-      </span>
-    </>
-  );
   return (
     <Fold id="settings" name="settings" heading={heading}>
-      <Setting
-        id="ask-before-write"
-        label="askBeforeWrite"
-        note={phrase("askBeforeWriteNote")}
-        tightens
-        hidden={phone}
-        {...switchOf("askBeforeWrite")}
-      />
-      <Setting
-        id="allow-eval"
-        label="allowEval"
-        note={phrase("allowEvalNote")}
-        {...switchOf("allowEval", evalPermissions.length > 0 && { permissions: evalPermissions })}
-      />
-      <Setting
-        id="auto-mode"
-        label={phone ? "phoneAutoMode" : "autoMode"}
-        note={autoModeNote}
-        {...switchOf("autoMode")}
-      />
-      <Setting
-        id="all-tabs"
-        label="allTabs"
-        note={phrase("allTabsNote")}
-        hidden={phone || cloud?.service?.isolated === false}
-        {...switchOf("allTabs", allSites)}
-      />
-      <Setting
-        id="screenshots"
-        label="screenshots"
-        note={phrase("screenshotsNote")}
-        hidden={!traits.screenshotsNeedAllSites}
-        {...switchOf("screenshots", allSites)}
-      />
-      <Setting
-        id="bookmarks"
-        label="bookmarks"
-        note={phrase("bookmarksNote")}
-        hidden={phone}
-        {...switchOf("bookmarks", { permissions: ["bookmarks"] })}
-      />
-      <Setting
-        id="reading-list"
-        label="readingList"
-        note={phrase(phone ? "phoneReadingListNote" : "readingListNote")}
-        hidden={!traits.readingList}
-        {...switchOf("readingList", !phone && { permissions: ["readingList"] })}
-      />
+      {switches.map(row)}
       <Label stored={settings.label} save={(label) => change({ label })} />
     </Fold>
   );

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Expiry } from "../../shared/expiry";
 import { permissionFor } from "../../shared/traits";
 import type { ShareView } from "../../shared/ui-protocol";
@@ -51,6 +51,10 @@ function describedBy({ tabId }: ShareView): { "aria-describedby": string } {
 
 function ShareRow({ share, send }: RowProps): VNode {
   const { tabId, ref, title, origin, readOnly, frames, barred, recording } = share;
+  // A new origin comes last, so that no switch moves under the pointer.
+  const seen = useRef(new Set<string>()).current;
+  for (const frame of frames) seen.add(frame.origin);
+  const inOrder = [...seen].flatMap((origin) => frames.filter((frame) => frame.origin === origin));
   const chooseFrames = async (origin: string, allowed: boolean): Promise<void> => {
     send({ type: "frameOrigin", tabId, origin, allowed });
     if (allowed && !(await isGranted(permissionFor(origin))))
@@ -86,7 +90,7 @@ function ShareRow({ share, send }: RowProps): VNode {
       </div>
       <fieldset class="frames" hidden={frames.length === 0}>
         <legend class="quiet">{phrase("framesLegend")}</legend>
-        {frames.map(({ origin, allowed }) => (
+        {inOrder.map(({ origin, allowed }) => (
           <label key={origin}>
             <input
               type="checkbox"

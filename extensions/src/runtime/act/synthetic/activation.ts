@@ -8,9 +8,9 @@ export const buttons =
   "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image], [type=file], [type=color])";
 export const toggles = "input:is([type=checkbox], [type=radio])";
 
-export function clickByKey(element: Element, held: Partial<Modifiers> = {}): Promise<boolean> {
+export function clickByKey(element: Element, modifiers: Partial<Modifiers> = {}): Promise<boolean> {
   const view = windowOf(element);
-  return fire(element, new view.PointerEvent("click", { ...bubbling, ...held, view, pointerId: -1 }));
+  return fire(element, new view.PointerEvent("click", { ...bubbling, ...modifiers, view, pointerId: -1 }));
 }
 
 export async function submitImplicitly(field: HTMLInputElement | HTMLSelectElement): Promise<void> {

@@ -18,11 +18,11 @@ export function strideOf({ altKey, ctrlKey, metaKey }: Modifiers): Unit {
   return (onApple ? altKey : ctrlKey) ? "word" : "character";
 }
 
-export function motionOf(key: string, field: Element, held: Modifiers): Motion | undefined {
-  const far = onApple ? held.metaKey : held.ctrlKey;
+export function motionOf(key: string, field: Element, modifiers: Modifiers): Motion | undefined {
+  const far = onApple ? modifiers.metaKey : modifiers.ctrlKey;
   const rightToLeft = windowOf(field).getComputedStyle(field).direction === "rtl";
   if (key === "ArrowLeft" || key === "ArrowRight")
-    return { forward: (key === "ArrowRight") !== rightToLeft, unit: strideOf(held) };
+    return { forward: (key === "ArrowRight") !== rightToLeft, unit: strideOf(modifiers) };
   if (key === "ArrowUp" || key === "ArrowDown")
     return { forward: key === "ArrowDown", unit: far && onApple ? "documentboundary" : "line" };
   if (key === "Home" || key === "End")

@@ -29,7 +29,7 @@ export async function paste(focused: Element, asText: boolean): Promise<void> {
   const copied = new view.ClipboardEvent("paste", { ...bubbling, clipboardData });
   const carries = copied.clipboardData === clipboardData;
   let held = false;
-  const request = (event: ClipboardEvent): void => {
+  const capturePaste = (event: ClipboardEvent): void => {
     if (!carries || event.defaultPrevented || !event.clipboardData) return;
     held = true;
     mute(event);
@@ -45,7 +45,7 @@ export async function paste(focused: Element, asText: boolean): Promise<void> {
     selection?.collapse(focused);
   noteEdit(focused);
   // Where the page gets the browser's own paste event, it gets its beforeinput too.
-  intercepting(root, "paste", request, () => (carries ? runCommand(focused, "paste") : root.execCommand("paste")));
+  intercepting(root, "paste", capturePaste, () => (carries ? runCommand(focused, "paste") : root.execCommand("paste")));
   if (!held || !(await fire(focused, copied)) || !takesTyping(focused)) return;
   const text = clipboardData.getData("text/plain");
   const content = isTextControl(focused) ? { data: text } : { dataTransfer: clipboardData };

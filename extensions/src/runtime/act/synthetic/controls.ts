@@ -17,11 +17,11 @@ export function radiosWith(radio: HTMLInputElement): HTMLInputElement[] {
 }
 
 /** Returns false if the key means nothing to the control. */
-export async function operate(control: Element, key: string, held: Modifiers): Promise<boolean> {
-  if (held.altKey || held.ctrlKey || held.metaKey) return false;
+export async function operate(control: Element, key: string, modifiers: Modifiers): Promise<boolean> {
+  if (modifiers.altKey || modifiers.ctrlKey || modifiers.metaKey) return false;
   if (is(control, "select")) return stepOption(control, key);
   if (!is(control, "input")) return false;
-  if (control.type === "radio") return stepRadio(control, key, held);
+  if (control.type === "radio") return stepRadio(control, key, modifiers);
   if (control.type === "range") return stepSlider(control, key);
   return control.type === "number" && stepNumber(control, key);
 }
@@ -57,13 +57,13 @@ export async function typeAhead(select: HTMLSelectElement, character: string): P
   await choose(select, matches.find(({ index }) => index >= select.selectedIndex + Number(cycles)) ?? matches[0]);
 }
 
-async function stepRadio(radio: HTMLInputElement, key: string, held: Modifiers): Promise<boolean> {
+async function stepRadio(radio: HTMLInputElement, key: string, modifiers: Modifiers): Promise<boolean> {
   const way = arrows[key];
   if (!way) return false;
   const group = way > 0 ? radiosWith(radio) : radiosWith(radio).reverse();
   const at = group.indexOf(radio);
   const next = [...group.slice(at + 1), ...group.slice(0, at)].find((each) => moveFocus(each, {}));
-  if (next) await clickByKey(next, held);
+  if (next) await clickByKey(next, modifiers);
   return true;
 }
 

@@ -1,7 +1,7 @@
 // HTML5 drag and drop.
 import { closest, is, isLive, windowOf } from "../../dom/tree";
 import { fire } from "./events";
-import { type Contact, mouseInit } from "./pointer-events";
+import { mouseInit, type PointerHit } from "./pointer-events";
 
 export class DragAndDrop {
   readonly #source: Element;
@@ -17,33 +17,33 @@ export class DragAndDrop {
   }
 
   /** Returns nothing if what was pressed is not draggable, or the page cancels the drag. */
-  static async start(press: Contact): Promise<DragAndDrop | undefined> {
+  static async start(press: PointerHit): Promise<DragAndDrop | undefined> {
     const source = closest(press.element, (element) => (element as HTMLElement).draggable);
     if (!source) return undefined;
     const drag = new DragAndDrop(source);
     return (await drag.#fire("dragstart", source, press)) ? drag : undefined;
   }
 
-  async moveTo(contact: Contact): Promise<void> {
-    const [from, to] = [this.#over, contact.element];
-    await this.#fire("drag", this.#source, contact);
+  async moveTo(pointerHit: PointerHit): Promise<void> {
+    const [from, to] = [this.#over, pointerHit.element];
+    await this.#fire("drag", this.#source, pointerHit);
     if (from !== to) {
       this.#over = to;
-      await this.#fire("dragenter", to, contact, from);
-      if (from && isLive(from)) await this.#fire("dragleave", from, contact, to);
+      await this.#fire("dragenter", to, pointerHit, from);
+      if (from && isLive(from)) await this.#fire("dragleave", from, pointerHit, to);
     }
-    this.#accepted = !(await this.#fire("dragover", to, contact));
+    this.#accepted = !(await this.#fire("dragover", to, pointerHit));
   }
 
-  async drop(contact: Contact): Promise<void> {
-    if (this.#over !== contact.element) await this.moveTo(contact);
-    await this.#fire(this.#accepted ? "drop" : "dragleave", contact.element, contact);
-    await this.#fire("dragend", this.#source, contact);
+  async drop(pointerHit: PointerHit): Promise<void> {
+    if (this.#over !== pointerHit.element) await this.moveTo(pointerHit);
+    await this.#fire(this.#accepted ? "drop" : "dragleave", pointerHit.element, pointerHit);
+    await this.#fire("dragend", this.#source, pointerHit);
   }
 
-  #fire(type: string, target: Element, contact: Contact, other?: Element): Promise<boolean> {
+  #fire(type: string, target: Element, pointerHit: PointerHit, other?: Element): Promise<boolean> {
     const init = {
-      ...mouseInit(contact),
+      ...mouseInit(pointerHit),
       cancelable: type !== "dragleave" && type !== "dragend",
       relatedTarget: other?.ownerDocument === target.ownerDocument ? other : null,
       dataTransfer: this.#data,

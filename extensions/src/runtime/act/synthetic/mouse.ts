@@ -7,14 +7,14 @@ import { hasSelectedText } from "./caret";
 import { dismissDialogAt, dismissOutside } from "./dismissal";
 import { DragAndDrop } from "./drag-and-drop";
 import { fire, type Warn } from "./events";
-import { type Contact, cross, firePointer, mouseInit } from "./pointer-events";
+import { cross, firePointer, mouseInit, type PointerHit } from "./pointer-events";
 import type { Gesture } from "./pointer-selection";
 import { pressOn } from "./press";
 import { scrollFrom } from "./scrolling";
 
 /** A button that is down. */
 interface Press {
-  start: Contact;
+  start: PointerHit;
   /** Cancelling pointerdown holds back the mouse events until the release. */
   mouseEvents: boolean;
   /** Cancelling mousedown keeps a drag from starting. */
@@ -42,73 +42,76 @@ export class Mouse {
   async take(step: PointerStep, warn: Warn): Promise<void> {
     const hit = innermostAt(document, step);
     if (!hit) return;
-    const contact = { ...hit, step };
+    const pointerHit = { ...hit, step };
     if (step.button === "") this.abandon();
-    if (step.action === "move") return this.#move(contact);
-    if (step.action === "release") return this.#release(contact, warn);
-    await this.#arrive(contact);
-    return step.action === "press" ? this.#down(contact, warn) : wheel(contact);
+    if (step.action === "move") return this.#move(pointerHit);
+    if (step.action === "release") return this.#release(pointerHit, warn);
+    await this.#arrive(pointerHit);
+    return step.action === "press" ? this.#down(pointerHit, warn) : wheel(pointerHit);
   }
 
   /** Returns the element that pointer events go to. */
-  async #arrive(contact: Contact): Promise<Element> {
+  async #arrive(pointerHit: PointerHit): Promise<Element> {
     const captor = this.#press?.captor;
-    const target = captor && isLive(captor) ? captor : contact.element;
-    await this.#cross("pointer", target, contact);
-    await this.#cross("mouse", contact.element, contact);
+    const target = captor && isLive(captor) ? captor : pointerHit.element;
+    await this.#cross("pointer", target, pointerHit);
+    await this.#cross("mouse", pointerHit.element, pointerHit);
     return target;
   }
 
-  async #cross(family: "pointer" | "mouse", to: Element | undefined, contact: Contact): Promise<void> {
+  async #cross(family: "pointer" | "mouse", to: Element | undefined, pointerHit: PointerHit): Promise<void> {
     const from = this.#over[family];
     this.#over[family] = to;
-    await cross(family, from && isLive(from) ? from : undefined, to, contact);
+    await cross(family, from && isLive(from) ? from : undefined, to, pointerHit);
   }
 
-  async #down(contact: Contact, warn: Warn): Promise<void> {
-    const { element, step } = contact;
-    const mouseEvents = await firePointer("pointerdown", element, contact);
+  async #down(pointerHit: PointerHit, warn: Warn): Promise<void> {
+    const { element, step } = pointerHit;
+    const mouseEvents = await firePointer("pointerdown", element, pointerHit);
     const target = isLive(element) ? element : (innermostAt(document, step)?.element ?? element);
-    const allowed = mouseEvents && (await firePointer("mousedown", target, contact));
-    const gesture = allowed ? await pressOn({ ...contact, element: target }) : undefined;
-    this.#press = { start: contact, mouseEvents, mayDrag: allowed && step.button === "left", gesture };
-    if (step.button === "right" && (await firePointer("contextmenu", target, contact)))
+    const allowed = mouseEvents && (await firePointer("mousedown", target, pointerHit));
+    const gesture = allowed ? await pressOn({ ...pointerHit, element: target }) : undefined;
+    this.#press = { start: pointerHit, mouseEvents, mayDrag: allowed && step.button === "left", gesture };
+    if (step.button === "right" && (await firePointer("contextmenu", target, pointerHit)))
       warn("The page got the right click, but input from script does not open the browser's own menu.");
   }
 
-  async #move(contact: Contact): Promise<void> {
+  async #move(pointerHit: PointerHit): Promise<void> {
     const press = this.#press;
-    if (press?.drag) return press.drag.moveTo(contact);
+    if (press?.drag) return press.drag.moveTo(pointerHit);
     if (press && !press.moved) Object.assign(press, { moved: true, captor: likelyCaptor(press.start.element) });
-    await firePointer("pointermove", await this.#arrive(contact), contact);
-    if (press?.mouseEvents !== false) await firePointer("mousemove", contact.element, contact);
+    await firePointer("pointermove", await this.#arrive(pointerHit), pointerHit);
+    if (press?.mouseEvents !== false) await firePointer("mousemove", pointerHit.element, pointerHit);
     if (!press) return;
     const { start } = press;
-    if (press.mayDrag && Math.hypot(contact.step.x - start.step.x, contact.step.y - start.step.y) >= dragThreshold) {
+    if (
+      press.mayDrag &&
+      Math.hypot(pointerHit.step.x - start.step.x, pointerHit.step.y - start.step.y) >= dragThreshold
+    ) {
       press.mayDrag = false;
       press.drag = press.gesture?.finish ? undefined : await DragAndDrop.start(start);
     }
-    if (!press.drag) return press.gesture?.moveTo(contact);
-    await firePointer("pointercancel", contact.element, contact, { cancelable: false });
-    await this.#cross("pointer", undefined, contact);
-    await press.drag.moveTo(contact);
+    if (!press.drag) return press.gesture?.moveTo(pointerHit);
+    await firePointer("pointercancel", pointerHit.element, pointerHit, { cancelable: false });
+    await this.#cross("pointer", undefined, pointerHit);
+    await press.drag.moveTo(pointerHit);
   }
 
-  async #release(contact: Contact, warn: Warn): Promise<void> {
+  async #release(pointerHit: PointerHit, warn: Warn): Promise<void> {
     const press = this.#press;
     if (!press) return;
     if (press.drag) {
       this.abandon();
-      return press.drag.drop(contact);
+      return press.drag.drop(pointerHit);
     }
-    const { element, step } = contact;
+    const { element, step } = pointerHit;
     const pressed = press.start.element;
-    const target = await this.#arrive(contact);
+    const target = await this.#arrive(pointerHit);
     this.abandon();
     dismissOutside(pressed, element);
-    if (pressed === element) dismissDialogAt(element, contact.point.x, contact.point.y);
-    await firePointer("pointerup", target, contact);
-    if (press.mouseEvents) await firePointer("mouseup", element, contact);
+    if (pressed === element) dismissDialogAt(element, pointerHit.point.x, pointerHit.point.y);
+    await firePointer("pointerup", target, pointerHit);
+    if (press.mouseEvents) await firePointer("mouseup", element, pointerHit);
     await press.gesture?.finish?.();
     const leftBehind = press.moved && !press.captor && !press.gesture?.finish && !within(pressed, element);
     if (leftBehind && !selectedTextOf(pressed))
@@ -116,9 +119,9 @@ export class Mouse {
     const around = new Set(lineage(isLive(pressed) ? pressed : null));
     const clicked = closest(press.gesture?.finish ? pressed : target, (each) => around.has(each));
     if (!clicked) return;
-    const allowed = await firePointer(step.button === "left" ? "click" : "auxclick", clicked, contact);
-    if (allowed && step.button !== "right") warnOfActivation(clicked, mouseInit(contact), warn);
-    if (step.button === "left" && step.clicks === 2) await firePointer("dblclick", clicked, contact);
+    const allowed = await firePointer(step.button === "left" ? "click" : "auxclick", clicked, pointerHit);
+    if (allowed && step.button !== "right") warnOfActivation(clicked, mouseInit(pointerHit), warn);
+    if (step.button === "left" && step.clicks === 2) await firePointer("dblclick", clicked, pointerHit);
   }
 }
 
@@ -140,10 +143,10 @@ function selectedTextOf(pressed: Element): boolean {
   return isTextControl(pressed) || (hasText && hasSelectedText(pressed));
 }
 
-async function wheel(contact: Contact): Promise<void> {
-  const { element, step } = contact;
+async function wheel(pointerHit: PointerHit): Promise<void> {
+  const { element, step } = pointerHit;
   const { x, y } = step.by ?? { x: 0, y: 0 };
-  const init = { ...mouseInit(contact), deltaX: x, deltaY: y };
+  const init = { ...mouseInit(pointerHit), deltaX: x, deltaY: y };
   // With Ctrl the wheel zooms.
   if ((await fire(element, new (windowOf(element).WheelEvent)("wheel", init))) && !init.ctrlKey)
     scrollFrom(element, () => ({ x, y }));

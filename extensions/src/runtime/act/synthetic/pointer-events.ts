@@ -5,7 +5,7 @@ import { scrollersAround } from "../reach";
 import { bubbling, fire, modifiersOf } from "./events";
 
 /** A step of the pointer, and what is under it. The point is in the viewport of that element's document. */
-export interface Contact {
+export interface PointerHit {
   element: Element;
   point: Point;
   step: PointerStep;
@@ -14,7 +14,7 @@ export interface Contact {
 const buttonNames = ["left", "middle", "right"];
 const buttonBits = [1, 4, 2];
 
-export function mouseInit({ element, point, step }: Contact): MouseEventInit {
+export function mouseInit({ element, point, step }: PointerHit): MouseEventInit {
   const view = windowOf(element);
   const button = buttonNames.indexOf(step.button);
   return {
@@ -44,12 +44,12 @@ function mouseId(element: Element): number {
 export async function firePointer(
   type: string,
   target: Element,
-  contact: Contact,
+  pointerHit: PointerHit,
   more: PointerEventInit = {},
 ): Promise<boolean> {
   const view = windowOf(target);
-  const { step } = contact;
-  const init = mouseInit(contact);
+  const { step } = pointerHit;
+  const init = mouseInit(pointerHit);
   const isPointer = type.includes("pointer");
   const ofButton = /(down|up|click|contextmenu)$/.test(type);
   if (ofButton && !isPointer && closest(target, (each) => each.matches(":disabled:not(fieldset)"))) return false;
@@ -75,7 +75,7 @@ export async function cross(
   family: "pointer" | "mouse",
   from: Element | undefined,
   to: Element | undefined,
-  contact: Contact,
+  pointerHit: PointerHit,
 ): Promise<void> {
   if (from === to) return;
   const [left, entered] = [from, to].map((end) => new Set(end && scrollersAround(end))) as [Set<Element>, Set<Element>];
@@ -83,10 +83,10 @@ export async function cross(
     relatedTarget: other?.ownerDocument === end.ownerDocument ? other : null,
   });
   const quiet = { bubbles: false, cancelable: false, composed: false };
-  if (from) await firePointer(`${family}out`, from, contact, related(from, to));
+  if (from) await firePointer(`${family}out`, from, pointerHit, related(from, to));
   for (const each of left.difference(entered))
-    await firePointer(`${family}leave`, each, contact, { ...quiet, ...related(each, to) });
-  if (to) await firePointer(`${family}over`, to, contact, related(to, from));
+    await firePointer(`${family}leave`, each, pointerHit, { ...quiet, ...related(each, to) });
+  if (to) await firePointer(`${family}over`, to, pointerHit, related(to, from));
   for (const each of [...entered.difference(left)].reverse())
-    await firePointer(`${family}enter`, each, contact, { ...quiet, ...related(each, from) });
+    await firePointer(`${family}enter`, each, pointerHit, { ...quiet, ...related(each, from) });
 }

@@ -2,7 +2,7 @@
 import { isTextControl, type TextControl } from "../../dom/fields";
 import { hostOf, isText, windowOf } from "../../dom/tree";
 import { modifiersOf } from "./events";
-import type { Contact } from "./pointer-events";
+import type { PointerHit } from "./pointer-events";
 import { anchorOf, selectOffsets, wordAround } from "./text-offsets";
 
 interface Position {
@@ -10,7 +10,7 @@ interface Position {
   offset: number;
 }
 
-function positionAt({ element, point: { x, y } }: Contact): Position | undefined {
+function positionAt({ element, point: { x, y } }: PointerHit): Position | undefined {
   const root = element.ownerDocument;
   if (!root.caretPositionFromPoint) {
     const range = root.caretRangeFromPoint(x, y);
@@ -22,11 +22,11 @@ function positionAt({ element, point: { x, y } }: Contact): Position | undefined
 }
 
 /** Returns the gesture that extends the selection, if the press was on text. */
-export function selectAt(contact: Contact): Gesture | undefined {
-  const { element, step } = contact;
-  if (isTextControl(element)) return selectInControl(element, contact);
+export function selectAt(pointerHit: PointerHit): Gesture | undefined {
+  const { element, step } = pointerHit;
+  if (isTextControl(element)) return selectInControl(element, pointerHit);
   const selection = windowOf(element).getSelection();
-  const position = positionAt(contact);
+  const position = positionAt(pointerHit);
   if (!selection || !position) return undefined;
   const { node, offset } = position;
   if (!isText(node) && offset > node.childNodes.length) return undefined;
@@ -47,15 +47,15 @@ export function selectAt(contact: Contact): Gesture | undefined {
   };
 }
 
-function selectInControl(field: TextControl, contact: Contact): Gesture | undefined {
-  const { clicks, modifiers } = contact.step;
+function selectInControl(field: TextControl, pointerHit: PointerHit): Gesture | undefined {
+  const { clicks, modifiers } = pointerHit.step;
   if (clicks > 1 && (field.selectionStart === null || field.type === "password")) return void field.select();
-  const offsetAt = (at: Contact): number => {
+  const offsetAt = (at: PointerHit): number => {
     const position = positionAt(at);
     if (position?.node === field) return position.offset;
     return at.point.x < field.getBoundingClientRect().left ? 0 : field.value.length;
   };
-  const offset = offsetAt(contact);
+  const offset = offsetAt(pointerHit);
   if (field.selectionStart === null) {
     // An email or number field has no offsets to set.
     const selection = windowOf(field).getSelection();
@@ -71,6 +71,6 @@ function selectInControl(field: TextControl, contact: Contact): Gesture | undefi
 
 /** What goes on while the button is down. One that has an end is a control's own, and keeps the pointer. */
 export interface Gesture {
-  moveTo(contact: Contact): void | Promise<void>;
+  moveTo(pointerHit: PointerHit): void | Promise<void>;
   finish?(): Promise<void>;
 }

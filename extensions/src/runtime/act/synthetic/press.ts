@@ -5,21 +5,21 @@ import { closest, is, windowOf } from "../../dom/tree";
 import { announce, commit, noteEdit } from "./changes";
 import { modifiersOf } from "./events";
 import { focusAround } from "./focus";
-import type { Contact } from "./pointer-events";
+import type { PointerHit } from "./pointer-events";
 import type { Gesture } from "./pointer-selection";
 import { selectAt } from "./pointer-selection";
 
 /** No browser tells a page how wide a slider's thumb is. This is the usual width. */
 const thumbSize = 16;
 
-export async function pressOn(contact: Contact): Promise<Gesture | undefined> {
-  const { element, step } = contact;
+export async function pressOn(pointerHit: PointerHit): Promise<Gesture | undefined> {
+  const { element, step } = pointerHit;
   const slides = step.button === "left" && is(element, "input") && element.type === "range";
-  const sliding = slides ? await slide(element, contact) : undefined;
+  const sliding = slides ? await slide(element, pointerHit) : undefined;
   focusAround(element);
   if (sliding || step.button !== "left") return sliding;
-  if (is(element, "option")) return pick(element, contact);
-  return isSelectable(element) ? selectAt(contact) : undefined;
+  if (is(element, "option")) return pick(element, pointerHit);
+  return isSelectable(element) ? selectAt(pointerHit) : undefined;
 }
 
 function isSelectable(element: Element): boolean {
@@ -34,9 +34,9 @@ function isSelectable(element: Element): boolean {
   );
 }
 
-async function slide(slider: HTMLInputElement, start: Contact): Promise<Gesture> {
+async function slide(slider: HTMLInputElement, start: PointerHit): Promise<Gesture> {
   const { direction, writingMode } = windowOf(slider).getComputedStyle(slider);
-  const moveTo = async ({ point }: Contact): Promise<void> => {
+  const moveTo = async ({ point }: PointerHit): Promise<void> => {
     const { left, top, width, height } = slider.getBoundingClientRect();
     const [offset, length] = writingMode.startsWith("horizontal") ? [point.x - left, width] : [point.y - top, height];
     const along = (offset - thumbSize / 2) / (length - thumbSize);
@@ -51,7 +51,7 @@ async function slide(slider: HTMLInputElement, start: Contact): Promise<Gesture>
   return { moveTo, finish: () => commit(slider) };
 }
 
-function pick(option: HTMLOptionElement, { step }: Contact): Gesture | undefined {
+function pick(option: HTMLOptionElement, { step }: PointerHit): Gesture | undefined {
   const list = option.closest("select");
   if (!list) return undefined;
   const chosen = (): string => [...list.selectedOptions].map(({ index }) => index).join();
