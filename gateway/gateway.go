@@ -42,6 +42,8 @@ type Config struct {
 }
 
 // The types of a call, and of the installation around a Gateway.
+//
+//nolint:revive // Each is described where it is declared.
 type (
 	Call          = call.Call
 	Caller        = call.Caller

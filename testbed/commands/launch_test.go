@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	. "abg/testbed/driver"
@@ -103,6 +104,22 @@ func namedProfileIsKept(t *testing.T, browser launching) {
 	ref = g.Raw(launch...)
 	Equal(t, g.Raw("get", "title", ref), "2")
 	g.Fails("eval_disabled", "eval", ref, "--script", "return 1")
+}
+
+func TestANamedProfileGetsTheNewWorkerAfterAnUpgrade(t *testing.T) {
+	t.Parallel()
+	g := NewGateway(t)
+	dir := filepath.Join(g.Home, "profiles", "work")
+	extension, version := filepath.Join(dir, "extension"), func() JSON { return g.OK("status").At("extensions", -1, "version") }
+	Check(t, os.CopyFS(extension, os.DirFS(g.OK("setup").At("extensions", "chrome").String())))
+	older := strings.Replace(ReadFile(t, extension, "background.js"), "chrome.runtime.getManifest().version", `"0.0.1"`, 1)
+	Check(t, os.WriteFile(filepath.Join(extension, "background.js"), []byte(older), 0o600))
+	u := NewUserOf(t, g, Options{Kind: "chrome", Profile: filepath.Join(dir, "browser"), Extension: extension})
+	Eventually(t, "the older worker has connected", func() bool { return version().String() == "0.0.1" })
+	u.Browser.(interface{ Close() }).Close()
+
+	g.OK("launch", "--headless", "--profile", "work", NewSite(t).Page("Home"))
+	Equal(t, version(), g.OK("status").At("version"))
 }
 
 func TestLaunchFailuresAndADeadBrowser(t *testing.T) { withEachBrowser(t, launchFailsPlainly) }

@@ -161,7 +161,7 @@ func (c *Chrome) Worker(t testing.TB) cdp.Session {
 // WorkerID names the running worker without attaching to it. A worker that has started again has another.
 func (c *Chrome) WorkerID(t testing.TB) target.ID {
 	t.Helper()
-	workers := c.Targets(t, c.ExtensionOrigin+"/background.js")
+	workers := c.Targets(t, c.ExtensionOrigin+"/background")
 	if len(workers) != 1 {
 		t.Fatalf("%d workers are running", len(workers))
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 
@@ -57,7 +58,7 @@ func writeExtension(browser, dir string, secret link.Secret, sandbox *sandboxCon
 	defer func() { _ = os.RemoveAll(staging) }()
 	err = errors.Join(os.CopyFS(staging, bundle), writeJSON(filepath.Join(staging, "config.json"), extensionConfig{1, secret.Port, secret.Key, sandbox}))
 	if err == nil && sandbox != nil {
-		err = requireAllURLs(filepath.Join(staging, "manifest.json"))
+		err = fitToLaunch(staging)
 	}
 	if err == nil {
 		err = os.RemoveAll(dir)
@@ -68,16 +69,27 @@ func writeExtension(browser, dir string, secret link.Secret, sandbox *sandboxCon
 	return os.Rename(staging, dir)
 }
 
-// requireAllURLs spares a launched browser the permission prompt, which no one is there to answer.
-func requireAllURLs(path string) error {
+// fitToLaunch changes the manifest of a launched browser's copy.
+func fitToLaunch(dir string) error {
+	path := filepath.Join(dir, "manifest.json")
 	data, err := os.ReadFile(path)
-	if err != nil {
+	worker, workerErr := os.ReadFile(filepath.Join(dir, "background.js"))
+	if err = errors.Join(err, workerErr); err != nil {
 		return err
 	}
 	var manifest map[string]any
 	if err := json.Unmarshal(data, &manifest); err != nil {
 		return err
 	}
+	// Chrome keeps a profile's old worker for as long as its file has the same name, and no one is there to reload it.
+	if background, _ := manifest["background"].(map[string]any); background["service_worker"] != nil {
+		name := fmt.Sprintf("background-%08x.js", crc32.ChecksumIEEE(worker))
+		background["service_worker"] = name
+		if err := os.Rename(filepath.Join(dir, "background.js"), filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	// Nor is anyone there to answer the permission prompt.
 	manifest["host_permissions"] = manifest["optional_host_permissions"]
 	delete(manifest, "optional_host_permissions")
 	return writeJSON(path, manifest)
