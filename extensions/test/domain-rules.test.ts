@@ -27,3 +27,13 @@ test("a rule matches the hosts of one owner, and no stranger's", () => {
     if (strangers) assert.ok(!matchesRules([rule], `https://${strangers}`), `${rule} and ${strangers}`);
   }
 });
+
+test("a rule that is refused says why", () => {
+  const faults = {
+    ruleTooWide: ["*", "*.com", "*.co.uk", "/[a-z.0-9-]+/", "/a.test|.+/", String.raw`/.*\.github\.io/`],
+    ruleBadExpression: ["/(/", "/a)|(.*/"],
+    ruleInvalid: ["ex*mple.test", "two words", "<b>x<b>"],
+  };
+  for (const [fault, rules] of Object.entries(faults))
+    for (const rule of rules) assert.equal(faultOf(rule), fault, rule);
+});

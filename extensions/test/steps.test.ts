@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { clicks, drag, isKey, press, withModifiers } from "../src/background/write/steps";
+import { clicks, drag, isKey, press, withModifiers } from "../src/shared/input-steps";
 
 const [ctrl, shift] = [withModifiers(0, ["ctrl"]), withModifiers(0, ["shift"])];
 const down = (name, modifiers) => {

@@ -165,20 +165,6 @@ func TestACallerThatGoesAwayWithdrawsItsRequest(t *testing.T) {
 	Equal(t, u.Abg.OK("audit").Where("action", "click").At(-1, "outcome"), "outcome_unknown")
 }
 
-// It takes the real 60 seconds, which is also longer than the browser lets an idle worker live.
-func TestAnUnansweredApprovalRunsOutAndAQuietAgentGoesOn(t *testing.T) {
-	t.Parallel()
-	u := NewUser(t)
-	tab, ref := u.Shared(counter)
-	click := u.Abg.Start("click", ref, "--selector", "#add", "--timeout", "3000")
-	window := u.Approval(t)
-	click.Result().Fails("approval_timeout")
-	Eventually(t, "the window has closed", window.Closed)
-	Equal(t, tab.Eval("clicks"), 0)
-	u.Allowed("click", ref, "--selector", "#add").OK()
-	Equal(t, tab.Eval("clicks"), 1)
-}
-
 func TestEvalNeedsItsSwitchItsFlagAndItsWindow(t *testing.T) {
 	t.Parallel()
 	u := NewUser(t)

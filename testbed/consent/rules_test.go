@@ -29,10 +29,7 @@ func TestADomainRuleThatIsInvalidOrTooWideIsRefusedWithTheReason(t *testing.T) {
 	u := NewUser(t)
 	popup := openRules(t, u, u.Visit("Home"))
 	for rule, reason := range map[string]string{
-		"*": "too wide", "*.com": "too wide", "*.co.uk": "too wide", "/.*/": "too wide", "/[a-z.0-9-]+/": "too wide", "/a.test|.+/": "too wide",
-		"*.github.io": "too wide", "*.co.nz": "too wide", `/.*\.github\.io/`: "too wide",
-		"/(/": "regular expression", "/a)|(.*/": "regular expression", "ex*mple.test": "not a host", "two words": "not a host",
-		"<b>x<b>": "not a host", "file://a.test": "only http", "a.test/inbox": "path",
+		"*.github.io": "too wide", "/(/": "regular expression", "<b>x<b>": "not a host", "file://a.test": "only http", "a.test/inbox": "path",
 	} {
 		typeRules(t, popup, "fine.test\n"+rule)
 		Contains(t, TextOf(popup, "#rules-error"), rule, reason)

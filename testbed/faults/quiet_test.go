@@ -39,3 +39,17 @@ func TestTheNextCommandWorksAfterALongQuiet(t *testing.T) {
 	Equal(t, till.times("#b0"), 1)
 	Equal(t, u.Abg.OK("tabs").At(0, "ref"), ref)
 }
+
+// It takes the real 60 seconds, which is also longer than the browser lets an idle worker live.
+func TestAnUnansweredApprovalRunsOutAndAQuietAgentGoesOn(t *testing.T) {
+	t.Parallel()
+	u := NewUser(t)
+	tab, ref := u.Shared(`<button id="add" onclick="clicks++">Add one</button><script>clicks = 0</script>`)
+	click := u.Abg.Start("click", ref, "--selector", "#add", "--timeout", "3000")
+	window := u.Approval(t)
+	click.Result().Fails("approval_timeout")
+	Eventually(t, "the window has closed", window.Closed)
+	Equal(t, tab.Eval("clicks"), 0)
+	u.Allowed("click", ref, "--selector", "#add").OK()
+	Equal(t, tab.Eval("clicks"), 1)
+}

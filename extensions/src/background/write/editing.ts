@@ -1,7 +1,7 @@
 import type { Target } from "../../generated/protocol";
 import type { Edit } from "../../shared/input";
+import { insertion, press } from "../../shared/input-steps";
 import { shortcut } from "../page/targets";
-import { insertion, press } from "./steps";
 import type { Write, Writes } from "./write";
 
 export function editOf({ selector, ref, frame }: Target, edit: Edit, intent: Write["intent"] = {}): Write {

@@ -1,9 +1,9 @@
 import { modifierBits, type Target } from "../../generated/protocol";
 import type { Clip, KeyStep } from "../../shared/input";
+import { insertion, isKey, modifierOf, press, stroke, withModifiers } from "../../shared/input-steps";
 import { Refusal } from "../../shared/refusal";
 import type { KeysSpec } from "../../shared/runtime-protocol";
 import { shortcut } from "../page/targets";
-import { insertion, isKey, modifierOf, press, stroke, withModifiers } from "./steps";
 import type { Context, Write, Writes } from "./write";
 
 function typing(frame: string | undefined, text: string, steps: KeyStep[]): Write {

@@ -1,7 +1,7 @@
 import type { Target } from "../../generated/protocol";
+import { clicks, drag, move, withModifiers } from "../../shared/input-steps";
 import type { TargetOrPoint } from "../../shared/runtime-protocol";
 import { editOf } from "./editing";
-import { clicks, drag, move, withModifiers } from "./steps";
 import type { ParamsOf, Write, Writes } from "./write";
 
 /** An element or a point, never both: the user is shown only one. */

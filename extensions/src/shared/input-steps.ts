@@ -1,6 +1,6 @@
 // The steps of the pointer and the keyboard that writes are made of.
-import { keyboardLayout, modifierBits, type Point } from "../../generated/protocol";
-import type { KeyStep, PointerStep } from "../../shared/input";
+import { keyboardLayout, modifierBits, type Point } from "../generated/protocol";
+import type { KeyStep, PointerStep } from "./input";
 
 const dragMoves = 8;
 const layout: {
