@@ -143,7 +143,6 @@ func TestTheExtensionSpeaksJapaneseAndGoesDark(t *testing.T) {
 }
 
 func TestABatchsSecretDoesNotFollowARedirect(t *testing.T) {
-	t.Parallel()
 	u := NewPromptedUser(t, Options{})
 	tab := u.Visit(`<title>Start</title><button>Sign in</button>`)
 	popup := u.Popup(t, tab)
