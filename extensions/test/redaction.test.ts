@@ -136,3 +136,9 @@ test("a PDF keeps its length", () => {
     "\xff/URI (https://a.test/\\(1\\)?token=REDACTED) >> /URI () /Title (Plain)",
   );
 });
+
+test("a credential of many megabytes is masked like any other", () => {
+  const long = token.repeat(500_000);
+  for (const start of ['token:"', "ghp_", "Bearer ", "Basic ", "/reset/", "PRIVATE KEY-----\n"])
+    assert.ok(traffic.text(start + long).length < 40, start);
+});

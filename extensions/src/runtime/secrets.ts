@@ -101,7 +101,7 @@ export class Secrets {
     if (attribute === "value" && is(element, "input"))
       return isCredentialName(element.name || element.id) && looksRandom(value) && !isPlaceholder(value);
     // Pages also keep labels and kinds under such names, as in data-token="keyword".
-    return /^(?:(?=\S*\d)\S{6,}|\S{20,})$/.test(value) && isCredentialName(attribute) && !isPlaceholder(value);
+    return isCredentialName(attribute) && /^(?:(?=\S*\d)\S{6}|\S{20})\S*$/.test(value) && !isPlaceholder(value);
   }
 
   #masked(): string {

@@ -13,6 +13,7 @@ import { mask, redacted, type Span } from "./spans";
 /** A page's text is prose or a program, where `token = next` is no secret. In a log or a body a name says enough. */
 export type Source = "page" | "traffic";
 
+// These have `x{8}x*` for `x{8,}`, which overflows the stack on a run of some megabytes.
 const queryOrFragment = /(?:\?|(?<!\s)#)[^\s"<>`]+/g;
 /** Also inside another parameter's value, and inside JSON, where the separators are escaped. */
 const parameter = /(?<=^|[?&;#\s]|%3F|%26|%23|\\u0026)((?:[\w.[\]-]|%5[BD]){1,64})(=|%3D)/gi;
@@ -27,7 +28,7 @@ const pair = new RegExp(
   `(?:${credentialWords}|${codeWords}|${shortWords})[\\w-]{0,24}(?=(\\\\?["']?\\]? {0,3}(?:=>|:=|[:=])\\s{0,3}(?:(\\\\"|["'])|(?:Basic|Bearer|Token) )?))`,
   "gi",
 );
-const quotedValues: Record<string, RegExp> = { '"': /(?:[^"\\]|\\.)*/y, "'": /[^']*/y, '\\"': /[^"\\]*/y };
+const quotedValues: Record<string, RegExp> = { '"': /[^"\\]*(?:\\.[^"\\]*)*/y, "'": /[^']*/y, '\\"': /[^"\\]*/y };
 const bareValue = /(?:[\w.~+/=%-]*[\w+/=%-])?/y;
 
 const variableName = /^[A-Za-z][a-z]+\d{0,3}(?:[A-Z][a-z]+\d{0,3})+$/;
@@ -36,12 +37,12 @@ const fieldTag = /<(?:input|meta)\s[^<>]{0,8192}>/gi;
 const linkWord =
   "reset|password|verify|verification|confirm|confirmation|email|invite|invitations?|accept|activate|activation|magic|link|login|unsubscribe|token|recover|recovery";
 /** The links that sites send by mail. Other long segments, such as a commit's or a document's, name something. */
-const inPath = new RegExp(`/(?:reset/\\w{1,8}|(?:(?:${linkWord})[-_]?){1,3})/([\\w.~=%-]{16,})`, "dgi");
+const inPath = new RegExp(`/(?:reset/\\w{1,8}|(?:(?:${linkWord})[-_]?){1,3})/([\\w.~=%-]{16}[\\w.~=%-]*)`, "dgi");
 const userInfo = /:\/\/([^/?#\s@"'<>]{1,256})@/dg;
-const scheme = /\b(?:Bearer ([\w.~+/=-]{8,})|Basic ((?=\w*[\d+/=]|\w{20})[\w+/=]{8,}))/dg;
+const scheme = /\b(?:Bearer ([\w.~+/=-]{8}[\w.~+/=-]*)|Basic ((?=\w*[\d+/=]|\w{20})[\w+/=]{8}[\w+/=]*))/dg;
 /** Their makers give these a beginning of their own, so that they can be told. */
 const shapes =
-  /(?<![\w-])(?:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|npm_|sk-)(?=[\w-]{0,64}\d)(?=[\w-]{0,64}[A-Za-z\d]{16})[\w-]{20,})|(?<=PRIVATE KEY-----\s{1,2})[A-Za-z\d+/=\s]{64,}(?<!\s)/g;
+  /(?<![\w-])(?:eyJ[\w-]{8}[\w-]*\.[\w-]{8}[\w-]*\.[\w-]*|(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|npm_|sk-)(?=[\w-]{0,64}\d)(?=[\w-]{0,64}[A-Za-z\d]{16})[\w-]{20}[\w-]*)|(?<=PRIVATE KEY-----\s{1,2})[A-Za-z\d+/=\s]{64}[A-Za-z\d+/=\s]*(?<!\s)/g;
 
 export function credentialSpans(text: string, source: Source): Span[] {
   const spans: Span[] = [];
