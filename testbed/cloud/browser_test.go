@@ -255,6 +255,7 @@ func (s shopper) usesThePages() {
 	Contains(t, TextOf(page, "#invitation"), s.service.Origin+"/invitation?link=")
 	Keep(t, "cloud-members", page)
 	page.Navigate("/policy")
+	awaitDrawn(page)
 	page.Click("#no-eval")
 	submit(t, page, "#submit")
 	Keep(t, "cloud-policy", page)

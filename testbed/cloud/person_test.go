@@ -29,7 +29,13 @@ func (p person) during(t *testing.T) person { return person{p.For(t), t, p.servi
 // submit presses a button that loads another page.
 func submit(t *testing.T, page Page, button string) {
 	t.Helper()
+	awaitDrawn(page)
 	Leave(t, page, func() { page.Click(button) })
+}
+
+// awaitDrawn is for a page that has just loaded: Chrome drops input until it has drawn a frame.
+func awaitDrawn(page Page) {
+	page.Eval("document.hidden || new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
 }
 
 // enter types names' values, each into the field with that id.
