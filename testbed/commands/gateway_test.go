@@ -131,6 +131,8 @@ func TestLostStateIsRecoveredAsTheHintsSay(t *testing.T) {
 	Contains(t, checks["state"], "shares.json", "move that file away")
 	Contains(t, checks["audit"], "audit.head", "abg audit repair")
 	Check(t, os.Remove(filepath.Join(g.Home, "shares.json")))
+	g.OK("start")
+	Contains(t, ReadFile(t, g.Home, "shares.json"), `"lastRef":1`)
 	Equal(t, []string{old, g.Raw(launch...)}, []string{"t1", "t2"})
 	g.Fails("tab_not_shared", "read", old)
 

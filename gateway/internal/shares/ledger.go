@@ -40,7 +40,11 @@ func (f *File) Load() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(store{Version: formatVersion, LastRef: last})
+	if data, err = json.Marshal(store{Version: formatVersion, LastRef: last}); err != nil {
+		return nil, err
+	}
+	// Recovering is slow, so the next start must find the file.
+	return data, f.Save(data, false)
 }
 
 // Save implements Ledger.
@@ -51,7 +55,10 @@ func (*File) Reserve(last, _ int) (int, error) { return last, nil }
 
 // Check fails if the file at that path is there and cannot be used.
 func Check(path string) error {
-	_, err := loadStore(&File{path, func() (int, error) { return 0, nil }})
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	_, err := loadStore(&File{Path: path})
 	return err
 }
 
