@@ -75,6 +75,16 @@ func TestPointing(t *testing.T) {
 				p.says("slider.value", "100")
 			}},
 
+		"a drop on a page that is slow to follow the pointer": {`<p id="card">Card</p><p id="lane" style="margin-top: 200px">Lane</p>
+			<script>const {port1, port2} = new MessageChannel(); let under, left = 0, over;
+			port1.onmessage = () => { for (const end = performance.now() + 10; performance.now() < end;); --left ? port2.postMessage(0) : over = under };
+			onpointerdown = event => event.preventDefault();
+			onpointermove = event => { under = event.target.id; if (!left) port2.postMessage(0); left = 30 };
+			onpointerup = () => card.textContent = over</script>`, func(_ *testing.T, p tab) {
+			p.ok("drag", "--from-selector", "#card", "--to-selector", "#lane")
+			p.says("card.textContent", "lane")
+		}},
+
 		"HTML5 drag and drop": {`<p id="card" draggable="true" ondragstart="event.dataTransfer.setData('text/x-card', 'seven')" ondragend="ends++">Card</p>
 			<div id="bin" style="height: 200px" ondragover="return false" ondrop="got.push(event.dataTransfer.getData('text/x-card')); return false"></div>
 			<div id="wall" style="height: 200px"></div><input id="secret" type="password" value="Tr0ub4dor"><script>got = []; ends = 0</script>`,

@@ -43,7 +43,7 @@ export function callsOn(
     dryRun: (request, limit) => unlessAnnotating(() => targets.dryRun(request, limit)),
     place: (placing, limit) => unlessAnnotating(() => until(() => place(page, placing), limit)),
     stage: ({ writeId, chunk }) => targets.stage(writeId, chunk),
-    mayContinue: ({ writeId }) => targets.mayContinue(writeId),
+    mayContinue: ({ writeId, whenIdle }) => targets.mayContinue(writeId, whenIdle),
     settle: ({ writeId }, limit) => targets.settle(writeId, limit),
     release: ({ writeId }) => targets.release(writeId),
     async annotate(args, limit) {

@@ -75,6 +75,15 @@ export function nextFrame(): Promise<unknown> {
   });
 }
 
+/** Waits until several tasks in a row meet no work of the page's, or a second. Safari has no requestIdleCallback. */
+export async function nextIdle(): Promise<void> {
+  const end = performance.now() + 1000;
+  for (let unhindered = 0, last = performance.now(); unhindered < 10 && last < end; last = performance.now()) {
+    await nextTask();
+    unhindered = performance.now() - last < 3 ? unhindered + 1 : 0;
+  }
+}
+
 const parsingGraceMs = 3000;
 
 /** Gives a document that is still arriving some time. One that never ends is read as it is. */

@@ -132,7 +132,7 @@ export interface WorkerCalls {
   /** Gives the input from script, for a browser or a tab that has no trusted input. */
   sendInput: { args: { writeId: string; input: Input }; result: Nothing };
   /** Asked between the parts of long input: whether the rest would still go where it was meant to. */
-  mayContinue: { args: { writeId: string }; result: { go: boolean } };
+  mayContinue: { args: { writeId: string; whenIdle: boolean }; result: { go: boolean } };
   stage: { args: { writeId: string; chunk: Chunk }; result: Nothing };
   /** Brings points of a child frame into view, and gives them in this runtime's viewport, if they map plainly. */
   place: { args: Placing; result: { points?: Point[] } };

@@ -62,8 +62,9 @@ export async function sendInput(
   const send = async (): Promise<void> => {
     for (const end of ends) {
       if (end === ends.at(-2) && isDrag(input)) await new Promise((resume) => setTimeout(resume, restMs));
-      if (sent > 0 && (job.signal.aborted || !(await document.call("mayContinue", { writeId }, wait)).go || over))
-        return;
+      // Input goes before the page's own tasks, so a busy page would hear of the drop before it knows what is under it.
+      const pause = { writeId, whenIdle: end === ends.at(-1) && isDrag(input) };
+      if (sent > 0 && (job.signal.aborted || !(await document.call("mayContinue", pause, wait)).go || over)) return;
       sending = sendPart(sent, end);
       onSend(sending);
       sent = end;

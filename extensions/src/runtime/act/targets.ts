@@ -15,7 +15,7 @@ import { isVisible, toViewport } from "../dom/geometry";
 import { isLive } from "../dom/tree";
 import type { Page } from "../page";
 import { outline } from "../paint";
-import { NotYet, nextTask, type TimeLimit, until } from "../until";
+import { NotYet, nextIdle, nextTask, type TimeLimit, until } from "../until";
 import type { Action } from "./action";
 import { checkBounds } from "./bounds";
 import { checking } from "./checking";
@@ -148,8 +148,8 @@ export class Targets {
     return guard.sendInput(input);
   }
 
-  async mayContinue(writeId: string): Promise<{ go: boolean }> {
-    await nextTask();
+  async mayContinue(writeId: string, whenIdle: boolean): Promise<{ go: boolean }> {
+    await (whenIdle ? nextIdle() : nextTask());
     return { go: this.#entries.get(writeId)?.guard?.mayContinue() ?? false };
   }
 

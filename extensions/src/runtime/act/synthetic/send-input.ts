@@ -4,7 +4,7 @@
 // In Firefox a page cannot see what a content script adds to an object, so events get all they have from their
 // constructors, and those are the target's own window's.
 import type { Input } from "../../../shared/input";
-import { nextFrame, nextTask } from "../../until";
+import { nextFrame, nextIdle, nextTask } from "../../until";
 import type { Warn } from "./events";
 import { Keyboard } from "./keyboard";
 import { Mouse } from "./mouse";
@@ -28,7 +28,10 @@ export async function sendInput(
     const drags = mouse.isDragging && !document.hidden;
     if (i > 0) await (drags ? nextFrame() : nextTask());
     // They need some more to find what is under it, and a person rests before letting go.
-    for (let frame = 0; drags && step.action === "release" && frame < restFrames; frame++) await nextFrame();
+    if (drags && step.action === "release") {
+      for (let frame = 0; frame < restFrames; frame++) await nextFrame();
+      await nextIdle();
+    }
     if (signal.aborted) return mouse.abandon();
     await ("key" in step ? keyboard.take(step, warn) : mouse.take(step, warn));
   }
