@@ -38,13 +38,15 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 WEB_EXT_MODULES := testbed/web-ext/node_modules/.package-lock.json
 WEB_EXT := NO_UPDATE_NOTIFIER=1 testbed/web-ext/node_modules/.bin/web-ext
-# The limits and the faults take minutes of their own, and so run only by name.
-AREAS_chrome = $(filter-out abg/testbed/limits abg/testbed/faults,$(shell GOFLAGS='$(GOFLAGS)' go list ./...))
+# The limits and the faults take minutes of their own, and so run only by name. The longest areas start first.
+AREAS_chrome = abg/testbed/conformance abg/testbed/consent $(filter-out abg/testbed/limits abg/testbed/faults,$(shell GOFLAGS='$(GOFLAGS)' go list ./...))
 AREAS_firefox := ./testbed/conformance ./testbed/consent ./testbed/editors
 AREAS_safari := ./testbed/conformance ./testbed/editors
 # A second area fills the pauses of the first. The race detector and the other browsers leave no room for one.
 AREAS_AT_ONCE = $(if $(RACE)$(filter-out chrome,$(BROWSER)),1,2)
-TEST_PACKAGES = $(if $(AREA),$(patsubst %,./%/...,$(wildcard testbed/$(AREA) $(AREA))),$(AREAS_$(BROWSER)))
+TEST_PACKAGES = $(if $(AREA),$(patsubst %,./%/...,$(wildcard $(addprefix testbed/,$(AREA)) $(AREA))),$(AREAS_$(BROWSER)))
+# A run of everything in Chrome leaves the tests of Firefox alone to the runs that name it, an area or a test.
+SKIP = $(if $(AREA)$(filter-out chrome,$(BROWSER))$(filter-out .,$(RUN)),,-skip='^Test.*Firefox')
 
 .PHONY: build bundles components generate demo test fuzz bench lint format docs firefox-package dist dist-check install clean
 
@@ -85,7 +87,7 @@ ifdef RACE
 	CGO_ENABLED=1 go build -race -o .cache/race/ $(PROGRAMS)
 endif
 	CGO_ENABLED=$(if $(RACE),1,0) ABG_TEST_BROWSER=$(BROWSER) ABG_TEST_BIN="$(CURDIR)/$(if $(RACE),.cache/race,bin)" \
-		go test $(if $(RACE),-race) -count=1 -p=$(AREAS_AT_ONCE) -parallel=2 -timeout=40m -run='$(RUN)' $(TEST_PACKAGES)
+		go test $(if $(RACE),-race) -count=1 -p=$(AREAS_AT_ONCE) -parallel=2 -timeout=40m -run='$(RUN)' $(SKIP) $(TEST_PACKAGES)
 
 fuzz: generate
 	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' gateway cloud | while IFS=': ' read -r file _ name; do \
@@ -103,7 +105,7 @@ testbed/bench/node_modules/.package-lock.json: testbed/bench/package-lock.json
 
 lint: generate $(NODE_MODULES) $(GOLANGCI)
 	$(GOLANGCI) run
-	for system in windows darwin; do GOOS=$$system go vet ./adapters/... ./cli/... ./cloud/... ./gateway/... ./remote/... || exit; done
+	for target in windows/amd64 darwin/arm64; do GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./adapters/... ./cli/... ./cloud/... ./gateway/... ./remote/... || exit; done
 	$(NODE_BIN)/biome ci --error-on-warnings
 	$(NODE_BIN)/tsc -p extensions
 

@@ -107,7 +107,8 @@ func (c *Chrome) Popup(t testing.TB, tab Page) Page {
 	own := tab.(*ChromePage)
 	own.ToFront()
 	CDP(t, c.Session(""), extensions.TriggerAction, extensions.TriggerActionParams{ID: c.id, TargetID: string(own.tab)})
-	popup := c.next(t, "/popup.html")
+	// The blank document that comes first has a body too.
+	popup := loaded(t, c.next(t, "/popup.html"))
 	// The window starts at 25 pixels and grows after its page, to within a pixel or to 600. A click aimed before then misses.
 	WaitUntil(t, popup, `document.body && !document.body.ariaBusy && innerWidth >= document.body.offsetWidth &&
 		innerHeight >= Math.min(document.body.offsetHeight - 1, 600)`)
