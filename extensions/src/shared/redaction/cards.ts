@@ -1,5 +1,5 @@
 // Tells a card number by its digits, which need no language.
-import { mask, type Span } from "./spans";
+import { mask, matchesIn, type Span } from "./spans";
 
 /** Each scheme's first digits and length. The check digit alone would pass one in ten of all long numbers. */
 const schemes = /^(?:(?:4\d|5[0-8]|6\d|2[2-7]|35)\d{14}|3[47]\d{13}|3[0689]\d{12}|(?:4\d|62)\d{17})$/;
@@ -25,7 +25,7 @@ export function isCardNumber(value: string): boolean {
 
 /** Each card number but for its last four digits. */
 export function cardSpans(text: string): Span[] {
-  return [...text.matchAll(inText)]
+  return [...matchesIn(text, inText)]
     .filter(([number]) => isCardNumber(number))
     .map(({ 0: number, index }) => ({ start: index, end: index + number.length - 4, kind: "secret", mark: mask }));
 }

@@ -8,7 +8,7 @@ import {
   looksRandom,
   shortWords,
 } from "./credential-names";
-import { mask, redacted, type Span } from "./spans";
+import { mask, matchesIn, redacted, type Span } from "./spans";
 
 /** A page's text is prose or a program, where `token = next` is no secret. In a log or a body a name says enough. */
 export type Source = "page" | "traffic";
@@ -49,7 +49,7 @@ export function credentialSpans(text: string, source: Source): Span[] {
   const add = (start: number, length: number, mark = redacted): void =>
     void spans.push({ start, end: start + length, kind: "credential", mark });
   const addGroups = (pattern: RegExp, counts: (value: string) => boolean): void => {
-    for (const found of text.matchAll(pattern)) {
+    for (const found of matchesIn(text, pattern)) {
       const group = found[1] === undefined ? 2 : 1;
       const value = found[group] ?? "";
       if (counts(value) && !isPlaceholder(value)) add(found.indices?.[group]?.[0] ?? 0, value.length);
@@ -58,14 +58,14 @@ export function credentialSpans(text: string, source: Source): Span[] {
   const endings = wholeAddress.test(text) ? values.alone : values.inText;
   if (source === "traffic") findParameters(text, endings, add);
   else
-    for (const { 0: query, index } of text.matchAll(queryOrFragment))
+    for (const { 0: query, index } of matchesIn(text, queryOrFragment))
       if (query.includes("=")) findParameters(query, endings, (start, length) => add(index + start, length));
   findPairs(text, source, add);
   findFieldTags(text, add);
   addGroups(inPath, looksRandom);
   addGroups(userInfo, (user) => looksRandom(user) || (user.includes(":") && !isPlaceholder(user.split(":")[1] ?? "")));
   addGroups(scheme, (value) => source === "traffic" || looksRandom(value));
-  for (const { 0: value, index } of text.matchAll(shapes)) add(index, value.length, mask);
+  for (const { 0: value, index } of matchesIn(text, shapes)) add(index, value.length, mask);
   return spans;
 }
 
@@ -97,7 +97,7 @@ function findParameters(text: string, endings: typeof values.alone, add: Add): v
 function findPairs(text: string, source: Source, add: Add): void {
   const longestPrefix = 16;
   let done = 0;
-  for (const { 0: tail, 1: between = "", 2: quote, index } of text.matchAll(pair)) {
+  for (const { 0: tail, 1: between = "", 2: quote, index } of matchesIn(text, pair)) {
     const name = (/[\w-]*$/.exec(text.slice(Math.max(0, index - longestPrefix), index))?.[0] ?? "") + tail;
     if (index < done || !isCredentialName(name)) continue;
     const start = index + tail.length + between.length;
@@ -112,7 +112,7 @@ function findPairs(text: string, source: Source, add: Add): void {
 
 /** For HTML that is only text, such as a response's body. */
 function findFieldTags(text: string, add: Add): void {
-  for (const { 0: tag, index } of text.matchAll(fieldTag)) {
+  for (const { 0: tag, index } of matchesIn(text, fieldTag)) {
     const name = /\sname=["']?([^\s"'>]+)/i.exec(tag)?.[1];
     const found = /\s(?:value|content)=(?:"([^"]*)|'([^']*)|([^\s>]+))/i.exec(tag);
     const value = found?.[1] ?? found?.[2] ?? found?.[3];

@@ -23,3 +23,8 @@ export function merged(spans: Span[]): Span[] {
   }
   return joined;
 }
+
+/** matchAll copies its pattern, which takes longer than finding that a short text has no match. */
+export function matchesIn(text: string, pattern: RegExp): Iterable<RegExpExecArray> {
+  return text.search(pattern) < 0 ? [] : text.matchAll(pattern);
+}
