@@ -13,6 +13,8 @@ type ElementRef struct {
 	Ref  string `json:"ref"`
 	Role string `json:"role"`
 	Name string `json:"name"`
+	// Row is the rest of its row, where it is one of several to choose from.
+	Row string `json:"row,omitempty"`
 }
 
 // Location is what outlives a reload of an element.

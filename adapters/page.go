@@ -32,10 +32,10 @@ var (
 	GetProperty  = PageCall[GetArgs, Property]{"get"}
 	TakeSnapshot = PageCall[SnapshotArgs, Content]{"snapshot"}
 	WaitFor      = PageCall[WaitArgs, struct{}]{"wait"}
-	Measure      = PageCall[Target, Measurement]{"measure"}
+	Measure      = PageCall[MeasureArgs, Measurement]{"measure"}
 	Find         = PageCall[FindArgs, Matches]{"find"}
 	Describe     = PageCall[Target, Content]{"describe"}
-	ReadTable    = PageCall[Target, Table]{"table"}
+	ReadTable    = PageCall[TableArgs, Table]{"table"}
 	// ReadDraft gives the text of a field or an editor, or with no element the selection.
 	ReadDraft = PageCall[Target, Content]{"draft"}
 	// ListLabels gives what can be operated and shows in a region of the viewport.
@@ -62,7 +62,22 @@ type ReadArgs struct {
 	Target
 	Format        string `json:"format"`
 	IncludeHidden bool   `json:"includeHidden"`
+	Scrolling
 }
+
+// Scrolling collects a list that draws its rows only as they are scrolled to.
+type Scrolling struct {
+	Scroll bool `json:"scroll"`
+	// MaxChars is where it may stop. 0 is no limit.
+	MaxChars int `json:"maxChars"`
+}
+
+// Unread is a kind of content that a read met and could not give.
+type Unread string
+
+// Enum lists them: a canvas, a frame of another origin, the lines that a code editor has not drawn, and what scrolling
+// would show.
+func (Unread) Enum() []Unread { return []Unread{"canvas", "editor", "frame", "scroll"} }
 
 // SnapshotArgs are the arguments of TakeSnapshot.
 type SnapshotArgs struct {
@@ -79,8 +94,9 @@ type Content struct {
 	Items []json.RawMessage `json:"items,omitempty"`
 	// HiddenOmitted counts the pieces of text that were left out because no person can see them.
 	HiddenOmitted int `json:"hiddenOmitted"`
-	// Loading means that the document was still arriving.
-	Loading bool `json:"loading,omitempty"`
+	// Loading means that the document was still arriving, or shows a spinner.
+	Loading bool     `json:"loading,omitempty"`
+	Unread  []Unread `json:"unread,omitempty"`
 }
 
 // GetArgs are the arguments of GetProperty.
@@ -100,11 +116,21 @@ type Property struct {
 	Warning       string          `json:"warning,omitempty"`
 }
 
+// MeasureArgs are the arguments of Measure.
+type MeasureArgs struct {
+	Target
+	FullPage bool `json:"fullPage,omitempty"`
+}
+
 // Measurement is the geometry of a page.
 type Measurement struct {
 	Viewport Viewport `json:"viewport"`
 	// Box is the target's, or the whole document's when there is no target.
 	Box Box `json:"box"`
+	// NaturalScale is how many of its own pixels the target has for each CSS pixel, if it is a picture.
+	NaturalScale float64 `json:"naturalScale,omitempty"`
+	// Warning says what a picture of the Box leaves out.
+	Warning string `json:"warning,omitempty"`
 }
 
 // Viewport is the part of the document that is in view.

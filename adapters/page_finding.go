@@ -9,6 +9,9 @@ type FindArgs struct {
 	Name  *string `json:"name,omitempty"`
 	Index int     `json:"index"`
 	Exact bool    `json:"exact"`
+	// Within is a selector or a ref, and Row some text of the row to look in.
+	Within string `json:"within,omitempty"`
+	Row    string `json:"row,omitempty"`
 	// One waits for a match, and refuses several.
 	One bool `json:"one"`
 }
@@ -25,9 +28,16 @@ type Label struct {
 	Box Box `json:"box"`
 }
 
+// TableArgs are the arguments of ReadTable.
+type TableArgs struct {
+	Target
+	Scrolling
+}
+
 // Table has a text for every row and column: a cell that spans several is in each.
 type Table struct {
 	Headers       []string   `json:"headers"`
 	Rows          [][]string `json:"rows"`
 	HiddenOmitted int        `json:"hiddenOmitted"`
+	Unread        []Unread   `json:"unread,omitempty"`
 }

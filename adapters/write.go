@@ -109,7 +109,7 @@ type Chunk struct {
 type SideEffects struct {
 	Navigated bool   `json:"navigated,omitempty"`
 	URL       string `json:"url,omitempty"`
-	// Loading means that a navigation began, but had not arrived when the time ran out.
+	// Loading means that a navigation began, but had not arrived when the time ran out, or that a spinner still turns.
 	Loading    bool    `json:"loading,omitempty"`
 	Dialog     *Dialog `json:"dialog,omitempty"`
 	OpenedTab  bool    `json:"openedTab,omitempty"`

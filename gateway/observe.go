@@ -18,6 +18,8 @@ const (
 	longestSettling = 3 * time.Second
 	longestOutline  = 10 * time.Second
 	maxChangeChars  = 20_000
+	// clockTick is long enough for a clock to show that it is one.
+	clockTick = 1100 * time.Millisecond
 )
 
 // observer serves --observe. A nil one does nothing.
@@ -27,7 +29,8 @@ type observer struct {
 	frame adapters.Target
 	// seesRequests is whether the browser can tell when the page's requests have ended.
 	seesRequests bool
-	before       string
+	hovers       bool
+	before       adapters.Content
 	failure      error
 	began        time.Time
 }
@@ -42,6 +45,7 @@ func startObserving(in *call.Invocation) *observer {
 	scope.Op = "snapshot"
 	o := &observer{ctx: in.Untimed, frame: adapters.Target{Frame: in.Params.String("frame")}, tab: in.Share.Adapter.Tab(scope)}
 	o.seesRequests, _ = in.Share.Adapter.Supports(adapters.CanWatchRequests, "wait")
+	o.hovers = in.Operation.Name == "hover"
 	o.before, o.failure = o.outline(time.Until(in.Deadline) / 2)
 	o.began = time.Now()
 	return o
@@ -52,23 +56,36 @@ func (o *observer) addChanges(result *call.ActionResult) {
 	if o == nil || result.Dialog != nil || result.ShareEnded {
 		return
 	}
-	var after string
+	var after adapters.Content
+	seen := outline.Observation{Before: o.before.Text, Hovered: o.hovers, Later: o.laterOutline}
 	if o.failure == nil {
+		began := time.Now()
 		o.settle()
+		seen.Restless = time.Since(began) >= longestSettling-adapters.AnswerGrace
 		after, o.failure = o.outline(longestOutline)
 	}
-	if o.failure == nil {
-		result.Changes = capped(outline.Lines(outline.Compare(o.before, after)))
+	if seen.After = after.Text; o.failure == nil {
+		result.Changes = capped(outline.Lines(seen.Effects()))
+		result.Loading = result.Loading || after.Loading && !o.before.Loading
 	} else {
 		result.Warning = cmp.Or(result.Warning, "It was done, but the changes could not be observed. "+fault.From(o.failure).Message)
 	}
 }
 
-func (o *observer) outline(within time.Duration) (string, error) {
+// laterOutline is empty if it cannot be had, and no line is then taken for a clock.
+func (o *observer) laterOutline() string {
+	select {
+	case <-time.After(clockTick):
+	case <-o.ctx.Done():
+	}
+	later, _ := o.outline(longestOutline)
+	return later.Text
+}
+
+func (o *observer) outline(within time.Duration) (adapters.Content, error) {
 	ctx, cancel := context.WithTimeout(o.ctx, within+adapters.AnswerGrace)
 	defer cancel()
-	content, err := adapters.TakeSnapshot.On(ctx, o.tab, adapters.SnapshotArgs{Target: o.frame, Compact: true})
-	return content.Text, err
+	return adapters.TakeSnapshot.On(ctx, o.tab, adapters.SnapshotArgs{Target: o.frame, Compact: true})
 }
 
 // settle waits until the DOM is idle and the requests since the write have ended, or until it is clear that they won't.

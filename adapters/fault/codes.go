@@ -105,7 +105,7 @@ var hints = map[Code]string{
 	NoDialogPending:      "There is nothing to answer; go on with the page.",
 	AlreadyRecording:     "One tab is recorded at a time. End that with `abg record stop`.",
 	NotRecording:         "Start a recording with `abg record start TAB`.",
-	FileAttachFailed:     "Choose an <input type=\"file\">.",
+	FileAttachFailed:     "Choose an <input type=\"file\">, the button that opens the file chooser, or the drop zone.",
 	NavigationFailed:     "Check the address, and that its server is running.",
 	ActionFailed:         "Run `abg snapshot` to see the state of the page.",
 	PluginNotFound:       "Run `abg plugin list` to see what is installed.",

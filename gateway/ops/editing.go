@@ -50,6 +50,23 @@ func editingOps() []Op {
 			Example: "abg select t1 --selector '#size' --label Large",
 		},
 		{
+			Name: "select-text", Summary: "Select words in a field, an editor or the page", Class: Write, Tab: Required, Target: Required,
+			TargetArgument: true,
+			Notes: "The words may run across inline elements, and any white space matches any other. A field or an editor gets the " +
+				"focus, so that `type` replaces them and a shortcut formats them. Words that are there twice are `ambiguous_selector`.",
+			Params: []Param{
+				{Name: "text", Placeholder: "WORDS", Required: true, MaxBytes: maxQueryBytes, Keep: KeepSize, Help: "what to select"},
+				{Name: "index", Kind: Int, Max: maxCount, Keep: KeepValue, Help: "which occurrence, from 0"},
+			},
+			Check: func(p Params) error {
+				if p.isBlank("text") {
+					return invalid("There is nothing to select: the text is empty.")
+				}
+				return nil
+			},
+			Example: "abg select-text t1 --selector .editor --text 'two words'",
+		},
+		{
 			Name: "paste", Summary: "Paste text into an element", Class: Write, Tab: Required, Target: Required,
 			Notes:  "A real paste, at the caret or else at the end. It replaces what is on the clipboard.",
 			Params: []Param{text(true, "text-file")}, Types: true, Needs: adapters.CanCopy,
@@ -77,8 +94,9 @@ func editingOps() []Op {
 			Example: "abg replace t1 --selector h1 --html '<h1>Draft</h1>'",
 		},
 		{
-			Name: "upload", Summary: "Attach files to a file input", Class: Write, Tab: Required, Target: Required,
-			Notes:   "The input may be hidden. Several files need `multiple`. A file is at most 256 MiB, and sending it is not timed.",
+			Name: "upload", Summary: "Attach files to a file input, a button or a drop zone", Class: Write, Tab: Required, Target: Required,
+			Notes: "An input may be hidden. A button is pressed, and the files go to the chooser that it opens. On anything else they are " +
+				"dropped, and it fails unless the page reads them. Several files need `multiple`. A file is at most 256 MiB, and sending it is not timed.",
 			Params:  []Param{{Name: "file", Kind: Files, Required: true, Keep: KeepSize, Help: "a file to attach; repeat it for several"}},
 			Example: "abg upload t1 --selector 'input[type=file]' --file report.pdf",
 		},

@@ -37,7 +37,12 @@ func extractingOps() []Op {
 				"spreadsheet would take for a formula starts with `'`. `nextOffset` counts rows, and each part has the headers.",
 			Params: append([]Param{
 				{Name: "format", Enum: []string{"json", "markdown", "csv"}, Default: "json", Keep: KeepValue, Help: "the form of the result"},
+				scroll(),
 			}, paging()...),
+			Check: func(p Params) error {
+				allowForScrolling(p)
+				return nil
+			},
 			Main: []string{"markdown", "csv"}, Example: "abg table t1 --selector '#prices' --format csv --raw",
 		},
 		{

@@ -15,8 +15,10 @@ func findingOps() []Op {
 	action := []Param{
 		{
 			Name: "action", Place: AfterTab, Placeholder: "ACTION", Keep: KeepValue, Help: "what to do with the match",
-			Enum: []string{"click", "fill", "text", "hover", "focus", "check", "uncheck"},
+			Enum: []string{"click", "dblclick", "fill", "text", "hover", "focus", "check", "uncheck"},
 		},
+		{Name: "within", Placeholder: "CSS|REF", MaxBytes: maxQueryBytes, Keep: KeepSelector, Help: "look only inside this element"},
+		{Name: "row", Placeholder: "TEXT", MaxBytes: maxQueryBytes, Keep: KeepSize, Help: "look only in the table row, list item or card with this text"},
 		text(false, "text-file"),
 		{Name: "observe", Kind: Bool, Help: "add `changes` to an action's result"},
 	}
@@ -26,11 +28,11 @@ func findingOps() []Op {
 		state("is-checked", "Tell whether a control is checked", "`aria-checked`, `aria-pressed` and `aria-selected` count; mixed is false."),
 		{
 			Name: "find", Summary: "Find elements as a person names them, and act on one", Class: Read, Tab: Required, Framed: true,
-			Notes: "Without an action it gives `count` and the first 100 `matches` at once. ACTION is `click`, `fill`, `hover`, " +
+			Notes: "Without an action it gives `count` and the first 100 `matches` at once, each with its `row`. ACTION is `click`, `dblclick`, `fill`, `hover`, " +
 				"`focus`, `check`, `uncheck` or `text`. It waits for a match, refuses several with `ambiguous_selector`, and " +
 				"runs as that command does, with its approval; `text` gives `value`.\n\n" +
 				"An exact match wins over one that differs in case, and that over a partial one. Only what a person can see " +
-				"is found, except by `first` and `last`, which count every match of a selector.",
+				"is found, or else what hovering would show, except by `first` and `last`, which count every match of a selector.",
 			Params: slices.Concat([]Param{
 				{
 					Name: "by", Place: BeforeTab, Required: true, Keep: KeepValue, Help: "how to find it",
@@ -58,7 +60,7 @@ func findingOps() []Op {
 
 func checkFind(p Params) error {
 	switch action := p.String("action"); {
-	case p.isBlank("query"):
+	case p.isBlank("query") || p.isBlank("row") || p.isBlank("within"):
 		return invalid("There is nothing to find: the text is empty.")
 	case p.Has("name") && p.String("by") != "role":
 		return invalid("--name is for `find role`.")

@@ -11,6 +11,8 @@ import (
 // maxKeyedBytes bounds text that is typed key by key, which takes about a millisecond for each.
 const maxKeyedBytes = 4 << 10
 
+const maxPresses = 1000
+
 func keyboardOps() []Op {
 	// A key is not kept: keys pressed one by one would spell out the text.
 	key := Param{Name: "key", Place: AfterTab, Required: true, MaxBytes: 1 << 10, Help: "a character, or a name such as Enter, Tab, Escape, ArrowDown or F2"}
@@ -26,7 +28,8 @@ func keyboardOps() []Op {
 			"abg type t1 'Hello there'", checkTyped,
 			Param{Name: "text", Place: AfterTab, Required: true, FileFlag: "text-file", MaxBytes: maxKeyedBytes, Keep: KeepSize, Help: "what to type"}),
 		onFocus("key", "Press a key", "`ctrl+a` is short for `a --modifiers ctrl`. A key that would paste what the user copied always asks them.",
-			"abg key t1 Enter", checkKey, key, modifiers()),
+			"abg key t1 Enter", checkKey, key, modifiers(),
+			Param{Name: "count", Kind: Int, Min: 1, Max: maxPresses, Keep: KeepValue, Help: "press it this many times"}),
 		onFocus("keydown", "Hold a key down", held, "abg keydown t1 Shift", checkKey, key, modifiers()),
 		onFocus("keyup", "Let a key go", held, "abg keyup t1 Shift", checkKey, key, modifiers()),
 		onFocus("keyboard inserttext", "Insert text at the focus, with no key events", "It arrives as from an input method.",

@@ -1,6 +1,10 @@
 package ops
 
-import "abg/adapters"
+import (
+	"strings"
+
+	"abg/adapters"
+)
 
 func documentOps() []Op {
 	return []Op{
@@ -20,16 +24,16 @@ func documentOps() []Op {
 }
 
 func pageOps() []Op {
-	const afterLoad = "It returns after `load`. Another origin ends a manual share, and gives `shareEnded`."
+	const afterLoad = "It returns after `load`, or with a `warning` if the time runs out on a page that can be used. Another origin ends a manual share, and gives `shareEnded`."
 	travel := func(name, summary string) Op {
 		return Op{Name: name, Summary: summary, Notes: afterLoad, Example: "abg " + name + " t1", Class: Write, Tab: Required}
 	}
 	return []Op{
 		{
 			Name: "navigate", Summary: "Go to an address", Class: Write, Tab: Required,
-			Notes:   "Only `http` and `https`. " + afterLoad,
+			Notes:   "Only `http` and `https`. A path that starts with `/` is on the tab's origin. " + afterLoad,
 			Params:  []Param{{Name: "url", Place: AfterTab, Required: true, Keep: KeepAddress, Help: "where to go"}},
-			Check:   func(p Params) error { return checkAddress(p.String("url")) },
+			Check:   checkDestination,
 			Example: "abg navigate t1 https://example.com/settings",
 		},
 		travel("back", "Go back one page"), travel("forward", "Go forward one page"), travel("reload", "Load the page again"),
@@ -77,4 +81,16 @@ func pageOps() []Op {
 			Main: []string{"results"}, Example: "abg batch steps.json",
 		},
 	}
+}
+
+// IsPath reports whether an address is one on the tab's own origin.
+func IsPath(address string) bool {
+	return strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//")
+}
+
+func checkDestination(p Params) error {
+	if IsPath(p.String("url")) {
+		return nil
+	}
+	return checkAddress(p.String("url"))
 }

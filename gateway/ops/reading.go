@@ -13,16 +13,23 @@ func readingOps() []Op {
 			Notes: "Gives `url`, `title` and a key named after the format; `json` is an array of blocks. Text that no person " +
 				"can see is left out and counted in `hiddenOmitted`, except from `html`. Output that was cut has `truncated` " +
 				"and `nextOffset`. `plugin` names a plugin that made the Markdown for this site. Redaction covers the title and the " +
-				"address too, and goes by patterns, so it can miss something.",
+				"address too, and goes by patterns, so it can miss something.\n\n" +
+				"`unread` lists what was met and could not be read: a `canvas`, a `frame` of another origin, an `editor` that draws " +
+				"only some lines, or what a `scroll` would show. `loading` means that the page is still arriving, or shows a spinner.",
 			Params: slices.Concat([]Param{
 				{Name: "format", Enum: []string{"markdown", "text", "html", "json"}, Default: "markdown", Keep: KeepValue, Help: "the form of the result"},
 				{Name: "includeHidden", Kind: Bool, Keep: KeepValue, Help: "keep text that no person can see"},
 				{Name: "editableValue", Kind: Bool, Keep: KeepValue, Help: "give the `value` of a field or an editor"},
+				scroll(),
 			}, redactionParams(), paging()),
 			Check: func(p Params) error {
 				if p.Bool("editableValue") && p.count("selector", "ref") == 0 {
 					return invalid("--editable-value needs --selector or --ref.")
 				}
+				if format := p.String("format"); p.Bool("scroll") && (p.Bool("editableValue") || format != "markdown" && format != "json") {
+					return invalid("--scroll gives Markdown or JSON.")
+				}
+				allowForScrolling(p)
 				return checkRedaction(p)
 			},
 			Reveals: func(p Params) adapters.Revealed { return adapters.FieldValue.If(p.Bool("editableValue")) },
@@ -60,7 +67,9 @@ func readingOps() []Op {
 			Name: "snapshot", Summary: "Outline a page, with a ref for each thing that can be operated", Class: Read,
 			Tab: Optional, Target: Optional,
 			Notes: "Gives `elements` (`ref`, `role`, `name`, state, `box`), or with `--compact` a `snapshot` with a line for " +
-				"each node, such as `button \"Save\" @e7`. An element keeps its ref across snapshots.\n\n" +
+				"each node, such as `button \"Save\" @e7`. An element keeps its ref across snapshots. An empty `name` and a " +
+				"`depth` of 0 are left out. `text` is what a control shows where its name differs, `onHover` marks what shows only " +
+				"under the pointer, and `inert` what a dialog has shut off. `unread` and `loading` are as for `read`.\n\n" +
 				"`--diff` compares with this caller's last snapshot of the same target. Lines then start with `+`, `~` or `-`, and " +
 				"elements have `change`: `added`, `changed` or `removed`. With nothing to compare, all is added and `first` is " +
 				"true. `--tabs` gives each name's result, or its failure, under `tabs`.",
@@ -77,12 +86,14 @@ func readingOps() []Op {
 			Name: "screenshot", Summary: "Save a picture of a tab", Class: Read, Tab: Optional, Target: Optional,
 			Notes: "Gives `path`, `width` and `height`. A pixel is a CSS pixel unless `--scale` says otherwise. It works on a " +
 				"tab in the background, and what is masked in text is a grey box, as is a closed frame. `--labels` frames what can be operated and is not covered, " +
-				"writes its ref beside it, and lists the first 1,000 of them as `labels`.",
+				"writes its ref beside it, and lists the first 1,000 of them as `labels`. `warning` says when a scroller holds more than " +
+				"the picture shows.",
 			Params: slices.Concat([]Param{
 				{Name: "out", Placeholder: "FILE", Client: true, Help: "a .png or .jpg file; by default one in the state folder"},
 				force(),
 				{Name: "format", Enum: []string{"png", "jpeg"}, Help: "by default that of --out, or png"},
 				{Name: "fullPage", Kind: Bool, Keep: KeepValue, Help: "the whole document, not only what is in view"},
+				{Name: "naturalSize", Kind: Bool, Keep: KeepValue, Help: "an image, a canvas or a video, at the size of its own pixels"},
 				{Name: "labels", Kind: Bool, Keep: KeepValue, Help: "draw the refs on it"},
 				{Name: "scale", Kind: Number, Default: 1, Min: 0.1, Max: 4, Help: "image pixels for each CSS pixel"},
 				{Name: "latest", Kind: Bool, Client: true, Help: "give the path of the last screenshot, and take none"},
@@ -93,6 +104,21 @@ func readingOps() []Op {
 			Check: checkScreenshot, Main: []string{"path"},
 			Example: "abg screenshot t1 --out page.png",
 		},
+	}
+}
+
+const scrollingTimeoutMs = 60_000
+
+func scroll() Param {
+	return Param{
+		Name: "scroll", Kind: Bool, Keep: KeepValue,
+		Help: "scroll through a virtual or endless list, up to --max-chars or for a minute, and then back",
+	}
+}
+
+func allowForScrolling(p Params) {
+	if p.Bool("scroll") && p.Int("timeout") == DefaultTimeoutMs {
+		p["timeout"] = float64(scrollingTimeoutMs)
 	}
 }
 
@@ -130,6 +156,8 @@ func checkScreenshot(p Params) error {
 		return invalid("`screenshot` needs either a tab or --latest.")
 	case region != 0 && region != 4:
 		return invalid("A region needs all of --x, --y, --width and --height.")
+	case p.Bool("naturalSize") && (p.count("selector", "ref") == 0 || p.Number("scale") != 1):
+		return invalid("--natural-size needs --selector or --ref, and takes no --scale.")
 	case p.count("selector", "ref", "x", "fullPage") > 1:
 		return invalid("Choose one of an element, a region and --full-page.")
 	}

@@ -46,6 +46,7 @@ func TestEveryOperationRunsOrIsRefusedAsDeclared(t *testing.T) {
 		replace-editable TAB --selector #text --value b
 		clear TAB --selector #text
 		select TAB --selector select --label b
+		select-text TAB --selector p --text r --index 0
 		paste TAB --selector #text --value c
 		clipboard-write TAB --mime text/plain --value d
 		paste-rich TAB --selector #text

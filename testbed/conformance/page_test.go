@@ -65,9 +65,13 @@ func TestHistoryDialogsAndBatches(t *testing.T) {
 			p.says("[window.ran, document.body.innerText]", `[null,"Start"]`)
 		}},
 
-		"navigate takes over from a page that is still loading": {"Start", func(_ *testing.T, p tab) {
-			for _, stuck := range []string{p.Site.Gate("").URL, p.Site.Page(`<img src="` + p.Site.Gate("").URL + `">`)} {
-				p.fails("timeout", "navigate", stuck)
+		"navigate takes over from a page that is still loading": {"Start", func(t *testing.T, p tab) {
+			for _, arrives := range []bool{false, true} {
+				if stuck := p.Site.Gate("").URL; arrives {
+					Contains(t, p.ok("navigate", p.Site.Page(`<img src="`+stuck+`">`), "--timeout", "2500").At("warning"), "can be read and used")
+				} else {
+					p.fails("timeout", "navigate", stuck)
+				}
 				next := p.Site.Page("Next")
 				p.ok("navigate", next)
 				p.says("location.href", next)

@@ -55,7 +55,7 @@ fi</pre><table><tr><th>Kind<th>°C<tr><td>A|B<td>80</table><p># not a heading [x
 				Equal(t, result.At("url"), p.Eval("location.href"))
 				Equal(t, result.At("markdown"), strings.Join([]string{
 					"# Tea *time*",
-					"Boil **fresh** water,\nthen see [the \\[full\\] notes](" + p.Site.Origin + "/more_%28x%29) or `brew()`.",
+					"Boil **fresh** water,\nthen see [the \\[full\\] notes](/more_%28x%29) or `brew()`.",
 					"- Green\n  3. Sencha\n  4. Matcha\n- Black", "  Strong", "> Slowly.", "```sh\nif x; then\n  pour\nfi\n```",
 					"| Kind | °C |\n| --- | --- |\n| A\\|B | 80 |", `\# not a heading [x]\(y)`,
 					`[x] Milk [textbox "Cups" value="2"] [button: Order]`,
@@ -178,7 +178,7 @@ button "Save" @e6 disabled`
 			`<i hidden>PLANT</i> <input type="checkbox" aria-label="Hot"> cup</p>`, 1500),
 			func(t *testing.T, p tab) {
 				markdown, outline := p.ok("read", "--max-chars", "0"), p.ok("snapshot", "--compact", "--max-chars", "0")
-				Equal(t, strings.Count(markdown.At("markdown").String(), "Tea, [pot]("+p.Site.Origin+"/) [ ] Hot cup"), 1500)
+				Equal(t, strings.Count(markdown.At("markdown").String(), "Tea, [pot](/) [ ] Hot cup"), 1500)
 				Equal(t, strings.Count(outline.At("snapshot").String(), "text \"Tea,\"\nlink \"pot\" @e"), 1500)
 				for _, result := range []JSON{markdown, outline} {
 					Lacks(t, result, "PLANT")

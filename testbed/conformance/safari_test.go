@@ -9,6 +9,7 @@ import (
 const (
 	oneThread     = "the stand-in runs the background and all tabs on one thread, which this holds up"
 	unfinishedAPI = "in WebKitGTK 2.50, pushState adds no entry to the Navigation API"
+	notLoaded     = "the stand-in does not hear of a navigation that gives no web page"
 	noneHidden    = "the stand-in's tabs are windows, and none is hidden; testbed/phone has a tab in the background"
 )
 
@@ -22,6 +23,10 @@ var notInWebKit = map[string]string{
 	"a page that patches the built-ins":                      "the stand-in has no isolated world",
 	"a click that opens a tab":                               "the stand-in needs the pop-up blocker off",
 	"a navigation that fails says so":                        "the stand-in does not hear of a failed load; testbed/phone has one",
+	"a PDF, XML and JSON":                                    notLoaded,
+	"an address that asks for a sign-in":                     notLoaded,
+	"an address that is a download":                          notLoaded,
+	"a sandboxed frame that the page wrote":                  "the stand-in cannot put a script in one",
 	"a stuck tab holds up no other":                          oneThread,
 	"a tab in the background":                                noneHidden,
 	"a tab in the background is read, operated and captured": noneHidden,

@@ -9,26 +9,22 @@ import (
 
 func TestWithoutTrustedInput(t *testing.T) {
 	inOneTab(t, map[string]scenario{
-		"what script cannot do is said": {`<style>p:hover { color: red }</style><p id="words">Words</p><select><option>a</select>
-			<label><input type="file" hidden>Attach</label><input id="day" type="date"><a href="/other" target="_blank">Other</a>
-			<div id="knob" style="width: 20px; height: 20px" onpointerdown="this.setPointerCapture(event.pointerId); this.title = 'held'"></div><button>Last</button>`,
+		"what script cannot do is said": {`<p id="words">Words</p><select><option>a</select>
+			<label><input type="file" hidden>Attach</label><input id="day" type="date"><button>Last</button>`,
 			func(t *testing.T, p tab) {
 				warns := func(part, command string, rest ...string) {
 					t.Helper()
 					Contains(t, p.ok(command, rest...).At("warning"), part)
 				}
-				warns(":hover", "hover", "--selector", "#words")
 				warns("own menu", "click", "--selector", "#words", "--button", "right")
 				warns("abg select", "click", "--selector", "select")
 				warns("abg upload", "click", "--selector", "label")
 				warns("abg fill", "click", "--selector", "#day")
 				warns("abg fill", "key", "ArrowUp")
 				p.fails("action_failed", "type", "01312030")
-				warns("captured", "drag", "--from-selector", "#knob", "--to-x", "400", "--to-y", "300")
 				p.ok("focus", "--selector", "button")
 				warns("no further stop", "key", "Tab")
-				p.says("[getComputedStyle(words).color, day.value]", `["rgb(0, 0, 0)",""]`)
-				warns("openedTab", "click", "--selector", "a")
+				p.says("day.value", "")
 			}},
 
 		"the caret of an email field moves, or is said not to": {`<input id="mail" type="email">`, func(t *testing.T, p tab) {

@@ -51,11 +51,12 @@ func TestEveryWriteAsksInPlainWordsAndDenyStopsIt(t *testing.T) {
 		"paste-rich":          {nil, []string{"Paste", `"Name"`, "you"}},
 		"clipboard-write":     {[]string{"--mime", "text/html", "--value", "<b>Tea</b>"}, []string{"clipboard", "text/html", "<b>Tea</b>"}},
 		"replace":             {[]string{"--selector", "#send", "--html", "<b>Tea</b>"}, []string{"Swap", `"Send"`, "<b>Tea</b>"}},
+		"select-text":         {[]string{"--selector", "#send", "--text", "Sen"}, []string{"Select text", `"Send"`, "Sen"}},
 		"upload":              {[]string{"--selector", "#file", "--file", report, "--file", WriteFile(t, "photo.png", "PNG")}, []string{"Attach", "report.pdf", "photo.png"}},
 		"exec-command":        {[]string{"--command", "insertText", "--value", "Tea"}, []string{`"Name"`, "Tea"}},
 		"type":                {[]string{"Tea"}, []string{"Type", `"Name"`, "Tea"}},
 		"keyboard inserttext": {[]string{"Tea"}, []string{`"Name"`, "Tea"}},
-		"key":                 {[]string{"ctrl+Enter"}, []string{"Press", "Ctrl", "Enter", `"Name"`}},
+		"key":                 {[]string{"ctrl+Enter", "--count", "3"}, []string{"Press", "Ctrl", "Enter", `"Name"`, "3 times"}},
 		"keydown":             {[]string{"Shift"}, []string{"Hold", "Shift"}},
 		"keyup":               {[]string{"Shift"}, []string{"Shift"}},
 		"navigate":            {[]string{u.Site.Origin + "/next"}, []string{"/next"}},
@@ -111,7 +112,9 @@ func TestWhatAnAllowanceAndTheSwitchDoNotCover(t *testing.T) {
 	u.Answer("#allow-for-a-while")
 	focus.Result().OK()
 	u.Abg.OK("type", ref, "a")
-	denied("upload", ref, "--selector", "#file", "--file", WriteFile(t, "a.txt", "a"))
+	Lacks(t, denied("upload", ref, "--selector", "#file", "--file", WriteFile(t, "a.txt", "a")), "pressed")
+	Contains(t, denied("upload", ref, "--selector", "#send", "--file", WriteFile(t, "a.txt", "a")), "may be pressed")
+	denied("key", ref, "Enter", "--count", "2")
 	denied("paste", ref, "--selector", "#name", "--value", "b")
 	denied("key", ref, "ctrl+c")
 	denied("state", ref, "--kind", "cookies", "--values")

@@ -45,6 +45,13 @@ func (s Streams) notice(text string) {
 	}
 }
 
+var unreadNotices = map[string]string{
+	"canvas": "It has a canvas, which only a screenshot shows.",
+	"editor": "It has a code editor, which draws only some lines. `get editable-value` gives all.",
+	"frame":  "It has a frame of another origin, which was not read. See `abg frames`.",
+	"scroll": "Scrolling may show more. Use --scroll, or with that a larger --max-chars or --timeout.",
+}
+
 // printMain prints the first of the keys that the result has, or the whole result if it has none of them.
 func (s Streams) printMain(result json.RawMessage, keys []string, exact bool) {
 	var fields map[string]json.RawMessage
@@ -72,6 +79,14 @@ func (s Streams) printMain(result json.RawMessage, keys []string, exact bool) {
 	}
 	if string(fields["loading"]) == "true" {
 		s.Err.printText("The page was still loading, so this may be only a part of it.")
+	}
+	var unread []string
+	_ = json.Unmarshal(fields["unread"], &unread) // Most results have none.
+	for _, kind := range unread {
+		s.Err.printText(unreadNotices[kind])
+	}
+	if count, omitted := fields["hiddenOmitted"]; omitted {
+		s.Err.printText(fmt.Sprintf("Hidden text was left out (%s).", count))
 	}
 	if json.Unmarshal(fields["warning"], &text) == nil {
 		s.Err.printText(text)

@@ -42,7 +42,13 @@ interface RequestEvent {
 }
 
 export type RequestStage =
-  "onBeforeRequest" | "onSendHeaders" | "onHeadersReceived" | "onBeforeRedirect" | "onCompleted" | "onErrorOccurred";
+  | "onBeforeRequest"
+  | "onAuthRequired"
+  | "onSendHeaders"
+  | "onHeadersReceived"
+  | "onBeforeRedirect"
+  | "onCompleted"
+  | "onErrorOccurred";
 
 interface Firefox {
   tabs: {

@@ -10,6 +10,7 @@ import { firefox } from "./api";
 import { Downloads } from "./downloads";
 import { HookKeeper } from "./hook-keeper";
 import { Requests } from "./requests";
+import { followDocumentResponses } from "./responses";
 
 type Uses = Pick<Services, "shares" | "events" | "journals" | "sites" | "profile">;
 
@@ -71,7 +72,8 @@ export class FirefoxInspector implements Inspector {
   #watchOf(share: Share): { requests: Requests; downloads: Downloads } {
     let watch = this.#watches.get(share);
     if (!watch) {
-      const { journals, shares } = this.services;
+      const { journals, shares, events } = this.services;
+      followDocumentResponses(share, events, shares.ending(share));
       const downloads = new Downloads();
       const expect = (url: string, at: number): void => downloads.expect(url, at);
       watch = {

@@ -1,10 +1,16 @@
 // Accessible names, by the W3C's rules with two departures: a secret field adds nothing to a name, and text that no
-// person can be known to see, that of ::before and ::after included, is used only when nothing else names the element.
+// person can see is used only when nothing else names the element.
+
+import type { Appearance } from "./dom/appearance";
+import type { Side } from "./dom/counters";
 import { isTextControl, Labels } from "./dom/fields";
+import { GeneratedText } from "./dom/generated";
+import { marksAround } from "./dom/notation";
 import { isControl, namedByContent, roleOf } from "./dom/roles";
-import { is, isFrame, type Scope } from "./dom/tree";
+import { is, isElement, isFrame, isText, parentOf, type Scope } from "./dom/tree";
 import { Visibility } from "./dom/visibility";
 import { walk } from "./dom/walk";
+import { nearbyWords } from "./nearby-words";
 import type { Secrets } from "./secrets";
 
 export const longestName = 200;
@@ -34,14 +40,32 @@ export class Names {
   readonly #labels = new Labels();
   readonly #secrets: Secrets;
   readonly visibility: Visibility;
+  readonly #generated: GeneratedText;
   #inLabel = false;
+  /** What has already labelled a part of the content that is being gathered, and is not said twice. */
+  #used: Set<Element> | undefined;
 
   constructor(secrets: Secrets, visibility = new Visibility()) {
     this.#secrets = secrets;
     this.visibility = visibility;
+    this.#generated = new GeneratedText(visibility);
   }
 
-  of(element: Element, role = roleOf(element), fromContent = namedByContent.has(role) || role === "generic"): string {
+  /** What an element is called in results and approvals. */
+  of(element: Element, role = roleOf(element), fromContent = takesContent(role)): string {
+    return isControl(element, role)
+      ? this.ofControl(element, role, fromContent)
+      : this.accessible(element, role, fromContent);
+  }
+
+  ofControl(element: Element, role: string, fromContent: boolean): string {
+    return (
+      this.accessible(element, role, fromContent) ||
+      this.#finish(nearbyWords(element, role, (node) => this.#seenText(node)))
+    );
+  }
+
+  accessible(element: Element, role = roleOf(element), fromContent = takesContent(role)): string {
     const name =
       this.given(element) ||
       (fromContent && this.content(element)) ||
@@ -64,41 +88,82 @@ export class Names {
 
   /** The text of the element's content, leaving out the control that it labels. */
   content(root: Element, labelled?: Element): string {
+    const { seen, unseen, cut } = this.#gather(root, labelled);
+    const name = collapse(seen) || shorten(collapse(unseen), longestUnseenName);
+    return cut ? `${name}…` : name;
+  }
+
+  seenContent(root: Element, without?: Element): string {
+    return collapse(this.#gather(root, without).seen);
+  }
+
+  #gather(root: Element, labelled?: Element): { seen: string; unseen: string; cut: boolean } {
     const { visibility } = this;
-    const wholeIsAbsent = visibility.look(root).absent;
+    const { scrubber } = this.#secrets;
+    const whole = visibility.look(root);
+    const wholeIsHidden = (): boolean =>
+      whole.absent || root.ariaHidden === "true" || whole.style.visibility !== "visible";
     const isTreeItem = root.role === "treeitem";
-    let seen = "";
-    let unseen = "";
-    let nodes = 0;
+    let [seen, unseen, nodes] = ["", "", 0];
+    /** For each open element, how much text there was before it. */
+    const starts: number[] = [];
     const add = (text: string, visible: boolean): void => {
       if (visible) seen += text;
       unseen += text;
     };
-    const spacing = (element: Element): string =>
-      /^(inline|contents)$/.test(visibility.look(element).display) ? "" : " ";
+    const addEdge = (look: Appearance, side: Side): void => {
+      const generated = this.#generated.of(look, side);
+      const outside =
+        (/^(inline|contents)$/.test(look.display) ? "" : " ") +
+        (marksAround(look)?.[side === "::before" ? 0 : 1] ?? "");
+      if (side === "::before") add(outside, true);
+      if (generated) add(scrubber.text(generated.spoken), generated.visible);
+      if (side === "::after") add(outside, true);
+    };
+    const outermost = this.#used === undefined;
+    this.#used ??= new Set();
     walk(root, {
       done: () => ++nodes > mostNodes || seen.length > 4 * longestName,
       enter: (element, parent) => {
         const look = visibility.look(element, parent);
-        if (element === root) return true;
-        if (element === labelled || isFrame(element) || element.ariaHidden === "true") return false;
-        if (look.absent && !wholeIsAbsent) return false;
-        if (isTreeItem && element.role === "group") return false;
-        const standIn = is(element, "br") ? " " : this.#standIn(element);
-        if (standIn === undefined) add(spacing(element), true);
-        else add(` ${this.#secrets.scrubber.text(standIn)} `, is(element, "br") || visibility.seesBox(look));
-        return standIn === undefined;
+        if (element !== root) {
+          if (element === labelled || isFrame(element) || this.#used?.has(element)) return false;
+          if ((look.absent || element.ariaHidden === "true") && !wholeIsHidden()) return false;
+          if (isTreeItem && element.role === "group") return false;
+          const standIn = is(element, "br") ? " " : this.#standIn(element);
+          if (standIn !== undefined) {
+            add(` ${scrubber.text(standIn)} `, is(element, "br") || !visibility.isHidden(look));
+            return false;
+          }
+        }
+        starts.push(unseen.length);
+        addEdge(look, "::before");
+        return true;
       },
-      leave: (element) => add(spacing(element), true),
+      leave: (element) => {
+        const look = visibility.look(element);
+        addEdge(look, "::after");
+        const empty = !/\S/.test(unseen.slice(starts.pop()));
+        if (empty && element !== root)
+          add(this.attribute(element, "title").replace(/.+/s, " $& "), !visibility.isHidden(look));
+      },
       text: (node, parent) => {
         const text = this.#secrets.text.of(node).replace(/\s+/g, " ");
-        add(text, text === " " || visibility.seesText(node, visibility.look(parent)));
+        const look = visibility.look(parent);
+        add(text, text === " " || (look.onHover === whole.onHover && visibility.seesText(node, look)));
       },
     });
-    const name =
-      collapse(seen) ||
-      shorten(collapse(unseen) || this.#secrets.scrubber.text(generatedText(root)), longestUnseenName);
-    return nodes > mostNodes ? `${name}…` : name;
+    if (outermost) this.#used = undefined;
+    return { seen, unseen, cut: nodes > mostNodes };
+  }
+
+  #seenText(node: Node): string {
+    const parent = parentOf(node);
+    if (isElement(node)) return this.seenContent(node);
+    if (!isText(node)) return this.attribute((node as Attr).ownerElement as Element, node.nodeName).trim();
+    return parent && this.visibility.seesText(node, this.visibility.look(parent))
+      ? collapse(this.#secrets.text.of(node))
+      : "";
   }
 
   /** What labels an element is not labelled in its turn, which also ends any cycle. */
@@ -108,24 +173,39 @@ export class Names {
     const labellers = ids
       .split(/\s+/, mostLabellers)
       .flatMap((id) => (element.getRootNode() as Scope).getElementById(id) ?? []);
+    const textOf = (labeller: Element): string =>
+      (labeller === element || labeller.matches("[type=checkbox], [type=radio]")
+        ? this.attribute(labeller, "aria-label") || this.#native(labeller) || undefined
+        : this.#standIn(labeller)) ??
+      (this.content(labeller, element) || this.attribute(labeller, "title"));
     this.#inLabel = true;
-    const texts = labellers.map(
-      (labeller) => this.#standIn(labeller) ?? (this.content(labeller, element) || this.attribute(labeller, "title")),
-    );
+    const texts = labellers.map(textOf);
     this.#inLabel = false;
+    for (const labeller of labellers) this.#used?.add(labeller);
     return texts.join(" ").trim();
   }
 
   /** What stands for an element inside another's name, if not its content. */
   #standIn(element: Element): string | undefined {
     if (this.#secrets.kindOf(element)) return "";
-    if (isTextControl(element)) return this.#secrets.valueInPassing(element);
-    if (is(element, "select")) return element.selectedOptions[0]?.label ?? "";
+    if (is(element, "slot")) return undefined;
+    if (element.role === "menu") return this.attribute(element, "aria-label");
     const value = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
-    const label = value ?? (this.#labelledBy(element) || element.getAttribute("aria-label")?.trim());
+    if (value !== null) return value;
+    if (isTextControl(element)) return this.#secrets.valueInPassing(element);
+    if (is(element, "select")) return [...element.selectedOptions].map(({ label }) => label).join(" ");
+    const role = element.getAttribute("role");
+    if (role === "listbox" || role === "combobox") {
+      const chosen = [...element.querySelectorAll('[role=option][aria-selected="true"]')].slice(0, mostLabellers);
+      return chosen.length > 0 || role === "listbox"
+        ? chosen.map((option) => this.content(option)).join(" ")
+        : undefined;
+    }
+    if (role === "textbox" || role === "searchbox") return undefined;
+    const label = this.#labelledBy(element) || element.getAttribute("aria-label")?.trim();
     if (label) return label;
     if (is(element, "input")) return isControl(element) ? buttonLabel(element) : "";
-    if (is(element, "img")) return element.alt || element.title;
+    if (is(element, "img")) return role === "presentation" || role === "none" ? "" : element.alt || element.title;
     return element.localName === "svg" ? (element.querySelector("title")?.textContent ?? undefined) : undefined;
   }
 
@@ -146,20 +226,11 @@ export class Names {
   }
 }
 
-export function buttonLabel({ type, value, alt }: HTMLInputElement): string {
+export function buttonLabel({ type, value, alt, title }: HTMLInputElement): string {
   const own = type === "image" ? alt : /^(submit|reset|button)$/.test(type) ? value : "";
-  return own || (defaultLabels[type] ?? "");
+  return own || (/^(image|file)$/.test(type) && title) || (defaultLabels[type] ?? "");
 }
 
-/** The text of ::before and ::after, which is all that some buttons have. Icon fonts' private glyphs say nothing. */
-function generatedText(element: Element): string {
-  const contents = [element, element.firstElementChild ?? []]
-    .flat()
-    .flatMap((owner) => ["::before", "::after"].map((pseudo) => getComputedStyle(owner, pseudo).content));
-  return collapse(
-    contents
-      .map((content) => /"([^"]*)"$/.exec(content)?.[1] ?? "")
-      .join(" ")
-      .replace(/\p{Co}/gu, ""),
-  );
+function takesContent(role: string): boolean {
+  return namedByContent.has(role) || role === "generic";
 }

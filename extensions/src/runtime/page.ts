@@ -6,10 +6,12 @@ import { roleOf } from "./dom/roles";
 import { allScopes, frameOf, isWholePage } from "./dom/tree";
 import { Names, shorten } from "./names";
 import type { Refs } from "./refs";
+import { rowOf } from "./rows";
 import type { Secrets } from "./secrets";
 import { select } from "./selector";
 
 const mostCandidates = 10;
+const longestRow = 100;
 
 /** The shared document, and how targets are found in it. */
 export class Page {
@@ -63,7 +65,7 @@ export class Page {
     }
     const names = new Names(this.secrets);
     throw new Refusal("ambiguous_selector", `${visible.length} visible elements match ${locatorOf(target)}.`, {
-      candidates: visible.slice(0, mostCandidates).map((element) => this.identify(element, names)),
+      candidates: visible.slice(0, mostCandidates).map((element) => this.candidate(element, names)),
     });
   }
 
@@ -71,6 +73,15 @@ export class Page {
     if (isWholePage(element)) return { ref: this.refs.of(element), role: "document", name: "" };
     const role = roleOf(element);
     return { ref: this.refs.of(element), role, name: names.of(element, role) };
+  }
+
+  /** With the words of its row, by which it is told from others of its name. */
+  candidate(element: Element, names: Names): ElementRef {
+    const identified = this.identify(element, names);
+    const { row } = rowOf(element);
+    const words =
+      row && row !== element ? shorten(this.secrets.scrubber.text(names.seenContent(row, element)), longestRow) : "";
+    return { ...identified, row: words || undefined };
   }
 
   /** The element in a few words, for a message. */

@@ -1,6 +1,6 @@
 import { Refusal } from "../shared/refusal";
 import { isLive } from "./dom/tree";
-import { rowTextOf } from "./rows";
+import { isSameRow, rowTextOf, watchRow } from "./rows";
 
 interface Entry {
   number: number;
@@ -17,7 +17,7 @@ export class Refs {
   of(element: Element): string {
     const row = rowTextOf(element);
     let entry = this.#entries.get(element);
-    if (entry?.row !== row) {
+    if (!entry || (entry.row !== row && !isSameRow(entry.row, element))) {
       entry = { number: ++this.last, row };
       this.#entries.set(element, entry);
       this.#elements.set(entry.number, new WeakRef(element));
@@ -31,7 +31,8 @@ export class Refs {
     const element = this.#elements.get(number)?.deref();
     if (!element || !isLive(element)) throw new Refusal("stale_ref", "The ref's element is not on the page any more.");
     const entry = this.#entries.get(element);
-    if (entry?.number !== number || entry.row !== rowTextOf(element)) {
+    if (entry?.number !== number || !isSameRow(entry.row, element)) {
+      void watchRow(element); // If a counter is the cause, the next ref will last.
       throw new Refusal("stale_ref", "The row that the ref's element was in shows something else now.");
     }
     return element;

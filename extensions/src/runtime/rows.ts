@@ -1,5 +1,6 @@
 // A list that re-renders often keeps its elements and changes their content. An element is then the same node, but no
 // longer the same thing. What tells is the text of the row that it is in.
+import { agePattern, escaped } from "./dom/ages";
 import { isEditable, isTextControl, type TextControl } from "./dom/fields";
 import { hostOf, isElement, isText, shadowOf } from "./dom/tree";
 
@@ -10,21 +11,83 @@ const mostLevels = 7;
 const mostCharacters = 400;
 const mostNodes = 150;
 const mostControls = 8;
+/** Stands for a number that ticks. */
+const tick = "\0";
 
-/** The text that identifies the element's row, or "" outside a list. Its controls count only if it has no other. */
-export function rowTextOf(element: Element): string {
+/** Elements that were seen to change again and again, as a counter does. */
+const ticking = new WeakSet<Element>();
+const [tickingMs, leastTicks, mostNeighbours] = [700, 3, 200];
+
+export function isMarkedRow(element: Element): boolean {
+  return rowTags.has(element.localName) || rowRoles.has(element.getAttribute("role") ?? "");
+}
+
+/** The element's row, and the text that identifies it. Its controls count only if it has no other. */
+export function rowOf(element: Element): { row?: Element; text: string } {
   let bare: Element | undefined;
   let row: Element | null = element;
   for (let level = 0; row && level < mostLevels; level++) {
-    if (rowTags.has(row.localName) || rowRoles.has(row.getAttribute("role") ?? "") || (level > 0 && repeats(row))) {
+    if (isMarkedRow(row) || (level > 0 && repeats(row))) {
       const text = row === element ? "" : textOf(row, element);
-      if (text !== "") return text;
+      if (text !== "") return { row, text };
       bare ??= row;
       if (row.localName === "li" || row.localName === "tr" || row === element) break;
     }
     row = row.parentElement ?? (row.parentNode && hostOf(row.parentNode));
   }
-  return bare ? [controlsOf(bare, element), textOf(element)].join(" ").trim() : "";
+  return { row: bare, text: bare ? [controlsOf(bare, element), textOf(element)].join(" ").trim() : "" };
+}
+
+/** It is "" outside a list. */
+export function rowTextOf(element: Element): string {
+  return rowOf(element).text;
+}
+
+/** Whether the element's row is still the one that read so. An age or a counter may differ, unless nothing else tells rows apart. */
+export function isSameRow(before: string, element: Element): boolean {
+  const { row, text } = rowOf(element);
+  if (text === before || !row) return text === before;
+  const age = agePattern(element.ownerDocument);
+  const patternOf = (marked: string): RegExp => {
+    const parts = marked.split(new RegExp(age, "i")).map((part) => escaped(part).replaceAll(tick, "[\\d.,]+"));
+    return new RegExp(`^${parts.join(age)}$`, "i");
+  };
+  const marked = textOf(row, element, true);
+  if (!marked.includes(tick) && !new RegExp(age, "i").test(marked)) return false;
+  if (!patternOf(marked).test(before)) return false;
+  const whole = patternOf(textOf(row, undefined, true));
+  const neighbours = [...(row.parentNode?.children ?? [])].slice(0, mostNeighbours);
+  return !neighbours.some((other) => other !== row && whole.test(textOf(other)));
+}
+
+const keys = new WeakMap<Element, string>();
+
+/** The row's text when it was first asked for, for as long as it is the same row. */
+export function rowKeyOf(element: Element): string {
+  const known = keys.get(element);
+  const key = known !== undefined && isSameRow(known, element) ? known : rowTextOf(element);
+  keys.set(element, key);
+  return key;
+}
+
+/** Learns what ticks in the element's row. It resolves once something does, or after a moment. */
+export function watchRow(element: Element): Promise<void> {
+  const { row } = rowOf(element);
+  return new Promise((resolve) => {
+    if (!row) return resolve();
+    const ticks = new Map<Element, number>();
+    const observer = new MutationObserver((records) => {
+      for (const changed of new Set(records.map(({ target }) => (isText(target) ? target.parentElement : target)))) {
+        if (!changed || changed === row || !isElement(changed)) continue;
+        ticks.set(changed, (ticks.get(changed) ?? 0) + 1);
+        if (ticks.get(changed) !== leastTicks) continue;
+        ticking.add(changed);
+        resolve();
+      }
+    });
+    observer.observe(row, { subtree: true, childList: true, characterData: true });
+    setTimeout(() => resolve(observer.disconnect()), tickingMs);
+  });
 }
 
 function controlsOf(row: Element, without: Element): string {
@@ -48,7 +111,7 @@ function givenValue(field: TextControl): string {
 }
 
 /** Whether a neighbour is built the same way. Table cells are, but their row is what identifies them. */
-function repeats(element: Element): boolean {
+export function repeats(element: Element): boolean {
   const alike = (other: Element | null): boolean =>
     other !== null &&
     other.localName === element.localName &&
@@ -63,7 +126,7 @@ function repeats(element: Element): boolean {
 }
 
 /** Controls are left out: their state changes without the row becoming another. */
-function textOf(root: Element, without?: Element): string {
+function textOf(root: Element, without?: Element, markTicks = false): string {
   let text = "";
   const pending: (Node | null)[] = [(shadowOf(root) ?? root).firstChild];
   for (let nodes = 0; pending.length > 0 && nodes < mostNodes && text.length < mostCharacters; nodes++) {
@@ -72,7 +135,8 @@ function textOf(root: Element, without?: Element): string {
     pending.push(node.nextSibling);
     if (isText(node)) {
       const words = node.data.trim();
-      if (words) text += ` ${words}`;
+      const ticks = markTicks && node.parentElement !== null && ticking.has(node.parentElement);
+      if (words) text += ` ${ticks ? words.replace(/\d[\d.,]*/g, tick) : words}`;
     } else if (isElement(node) && node !== without && !changing.has(node.localName)) {
       if (!node.hasAttribute("contenteditable") || !isEditable(node)) pending.push(node.firstChild);
     }

@@ -26,7 +26,7 @@ export interface KeyStep extends Key {
 
 /** "setValue" is for a field that has a picker in place of text. */
 export type EditAction =
-  "setValue" | "focus" | "reveal" | "scrollBy" | "choose" | "replaceHtml" | "attach" | "execCommand";
+  "setValue" | "focus" | "reveal" | "scrollBy" | "choose" | "replaceHtml" | "attach" | "selectText" | "execCommand";
 
 /** A change that no pointer or key can make. Each action uses only the fields that it needs. */
 export interface Edit {
@@ -36,6 +36,7 @@ export interface Edit {
   values?: string[];
   labels?: string[];
   by?: Point;
+  index?: number;
   /** These have been staged beforehand. */
   files?: FileInfo[];
 }

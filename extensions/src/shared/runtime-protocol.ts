@@ -35,6 +35,8 @@ export interface KeysSpec {
   /** Text follows a Tab or an Enter, and so may go to another field. */
   movesOn?: boolean;
   copies?: boolean;
+  /** The key is pressed several times. */
+  repeats?: boolean;
   /** What the clipboard has to hold, or "anything" if the user has allowed that. */
   pastes?: Clip | "anything";
 }
@@ -96,6 +98,8 @@ export interface InputOutcome {
   movedTo?: string;
   /** A link was followed that opens in another tab. */
   opening?: boolean;
+  /** The address of a tab that input from script would have opened, and that the worker has to. */
+  opens?: string;
   field?: Field;
   warning?: string;
 }
@@ -134,7 +138,7 @@ export interface WorkerCalls {
   /** Asked between the parts of long input: whether the rest would still go where it was meant to. */
   mayContinue: { args: { writeId: string; whenIdle: boolean }; result: { go: boolean } };
   stage: { args: { writeId: string; chunk: Chunk }; result: Nothing };
-  /** Brings points of a child frame into view, and gives them in this runtime's viewport, if they map plainly. */
+  /** Brings points of a child frame into view, and gives them in this runtime's viewport, if they map exactly. */
   place: { args: Placing; result: { points?: Point[] } };
   settle: { args: { writeId: string }; result: InputOutcome };
   release: { args: { writeId: string }; result: Nothing };

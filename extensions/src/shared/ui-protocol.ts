@@ -147,6 +147,7 @@ export interface ElementView {
   row?: string;
   /** Set when the input would land in a frame of this other origin. */
   frameOrigin?: string;
+  isFileInput?: boolean;
 }
 
 type Operations = typeof operations;
@@ -165,6 +166,8 @@ export interface Intent {
   /** The bits of the keys that are held. */
   modifiers?: number;
   key?: string;
+  /** How often the key is pressed. */
+  count?: number;
   /** What is typed, pasted, inserted or run. For a secret field it is missing, and `secretLength` is there. */
   text?: string;
   secretLength?: number;

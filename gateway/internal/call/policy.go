@@ -32,7 +32,7 @@ func Resolve(ctx context.Context, registry *shares.Registry, op *ops.Op, params 
 func (p Policy) Admit(op *ops.Op, params ops.Params, share shares.Share) error {
 	if p.ScreenOrigin != nil && !op.Withdraws {
 		addresses := []string{share.Origin}
-		if op.Class != ops.Read {
+		if op.Class != ops.Read && !ops.IsPath(params.String("url")) {
 			addresses = append(addresses, params.String("url"))
 		}
 		for _, address := range addresses {

@@ -4,6 +4,7 @@ package outline
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -33,7 +34,10 @@ var lineParts = regexp.MustCompile(`^(\S*)(?: ("(?:\\.|[^"\\])*"))?(?: (@e\d+))?
 func (c Change) Element() map[string]any {
 	parts, name := lineParts.FindStringSubmatch(c.Line), ""
 	_ = json.Unmarshal([]byte(parts[2]), &name) // It may have none.
-	element := map[string]any{"role": parts[1], "name": name}
+	element := map[string]any{"role": parts[1]}
+	if name != "" {
+		element["name"] = name
+	}
 	if parts[3] != "" {
 		element["ref"] = parts[3]
 	}
@@ -52,19 +56,27 @@ func Lines(changes []Change) []string {
 
 // Compare lists the changes in reading order. A line that has moved is removed in one place and added in another.
 func Compare(before, after string) []Change {
+	return pairByRef(slices.Concat(hunks(before, after)...))
+}
+
+// hunks are the runs of changes between the lines that stayed.
+func hunks(before, after string) (all [][]Change) {
 	old, now := split(before), split(after)
-	var changes []Change
 	i, j := 0, 0
 	for _, kept := range append(common(old, now), [2]int{len(old), len(now)}) {
+		var changes []Change
 		for ; i < kept[0]; i++ {
 			changes = append(changes, Change{Removed, old[i], i})
 		}
 		for ; j < kept[1]; j++ {
 			changes = append(changes, Change{Added, now[j], j})
 		}
+		if changes != nil {
+			all = append(all, changes)
+		}
 		i, j = i+1, j+1
 	}
-	return pairByRef(changes)
+	return all
 }
 
 func split(outline string) (lines []string) {

@@ -62,6 +62,9 @@ func OfContent(content adapters.Content, key string, cut Cutter) *Capture {
 	if content.HiddenOmitted > 0 {
 		c.Fields["hiddenOmitted"] = content.HiddenOmitted
 	}
+	if len(content.Unread) > 0 {
+		c.Fields["unread"] = content.Unread
+	}
 	if content.Loading {
 		c.Fields["loading"] = true
 	}

@@ -20,6 +20,7 @@ func find(ctx context.Context, in *call.Invocation) (value any, err error) {
 	args := adapters.FindArgs{
 		Frame: in.Params.String("frame"), By: cmp.Or(in.Params.String("by"), "nth"), Query: in.Params.String("query"),
 		Index: in.Params.Int("index"), Exact: in.Params.Bool("exact"), One: in.Params.Has("action"),
+		Within: in.Params.String("within"), Row: in.Params.String("row"),
 	}
 	if in.Params.Has("name") {
 		args.Name = new(in.Params.String("name"))

@@ -36,7 +36,7 @@ func (r *Reader) read(ctx context.Context, in *call.Invocation) (_ any, err erro
 	if in.Params.Bool("editableValue") {
 		return r.readEditable(ctx, in)
 	}
-	args := adapters.ReadArgs{Target: in.Target(), Format: in.Params.String("format"), IncludeHidden: in.Params.Bool("includeHidden")}
+	args := adapters.ReadArgs{Target: in.Target(), Format: in.Params.String("format"), IncludeHidden: in.Params.Bool("includeHidden"), Scrolling: scrolling(in)}
 	content, plugin, warning := r.siteMarkdown(ctx, in, args)
 	if plugin == "" {
 		content, err = adapters.ReadPage.On(ctx, in.Tab, args)
@@ -57,6 +57,14 @@ func (r *Reader) read(ctx context.Context, in *call.Invocation) (_ any, err erro
 		result.Fields["warning"] = warning
 	}
 	return result, err
+}
+
+func scrolling(in *call.Invocation) adapters.Scrolling {
+	asked := adapters.Scrolling{Scroll: in.Params.Bool("scroll"), MaxChars: in.Params.Int("maxChars")}
+	if in.Params.Int("offset") > 0 {
+		asked.MaxChars = 0
+	}
+	return asked
 }
 
 func (r *Reader) readEditable(ctx context.Context, in *call.Invocation) (any, error) {
@@ -107,7 +115,7 @@ func grid(ctx context.Context, in *call.Invocation) (cells []gridCell, err error
 	if !in.Params.Has("grid") {
 		return nil, nil
 	}
-	page, err := adapters.Measure.On(ctx, in.Tab, in.Target())
+	page, err := adapters.Measure.On(ctx, in.Tab, adapters.MeasureArgs{Target: in.Target()})
 	area := page.Box
 	if in.Target() == (adapters.Target{}) {
 		area = adapters.Box{Width: page.Viewport.Width, Height: page.Viewport.Height}

@@ -26,7 +26,7 @@ func screenshot(ctx context.Context, in *call.Invocation) (any, error) {
 		return nil, err
 	}
 	for {
-		page, err := adapters.Measure.On(ctx, in.Tab, in.Target())
+		page, err := adapters.Measure.On(ctx, in.Tab, adapters.MeasureArgs{Target: in.Target(), FullPage: in.Params.Bool("fullPage")})
 		if err != nil {
 			return nil, err
 		}
@@ -35,7 +35,7 @@ func screenshot(ctx context.Context, in *call.Invocation) (any, error) {
 			return result, err
 		}
 		// A window that changes size, as while Chrome's debugging bar slides in, can push the element out of the picture.
-		after, err := adapters.Measure.On(ctx, in.Tab, adapters.Target{})
+		after, err := adapters.Measure.On(ctx, in.Tab, adapters.MeasureArgs{})
 		if err != nil || after.Viewport.Width == page.Viewport.Width && after.Viewport.Height == page.Viewport.Height {
 			return result, err
 		}
@@ -52,12 +52,19 @@ func capture(ctx context.Context, in *call.Invocation, page adapters.Measurement
 	} else if in.Params.Bool("fullPage") || in.Target() != (adapters.Target{}) {
 		options.Region = page.Box
 	}
-	options.Region.Width, options.Region.Height = math.Ceil(options.Region.Width), math.Ceil(options.Region.Height)
+	if !in.Params.Bool("naturalSize") {
+		options.Region.Width, options.Region.Height = math.Ceil(options.Region.Width), math.Ceil(options.Region.Height)
+	} else if options.Scale = page.NaturalScale; options.Scale == 0 {
+		return nil, fault.New(fault.InvalidArgument, "--natural-size needs an image that has loaded, a canvas or a video.")
+	}
 	if edge := max(options.Region.Width, options.Region.Height) * options.Scale; edge > maxImageEdge {
 		return nil, fault.New(fault.TooLarge, "The image would be %.0f pixels long; the limit is %d.", edge, maxImageEdge).
 			WithHint("Use a smaller --scale, or capture it in regions.")
 	}
 	result := map[string]any{}
+	if page.Warning != "" {
+		result["warning"] = page.Warning
+	}
 	if in.Params.Bool("labels") {
 		result["labels"], err = captureLabelled(ctx, in, options)
 	} else {

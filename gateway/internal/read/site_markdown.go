@@ -16,7 +16,7 @@ import (
 // siteMarkdown is the page as a plugin for its site reads it. by is empty if none does, and then the generic conversion
 // is due. A plugin that fails costs only a warning.
 func (r *Reader) siteMarkdown(ctx context.Context, in *call.Invocation, args adapters.ReadArgs) (content adapters.Content, by, warning string) {
-	if args.Format != "markdown" || args.Frame != "" || in.Params.Bool("generic") || r.Plugins == nil {
+	if args.Format != "markdown" || args.Frame != "" || args.Scroll || in.Params.Bool("generic") || r.Plugins == nil {
 		return content, "", ""
 	}
 	for _, plugin := range r.Plugins.Covering(in.Share.URL) {

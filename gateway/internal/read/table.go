@@ -14,7 +14,7 @@ import (
 )
 
 func table(ctx context.Context, in *call.Invocation) (any, error) {
-	found, err := adapters.ReadTable.On(ctx, in.Tab, in.Target())
+	found, err := adapters.ReadTable.On(ctx, in.Tab, adapters.TableArgs{Target: in.Target(), Scrolling: scrolling(in)})
 	if err != nil {
 		return nil, err
 	}
@@ -27,6 +27,9 @@ func table(ctx context.Context, in *call.Invocation) (any, error) {
 		for _, cell := range row {
 			result.Bytes += len(cell) + paging.SliceBytes
 		}
+	}
+	if len(found.Unread) > 0 {
+		result.Fields["unread"] = found.Unread
 	}
 	if found.HiddenOmitted > 0 {
 		result.Fields["hiddenOmitted"] = found.HiddenOmitted

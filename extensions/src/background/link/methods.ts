@@ -34,6 +34,8 @@ export function commonMethods(services: WriteServices, valueReads: ValueReads, c
       if (name === "framework") return inspectFramework(documents, job, args as FrameworkArgs, withholdValues);
       if (name === "annotate") return annotations.forAgent(job.share, args as AnnotateArgs, job);
       const given = args as PageCalls[typeof name]["args"] & Target;
+      // A tab in the background draws no frames without it.
+      if (Object(asked).scroll) await abortable(job.signal, Promise.resolve(platform.trustedInput?.prepare(job.share)));
       const result = await frames.within(job.share, given.frame, job, ({ document, frame, root }, wait) => {
         if (root && name === "measure")
           throw new Refusal("invalid_argument", "A screenshot takes no --frame of another origin.", {

@@ -100,6 +100,14 @@ export class Documents {
       ) {
         throw new DocumentGone();
       }
+      if (share.viewer)
+        throw new Refusal(
+          "page_unavailable",
+          `The tab shows the browser's ${share.viewer} viewer, which is closed to extensions.`,
+          {
+            hint: "Ask the user to save the file, or load a page with `abg navigate`.",
+          },
+        );
       throw new Refusal(
         "page_unavailable",
         "The tab shows an error page, or a page that the browser keeps extensions out of.",

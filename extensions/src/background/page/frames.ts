@@ -25,6 +25,11 @@ interface ForeignRuntime {
   document: Promise<PageDocument>;
 }
 
+/** Its content is its parent's own, also where a sandbox gives it no origin. */
+function isWrittenByParent({ url }: FrameNode): boolean {
+  return url === "about:srcdoc";
+}
+
 /** Names a tab's frames, and keeps a runtime in each one of another origin that the user has allowed. */
 export class Frames {
   readonly #foreignRuntimes = new Map<string, ForeignRuntime>();
@@ -47,7 +52,7 @@ export class Frames {
     const describe = async (node: FrameNode): Promise<Frame> => {
       const ref = this.#refOf(share, node);
       const parent = node.parent?.parent && this.#refOf(share, node.parent);
-      const facts = isAllowed(share, node) ? await enter(share, node) : undefined;
+      const facts = isAllowed(share, node) ? await enter(share, node, isWrittenByParent(node)) : undefined;
       // Where a closed frame has gone since it was embedded is its own business.
       const url = facts ? node.url : node.url.replace(/[?#].*|(?<=^data:).*/s, "");
       return { ref, parent, url, name: facts?.name || undefined, accessible: facts !== undefined };
@@ -98,7 +103,9 @@ export class Frames {
 
   async #runtime(share: Share, top: PageDocument, node: FrameNode): Promise<FrameRuntime> {
     if (!node.parent) return { document: top };
-    if (!isAllowed(share, node) || !(await enter(share, node))) {
+    const facts = isAllowed(share, node) ? await enter(share, node, isWrittenByParent(node)) : undefined;
+    if (facts?.sandboxed) return { document: await this.#foreignRuntime(share, node, "null"), root: node };
+    if (!facts) {
       if (!(await frameTree(share)).some(({ documentId }) => documentId === node.documentId)) throw new DocumentGone();
       if (node.origin !== share.origin && node.origin !== "null")
         throw new Refusal(
@@ -114,8 +121,8 @@ export class Frames {
     return root.parent ? { document: await this.#foreignRuntime(share, root), frame, root } : { document: top, frame };
   }
 
-  #foreignRuntime(share: Share, node: FrameNode): Promise<PageDocument> {
-    const { documentId, origin } = node;
+  #foreignRuntime(share: Share, node: FrameNode, origin = node.origin): Promise<PageDocument> {
+    const { documentId } = node;
     const known = this.#foreignRuntimes.get(documentId);
     if (known) return known.document;
     const connect = async (): Promise<PageDocument> => {

@@ -7,6 +7,7 @@ import type { Platform } from "../tabs/platform";
 import type { Share } from "../tabs/shares";
 import type { Wait } from "./document";
 import type { FrameRuntime, Frames } from "./frames";
+import { addInputProbe } from "./input-probe";
 
 /** The modifier of this system's shortcuts. */
 export const shortcut = /Mac|iPhone|iPad/.test(navigator.platform) ? modifierBits.meta : modifierBits.ctrl;
@@ -57,6 +58,9 @@ export async function aimIn(
 ): Promise<Aim> {
   const { kind } = request.spec;
   const trusted = kind !== "edit" && !!trustedInput && (await abortable(wait.signal, trustedInput.prepare(share)));
+  const uploads = request.spec.kind === "edit" && request.spec.edit.action === "attach";
+  if (uploads || (!trusted && (kind === "click" || kind === "drag")))
+    await addInputProbe(share, runtime.document, wait.signal);
   const { byScript, ...found } = await runtime.document.call("aim", request, wait);
   const aim = { ...found, trusted: trusted && !byScript };
   aim.frameOrigin = await originReached(share, runtime, aim);

@@ -8,6 +8,8 @@ import { scrubberOf } from "./redact";
 export interface Share extends WireShare {
   ref?: string;
   dialog?: Dialog & { offered?: string; forUser: { message: string; frameOrigin?: string } };
+  /** The browser's own viewer that the latest document would be shown in. */
+  viewer?: "PDF" | "JSON";
   /** The modifiers that `keydown` has left down. */
   modifiers?: number;
   /** The other origins whose frames the user has opened to agents. */

@@ -9,6 +9,7 @@ export type TabEvent = { tabId: number } & (
   | { type: "movedWithin"; url: string }
   /** A frame has a new document, or the user has allowed one. */
   | { type: "framesChanged" }
+  | { type: "parsed" }
   | { type: "loaded" }
   | { type: "failed"; error: string; url: string }
   | { type: "openedTab" }

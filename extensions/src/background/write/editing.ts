@@ -36,6 +36,7 @@ type Names =
   | "focus"
   | "scroll-into-view"
   | "select"
+  | "select-text"
   | "replace"
   | "upload"
   | "exec-command";
@@ -48,6 +49,7 @@ export const editingWrites: Writes<Names> = {
   "scroll-into-view": (params) => editOf(params, { action: "reveal" }),
   select: ({ value: values = [], label: labels = [], ...target }) =>
     editOf(target, { action: "choose", values, labels }, { options: [...labels, ...values] }),
+  "select-text": ({ text, index, ...target }) => editOf(target, { action: "selectText", value: text, index }, { text }),
   replace: ({ html, ...target }) => ({
     ...editOf(target, { action: "replaceHtml", value: html }, { text: html }),
     fitsAllowance: false,

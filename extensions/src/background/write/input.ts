@@ -9,7 +9,7 @@ import { DocumentGone, type PageDocument } from "../page/document";
 import type { Aim } from "../page/targets";
 import type { Job } from "../tabs/job";
 import { scrub } from "../tabs/redact";
-import type { Shares } from "../tabs/shares";
+import type { Share, Shares } from "../tabs/shares";
 import { type EventLog, wasAborted } from "../tabs/tab-events";
 import type { ElementWrite, WriteServices } from "./write";
 
@@ -85,7 +85,7 @@ export async function sendInput(
     if (outcome.arrival === "missed") return "missed";
     if (outcome.arrival === "unseen")
       throw new Refusal("outcome_unknown", "The input was sent, but the element was not seen to receive it.");
-    if (sent !== ends.at(-1)) throw unfinished(input, sent);
+    if (sent !== ends.at(-1)) throw unfinished(input, sent, spec.kind === "keys" && spec.repeats === true);
     if (leavesModifiers !== undefined) shares.remember(job.share, { modifiers: leavesModifiers });
     return { ...(await effects(shares, job, outcome, log)), trusted: browser !== undefined };
   } finally {
@@ -135,7 +135,8 @@ async function effects(shares: Shares, job: Job, outcome: InputOutcome, log: Eve
   const inTime = AbortSignal.any([job.callerSignal, ending]);
   const arrived =
     !outcome.leaving || (await log.until(() => log.has("committed", "failed", "dialog", "closed"), inTime));
-  if (outcome.opening)
+  if (outcome.opens) await openTab(job.share, outcome.opens);
+  else if (outcome.opening)
     await log.until(() => log.has("openedTab"), AbortSignal.any([inTime, AbortSignal.timeout(openingMs)]));
   const failure = log.last("failed")?.error;
   const sideEffects: SideEffects = {
@@ -143,14 +144,22 @@ async function effects(shares: Shares, job: Job, outcome: InputOutcome, log: Eve
     loading: !arrived && !ending.aborted,
     warning: failure && !wasAborted(failure) ? `The page that this led to did not load: ${failure}.` : outcome.warning,
   };
+  if (outcome.opens) sideEffects.openedTab = true;
   if (outcome.movedTo && !ending.aborted) Object.assign(sideEffects, { navigated: true, url: outcome.movedTo });
   return { ...sideEffects, field: outcome.field };
 }
 
-function unfinished(input: Input, sent: number): Refusal {
+/** In the same window and container, and so with the same logins. */
+async function openTab({ tabId }: Share, url: string): Promise<void> {
+  const { windowId, index, cookieStoreId }: chrome.tabs.Tab & { cookieStoreId?: string } = await chrome.tabs.get(tabId);
+  const container = cookieStoreId?.includes("container") ? { cookieStoreId } : {};
+  await chrome.tabs.create({ url, windowId, index: index + 1, ...container });
+}
+
+function unfinished(input: Input, sent: number, repeats: boolean): Refusal {
   const what =
     input.primitive === "keyboard"
-      ? `Only the first ${sent / 2} of ${input.steps.length / 2} characters were typed`
+      ? `Only the first ${sent / 2} of ${input.steps.length / 2} ${repeats ? "presses were made" : "characters were typed"}`
       : "The drag was not finished";
   return new Refusal(
     "action_failed",

@@ -4,7 +4,7 @@ import { insertion, isKey, modifierOf, press, stroke, withModifiers } from "../.
 import { Refusal } from "../../shared/refusal";
 import type { KeysSpec } from "../../shared/runtime-protocol";
 import { shortcut } from "../page/targets";
-import type { Context, Write, Writes } from "./write";
+import type { Context, ParamsOf, Write, Writes } from "./write";
 
 function typing(frame: string | undefined, text: string, steps: KeyStep[]): Write {
   const [first] = steps;
@@ -34,9 +34,14 @@ async function clipboardContent({
     : { pastes: "anything", intent: { usersClipboard: true } };
 }
 
-function pressing(...actions: ["keydown" | "keyup", ...("keydown" | "keyup")[]]): Writes<"key">["key"] {
-  return async ({ key, modifiers: named, frame }, context) => {
+const mostPresses = 1000;
+type Pressing = (params: ParamsOf<"keydown"> & { count?: number }, context: Context) => Promise<Write>;
+
+function pressing(...actions: ["keydown" | "keyup", ...("keydown" | "keyup")[]]): Pressing {
+  return async ({ key, modifiers: named, frame, count = 1 }, context) => {
     if (!isKey(key)) throw new Refusal("invalid_argument", "That is not a key.");
+    if (!Number.isInteger(count) || count < 1 || count > mostPresses)
+      throw new Refusal("invalid_argument", "The count is not valid.");
     const { ctrl, shift } = modifierBits;
     const modifiers = withModifiers(context.modifiers, named);
     const first = stroke(actions[0], key, modifiers);
@@ -46,13 +51,17 @@ function pressing(...actions: ["keydown" | "keyup", ...("keydown" | "keyup")[]])
     const pasted =
       first.command?.startsWith("paste") || is("Insert", shift) ? await clipboardContent(context) : undefined;
     return {
-      fitsAllowance: !copies && !pasted,
+      // The first Enter or space may move the focus to a control that leads to another origin.
+      fitsAllowance: !copies && !pasted && (count === 1 || (key !== "Enter" && key !== " ")),
       target: { frame },
-      spec: { kind: "keys", first, copies, pastes: pasted?.pastes },
-      intent: { key, modifiers, ...pasted?.intent },
+      spec: { kind: "keys", first, copies, pastes: pasted?.pastes, repeats: count > 1 },
+      intent: { key, modifiers, count, ...pasted?.intent },
       leavesModifiers:
         actions.at(-1) === "keydown" ? context.modifiers | modifierOf(key) : context.modifiers & ~modifierOf(key),
-      input: () => ({ primitive: "keyboard", steps: actions.map((action) => stroke(action, key, modifiers)) }),
+      input: () => ({
+        primitive: "keyboard",
+        steps: Array.from({ length: count }, () => actions.map((action) => stroke(action, key, modifiers))).flat(),
+      }),
     };
   };
 }

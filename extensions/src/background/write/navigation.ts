@@ -1,4 +1,5 @@
 import type { WriteResult } from "../../generated/protocol";
+import { abortable } from "../../shared/emitter";
 import { isRefusal, Refusal } from "../../shared/refusal";
 import { dialogPending } from "../page/documents";
 import type { Job } from "../tabs/job";
@@ -28,6 +29,21 @@ function outcomeOf(
   return undefined;
 }
 
+function failureOf(error: string): Refusal {
+  if (error.includes("AUTH_CREDENTIALS"))
+    return new Refusal(
+      "navigation_failed",
+      "The site wants a sign-in, in the browser's own prompt (HTTP authentication).",
+      {
+        hint: "Ask the user to sign in there, or navigate elsewhere.",
+      },
+    );
+  if (!wasAborted(error)) return new Refusal("navigation_failed", `The page did not load (${error}).`);
+  return new Refusal("navigation_failed", `The address gave no page to show, as a download gives none (${error}).`, {
+    hint: "The tab is as it was. `abg download TAB --wait` gives the file, if one came.",
+  });
+}
+
 export interface Route {
   /** Where it leads, if that is known. */
   url?: string;
@@ -35,7 +51,11 @@ export interface Route {
 }
 
 /** Starts a navigation and waits for its load event. */
-export async function navigate({ shares, events }: WriteServices, job: Job, { url, go }: Route): Promise<WriteResult> {
+export async function navigate(
+  { shares, events, platform }: WriteServices,
+  job: Job,
+  { url, go }: Route,
+): Promise<WriteResult> {
   const { share } = job;
   if (share.dialog) throw dialogPending(share);
   const ending = shares.ending(share);
@@ -46,6 +66,8 @@ export async function navigate({ shares, events }: WriteServices, job: Job, { ur
   ending.addEventListener("abort", stop);
   const log = events.record(share.tabId);
   try {
+    // Only the debugger can tell that a download is this tab's.
+    if (url && platform.trustedInput) await abortable(job.signal, platform.trustedInput.prepare(share));
     const { pendingUrl, status } = await chrome.tabs.get(share.tabId);
     const earlier = status === "loading" ? [share.url, pendingUrl] : [];
     job.signal.throwIfAborted();
@@ -53,19 +75,20 @@ export async function navigate({ shares, events }: WriteServices, job: Job, { ur
     const over = (): boolean => outcomeOf(log.seen, url, earlier) !== undefined || log.has("closed");
     await log.until(over, AbortSignal.any([job.callerSignal, stopped.signal]));
     const outcome = outcomeOf(log.seen, url, earlier);
-    if (typeof outcome === "object") {
-      const why = wasAborted(outcome.error)
-        ? "The address gave no page to show; it may be a download"
-        : "The page did not load";
-      throw new Refusal("navigation_failed", `${why} (${outcome.error}).`);
-    }
+    if (typeof outcome === "object") throw failureOf(outcome.error);
     if (outcome || left()) return sideEffectsOf(job, log, ending);
     ending.throwIfAborted();
     if (isRefusal(job.callerSignal.reason, "cancelled")) throw job.callerSignal.reason;
-    const stage = log.has("committed")
-      ? "has arrived, but has not finished loading"
-      : "has been asked for, but has not arrived";
-    throw new Refusal("timeout", `The page ${stage}.`);
+    if (!log.has("committed")) throw new Refusal("timeout", "The page has been asked for, but has not arrived.");
+    const since = log.seen.slice(log.seen.findLastIndex(({ type }) => type === "committed"));
+    if (since.some(({ type }) => type === "parsed"))
+      return {
+        ...sideEffectsOf(job, log, ending),
+        warning: "The page can be read and used now, though a part of it is still loading.",
+      };
+    throw new Refusal("timeout", "The page has arrived, but has not finished loading.", {
+      hint: "What has come can be read and used now.",
+    });
   } finally {
     ending.removeEventListener("abort", stop);
     log.stop();

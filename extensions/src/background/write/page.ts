@@ -37,8 +37,9 @@ async function throughHistory(steps: number, context: Context): Promise<Write> {
 
 export const pageWrites: Writes<"navigate" | "back" | "forward" | "reload" | "dialog" | "eval"> = {
   navigate(params, context) {
-    if (!webOrigin(params.url)) throw new Refusal("invalid_argument", "Only http and https addresses can be opened.");
-    const url = new URL(params.url).href;
+    const whole = params.url.startsWith("/") ? context.share.origin + params.url : params.url;
+    if (!webOrigin(whole)) throw new Refusal("invalid_argument", "Only http and https addresses can be opened.");
+    const url = new URL(whole).href;
     return navigating(context, "address", url, async () => ({
       url,
       go: () => chrome.tabs.update(context.share.tabId, { url }),

@@ -19,7 +19,13 @@ export function checkBounds({ bounds, spec }: TargetRequest, receiver: Element, 
 function isAsShown(shown: ElementView | undefined, now: ElementView | undefined): boolean {
   if (!shown || shown.role === "unknown") return true;
   const sameRow = !shown.row || shown.row === now?.row;
-  return shown.role === now?.role && shown.name === now.name && shown.href === now.href && sameRow;
+  return (
+    shown.role === now?.role &&
+    shown.name === now.name &&
+    shown.href === now.href &&
+    sameRow &&
+    shown.isFileInput === now.isFileInput
+  );
 }
 
 function leavesOrigin(element: Element, byKey: boolean): boolean {

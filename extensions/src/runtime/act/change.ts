@@ -12,7 +12,7 @@ export interface Change {
   /** The element is a form control, for which its label or its web component may stand. */
   onControl?: boolean;
   /** A person would need the pointer for it, so the element must not be covered. */
-  uncovered?: boolean;
+  uncovered?(element: Element): boolean;
   check(page: Page, element: Element, edit: Edit): void;
   /** `staged` holds the parts of each file. */
   apply(page: Page, element: Element, edit: Edit, staged: Blob[][]): ReadBack;

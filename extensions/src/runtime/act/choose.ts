@@ -37,7 +37,7 @@ function optionsFor(page: Page, select: HTMLSelectElement, { values = [], labels
 
 export const choose: Change = {
   onControl: true,
-  uncovered: true,
+  uncovered: () => true,
   check(page, select, edit) {
     if (!is(select, "select"))
       throw new Refusal("element_not_editable", `${page.mention(select)} is not a <select>.`, {

@@ -17,6 +17,7 @@ import { commandCodeEditor } from "./code-editing";
 import { Guard, type Hooks, type Ready } from "./guard";
 import { reach } from "./reach";
 import { replaceHtml } from "./replace";
+import { selectText } from "./select-text";
 import { moveFocus } from "./synthetic/focus";
 import { selectAll } from "./synthetic/keyboard";
 import { type EditCommand, edit } from "./synthetic/text-editing";
@@ -106,7 +107,9 @@ const execCommand: Change = {
 
 /** A picker's value is set by filling, which has its own checks. */
 function changeFor(action: EditAction): Change {
-  const change = { focus, reveal, scrollBy, execCommand, choose, replaceHtml, attach, setValue: undefined }[action];
+  const change = { focus, reveal, scrollBy, execCommand, choose, replaceHtml, attach, selectText, setValue: undefined }[
+    action
+  ];
   if (!change) throw new Refusal("invalid_argument", "There is no such edit.");
   return change;
 }
@@ -121,7 +124,10 @@ export function editing(page: Page, target: TargetOrPoint, edit: Edit, staged: (
       return change.onControl ? fieldAt(element) : element;
     },
     check: (element) => change.check(page, element, edit),
-    reach: (element) => ({ ...inPlace(element), ...(change.uncovered && { point: reach(page, element).point }) }),
+    reach: (element) => ({
+      ...inPlace(element),
+      ...(change.uncovered?.(element) && { point: reach(page, element).point }),
+    }),
     arm(ready, hooks) {
       const onTarget = (): boolean => hooks.unchanged() && (!onFocus || innermostFocus(document) === ready.element);
       return new EditGuard(page, ready, { ...hooks, unchanged: onTarget }, () =>

@@ -7,6 +7,7 @@ import { innermostFocus, isForeignFrame, windowOf } from "../dom/tree";
 import type { Page } from "../page";
 import { nextFrame, nextTask, type TimeLimit } from "../until";
 import { Rollback } from "./rollback";
+import { takeOverNewTabs } from "./synthetic/new-tabs";
 import { isOwnEvent, sendInput } from "./synthetic/send-input";
 
 export interface Hooks {
@@ -33,6 +34,7 @@ export abstract class Guard {
   protected failure: Refusal | undefined;
   /** Settles after the first frame since a field last changed. A page may take the change back until then. */
   #drawn: Promise<void> | undefined;
+  #opens: string | undefined;
   readonly #rollback = new Rollback();
   readonly #over = new AbortController();
   readonly #departure = new Departure(this.#over.signal);
@@ -68,7 +70,13 @@ export abstract class Guard {
         "Without the debugger, input reaches a frame of another origin only through --frame.",
       );
     }
-    if (input.primitive !== "edit") await sendInput(input, this.#over.signal, (warning) => (this.warning = warning));
+    if (input.primitive === "edit") return;
+    const open = (url: string | Refusal): void => {
+      if (url instanceof Refusal) this.failure = url;
+      else this.#opens ??= url;
+    };
+    takeOverNewTabs(this.ready.element, open, this.#over.signal);
+    await sendInput(input, this.ready.element, this.#over.signal, (warning) => (this.warning = warning));
   }
 
   /** Whether more of the input may follow. */
@@ -79,7 +87,7 @@ export abstract class Guard {
 
   get outcome(): InputOutcome {
     const { leaving, movedTo } = this.#departure;
-    return { arrival: this.arrival, leaving, movedTo, warning: this.warning };
+    return { arrival: this.arrival, leaving, movedTo, opens: this.#opens, warning: this.warning };
   }
 
   /** Once all the input has been handled. It throws if the write did not have its effect. */

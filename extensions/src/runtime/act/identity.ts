@@ -1,11 +1,12 @@
 // What the user is shown of an element, and what has to stay the same afterwards.
 import type { TargetOrPoint } from "../../shared/runtime-protocol";
 import type { ElementView } from "../../shared/ui-protocol";
+import { isFileInput } from "../dom/fields";
 import { roleOf } from "../dom/roles";
 import { closest, isForeignFrame, isWholePage } from "../dom/tree";
 import { Names, shorten } from "../names";
 import type { Page } from "../page";
-import { rowTextOf } from "../rows";
+import { rowKeyOf, rowTextOf } from "../rows";
 
 export function viewOf(page: Page, element: Element, { selector, ref, point }: TargetOrPoint): ElementView {
   const { role, name } = page.identify(element);
@@ -17,6 +18,7 @@ export function viewOf(page: Page, element: Element, { selector, ref, point }: T
     href: hrefOf(element),
     row: row === name ? "" : row,
     frameOrigin: foreignOrigin(element),
+    isFileInput: isFileInput(element) || undefined,
   };
 }
 
@@ -34,8 +36,8 @@ export function identityOf(page: Page, element: Element): string {
   ];
   return JSON.stringify([
     roleOf(element),
-    new Names(page.secrets).of(element),
-    rowTextOf(element),
+    new Names(page.secrets).accessible(element),
+    rowKeyOf(element),
     type,
     destination,
     view,

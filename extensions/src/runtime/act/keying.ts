@@ -136,7 +136,8 @@ class KeyGuard extends Guard {
     // Only this document's events are watched.
     const watched = isForeignFrame(element)
       ? focused === element
-      : takesText(focused) && focused.ownerDocument === element.ownerDocument;
+      : (this.#spec.repeats ? !isForeignFrame(focused) : takesText(focused)) &&
+        focused.ownerDocument === element.ownerDocument;
     if (!watched && this.#spec.text !== undefined) this.failure ??= this.#focusMoved(focused);
     return super.mayContinue() && watched;
   }

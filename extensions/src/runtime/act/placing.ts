@@ -2,7 +2,8 @@
 import type { Point } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import type { Placing } from "../../shared/runtime-protocol";
-import { contentOrigin, innermostAt, toViewport } from "../dom/geometry";
+import { frameTransform } from "../dom/frame-geometry";
+import { innermostAt, mapsExactly, outOfFrame, toViewport } from "../dom/geometry";
 import type { Page } from "../page";
 import { NotYet, nextFrame } from "../until";
 import { scrollersAround } from "./reach";
@@ -13,12 +14,8 @@ export async function place(page: Page, { frame, index, points }: Placing): Prom
   const holder = [...root.querySelectorAll<HTMLIFrameElement>("iframe, frame")].find(
     (each) => each.contentWindow === view,
   );
-  // The points of a frame that is scaled or turned would land somewhere else.
-  if (!holder || Math.abs(holder.getBoundingClientRect().width - holder.offsetWidth) > 1) return {};
-  const outside = (): Point[] => {
-    const origin = contentOrigin(holder);
-    return points.map(({ x, y }) => toViewport(holder, { x: origin.x + x, y: origin.y + y }));
-  };
+  if (!holder || !frameTransform(holder).exact || !mapsExactly(holder)) return {};
+  const outside = (): Point[] => points.map((point) => toViewport(holder, outOfFrame(holder, point)));
   const obstacle = (): { cover?: Element } | undefined =>
     outside()
       .map((point) => ({ cover: innermostAt(document, point)?.element }))

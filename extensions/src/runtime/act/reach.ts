@@ -2,8 +2,10 @@
 import type { Point } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import { elementAt, outward, rectsOf } from "../dom/geometry";
+import { Inertness } from "../dom/inert";
 import { isControl } from "../dom/roles";
-import { closest, frameOf, is, isForeignFrame, lineage, shadowOf, windowOf, within } from "../dom/tree";
+import { imageOf, pointsOnShape } from "../dom/shapes";
+import { closest, frameOf, is, isForeignFrame, isWholePage, lineage, shadowOf, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
 import { NotYet, nextFrame } from "../until";
 
@@ -22,10 +24,14 @@ export function reach(page: Page, element: Element, surfaces = [element]): Reach
   // A sticky bar may cover one position and not another.
   for (const block of ["center", "end", "start"] as const) {
     if ("point" in result) break;
-    surfaces.at(-1)?.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    (imageOf(element) ?? surfaces.at(-1))?.scrollIntoView({ block, inline: "center", behavior: "instant" });
     result = tryPoints(element, surfaces);
   }
   if ("point" in result) return result;
+  if (result.cover && isWholePage(result.cover) && new Inertness().holds(element))
+    throw new NotYet(
+      new Refusal("element_obscured", `${page.mention(element)} is shut off, as it is while a dialog is open.`),
+    );
   const message = result.cover
     ? `${page.mention(element)} is covered by ${page.mention(outermostCover(result.cover, element))}.`
     : `${page.mention(element)} cannot be scrolled into view.`;
@@ -100,6 +106,7 @@ function* pointsOn(element: Element): Generator<Point> {
         yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
     }
   }
+  for (const { x, y } of pointsOnShape(element)) yield { x: Math.round(x), y: Math.round(y) };
 }
 
 /** The banner or dialog, not the paragraph in it that happened to be hit. */
@@ -109,10 +116,12 @@ function outermostCover(hit: Element, element: Element): Element {
   return [...lineage(hit)].findLast((candidate) => floats(candidate) && !within(candidate, element)) ?? hit;
 }
 
-/** Whether an animation is moving the element. Movement by script is caught as the input lands. */
+/** Whether an animation that will end is on the element. Any other movement is caught as the input lands. */
 export function isAnimated(element: Element): boolean {
-  const moves = (animation: Animation): boolean =>
-    animation.playState === "running" && !(animation.effect as KeyframeEffect | null)?.pseudoElement;
+  const moves = ({ playState, effect }: Animation): boolean =>
+    playState === "running" &&
+    !(effect as KeyframeEffect | null)?.pseudoElement &&
+    Number.isFinite(effect?.getComputedTiming().endTime);
   return closest(element, (candidate) => candidate.getAnimations().some(moves)) !== undefined;
 }
 

@@ -33,7 +33,7 @@ function leave(field: Element, to: Element): void {
 }
 
 /** The browser's own event comes in a later task, by when an editor may have drawn its old selection again. */
-function announceSelection(near: Element): void {
+export function announceSelection(near: Element): void {
   near.ownerDocument.dispatchEvent(new (windowOf(near).Event)("selectionchange"));
 }
 

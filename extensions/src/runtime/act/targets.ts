@@ -11,10 +11,11 @@ import type {
   TargetRequest,
 } from "../../shared/runtime-protocol";
 import { surfaceOf } from "../dom/code-editors";
-import { isVisible, toViewport } from "../dom/geometry";
+import { isVisible, mapsExactly, toViewport } from "../dom/geometry";
 import { isLive } from "../dom/tree";
 import type { Page } from "../page";
 import { outline } from "../paint";
+import { watchRow } from "../rows";
 import { NotYet, nextIdle, nextTask, type TimeLimit, until } from "../until";
 import type { Action } from "./action";
 import { checkBounds } from "./bounds";
@@ -23,6 +24,7 @@ import { dragging } from "./dragging";
 import { editing } from "./editing";
 import { filling } from "./filling";
 import type { Guard, Ready } from "./guard";
+import { endHover, revealByHover } from "./hover-rules";
 import { foreignOrigin, identityOf, viewOf } from "./identity";
 import { keying } from "./keying";
 import { clicking, hovering } from "./pointing";
@@ -43,6 +45,8 @@ interface Entry {
 
 /** Input follows its aim well within this time. */
 const inFlightMs = 1000;
+/** How long a script's movement is given to end. */
+const movingMs = 1000;
 
 /** The elements that writes are bound to. */
 export class Targets {
@@ -70,6 +74,7 @@ export class Targets {
       limit,
     );
     scroll?.settle();
+    void watchRow(ready.receiver);
     const erasers = [ready, ready.to].map((place) => place && outline(surfaceOf(place.receiver)));
     const undoShowing = (denied: boolean): void => {
       for (const erase of erasers) erase?.();
@@ -102,10 +107,15 @@ export class Targets {
     earlier?.undoShowing?.(false);
     earlier?.guard?.disarm();
     const pinned = earlier?.pinned ? earlier : undefined;
+    // Input that missed says that the element moves or its row changes, whether or not an animation shows it.
+    const missed = earlier?.guard?.outcome.arrival === "missed" && earlier.ready.element;
+    const rowWatched =
+      missed && isLive(missed) && this.#identity(earlier.ready) !== earlier.identity && watchRow(missed);
+    const patientUntil = performance.now() + movingMs;
     return until(async () => {
-      // Input that missed says that the element moves, whether or not an animation shows it.
-      const missed = earlier?.guard?.outcome.arrival === "missed" && earlier.ready.element;
-      if (missed && isLive(missed) && !(await staysStill(missed))) throw this.#moving(missed);
+      await rowWatched;
+      if (missed && isLive(missed) && performance.now() < patientUntil && !(await staysStill(missed)))
+        throw this.#moving(missed);
       const ready = await this.#ready(request, pinned);
       checkBounds(request, ready.receiver, () => this.peek(request));
       const identity = this.#identity(ready);
@@ -128,7 +138,8 @@ export class Targets {
         point: request.target.point ?? toViewport(ready.element, ready.point),
         to: to && toViewport(to.element, to.point),
         frameOrigin: foreignOrigin(ready.receiver),
-        ...{ element, field, done, byScript },
+        byScript: byScript || !mapsExactly(ready.element),
+        ...{ element, field, done },
       };
     }, limit);
   }
@@ -182,11 +193,13 @@ export class Targets {
     this.#selections.delete(writeId);
     this.#entries.delete(writeId);
     this.#staged.delete(writeId);
+    endHover(writeId);
   }
 
   releaseAll(): void {
     this.reversions.stop();
     for (const writeId of this.#entries.keys()) this.release(writeId);
+    endHover();
   }
 
   /** Scrolling or focusing while another write's input is on its way could turn that input onto something else. */
@@ -234,8 +247,9 @@ export class Targets {
     const element = pinned && !action.floats ? pinned.ready.element : action.find();
     if (pinned && element !== pinned.ready.element)
       throw changed("The input would now go to another element than the approved one.");
-    action.check(element);
     const byPointer = request.spec.kind !== "keys" && request.spec.kind !== "edit" && !action.floats;
+    if (byPointer) revealByHover(request.writeId, element);
+    action.check(element);
     if (byPointer && isAnimated(element) && !(await staysStill(element))) throw this.#moving(element);
     this.refuseWhileInFlight(request.writeId);
     if (action.examine) await action.examine(element);

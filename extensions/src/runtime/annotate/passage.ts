@@ -41,6 +41,15 @@ export class Passage {
     return this.#pieces[0] ? parentOf(this.#pieces[0].node) : null;
   }
 
+  get range(): Range | undefined {
+    const [first, last] = [this.#pieces[0], this.#pieces.at(-1)];
+    if (!first || !last) return undefined;
+    const range = first.node.ownerDocument.createRange();
+    range.setStart(first.node, first.start);
+    range.setEnd(last.node, last.end);
+    return range;
+  }
+
   get boxes(): Box[] {
     const range = document.createRange();
     return this.#pieces.flatMap(({ node, start, end }) => {
@@ -56,7 +65,7 @@ export class PageText {
   readonly #starts = new Map<Node, number>();
   readonly #text: string;
 
-  constructor(secrets: Secrets) {
+  constructor(secrets: Secrets, root: Element = document.documentElement) {
     secrets.scan();
     const visibility = new Visibility();
     let text = "";
@@ -65,7 +74,7 @@ export class PageText {
       // What is out of the flow does not break the line around it.
       if (element.localName === "br" || isBlock(look)) text += look.style.position === "absolute" ? " " : "\n";
     };
-    walk(document.documentElement, {
+    walk(root, {
       enter(element, parent) {
         if (visibility.look(element, parent).absent || isFrame(element)) return false;
         boundary(element);
@@ -85,6 +94,10 @@ export class PageText {
       secrets.tally.note(kind);
     }
     this.#text = text.replace(smuggled, (hidden) => " ".repeat(hidden.length));
+  }
+
+  get whole(): string {
+    return this.#text;
   }
 
   /** Nothing may cover the point. */

@@ -43,3 +43,9 @@ export function isSpareInput(element: Element): boolean {
 export function surfaceOf(field: Element): Element {
   return codeEditorOf(field)?.root ?? field;
 }
+
+/** The element whose children are the lines that an editor has drawn. */
+export const editorLines = [".monaco-editor .view-lines", ".cm-content", ".CodeMirror-code", ".ace_text-layer"];
+
+/** Line numbers, which are no part of the text. */
+export const editorGutters = [".monaco-editor .margin", ".cm-gutters", ".CodeMirror-gutter-wrapper", ".ace_gutter"];

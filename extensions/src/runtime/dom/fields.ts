@@ -11,6 +11,10 @@ export function isTextControl(element: Element): element is TextControl {
   return is(element, "textarea") || (is(element, "input") && !valueless.has(element.type));
 }
 
+export function isFileInput(element: Element): element is HTMLInputElement & { type: "file" } {
+  return is(element, "input") && element.type === "file";
+}
+
 export function isEditable(element: Element): element is HTMLElement {
   return (element as HTMLElement).isContentEditable === true;
 }

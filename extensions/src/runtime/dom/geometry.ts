@@ -1,24 +1,26 @@
 import type { Box, Point } from "../../generated/protocol";
+import { frameTransform } from "./frame-geometry";
+import { areaAt, imageOf, shapeRect } from "./shapes";
 import { frameOf, isFrame, overlayHosts, type Scope, shadowOf, windowOf } from "./tree";
 
-/** Where a frame's own viewport starts, in the viewport around it. */
-export function contentOrigin(frame: Element): Point {
-  const box = frame.getBoundingClientRect();
-  const style = windowOf(frame).getComputedStyle(frame);
-  return {
-    x: box.left + frame.clientLeft + Number.parseFloat(style.paddingLeft),
-    y: box.top + frame.clientTop + Number.parseFloat(style.paddingTop),
-  };
+/** A point of a frame's own viewport, in the viewport around it. */
+export function outOfFrame(frame: Element, point: Point): Point {
+  const { x, y } = frameTransform(frame).matrix.transformPoint(point);
+  return { x, y };
+}
+
+/** Whether the browser's own input can be aimed at the node. */
+export function mapsExactly(node: Node): boolean {
+  const frame = frameOf(node);
+  return !frame || (frameTransform(frame).exact && mapsExactly(frame));
 }
 
 /** The frames around a node, innermost first, each with a point of the node's viewport as that frame's parent sees it. */
-export function* outward(node: Node, point: Point): Generator<{ frame: Element; point: Point }> {
-  let { x, y } = point;
+export function* outward(node: Node, inner: Point): Generator<{ frame: Element; point: Point }> {
+  let point = inner;
   for (let frame = frameOf(node); frame; frame = frameOf(frame)) {
-    const origin = contentOrigin(frame);
-    x += origin.x;
-    y += origin.y;
-    yield { frame, point: { x, y } };
+    point = outOfFrame(frame, point);
+    yield { frame, point };
   }
 }
 
@@ -27,11 +29,29 @@ export function toViewport(node: Node, point: Point): Point {
   return [...outward(node, point)].at(-1)?.point ?? point;
 }
 
-export function boxOf(element: Element): Box {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  const origin = element.ownerDocument === document ? { x, y } : toViewport(element, { x, y });
-  const round = (value: number): number => Math.round(value * 100) / 100;
-  return { x: round(origin.x), y: round(origin.y), width: round(width), height: round(height) };
+/** The box, in the runtime's viewport, around a rectangle of the node's own. */
+export function boxInViewport(node: Node, { x, y, width, height }: Box): Box {
+  let corners: Point[] = [
+    { x, y },
+    { x: x + width, y },
+    { x, y: y + height },
+    { x: x + width, y: y + height },
+  ];
+  for (let frame = frameOf(node); frame; frame = frameOf(frame)) {
+    const { matrix } = frameTransform(frame);
+    corners = corners.map((corner) => matrix.transformPoint(corner));
+  }
+  const [across, down] = [corners.map((corner) => corner.x), corners.map((corner) => corner.y)];
+  const [left, top] = [Math.min(...across), Math.min(...down)];
+  return { x: left, y: top, width: Math.max(...across) - left, height: Math.max(...down) - top };
+}
+
+/** Rounded to that many parts of a pixel. */
+export function boxOf(element: Element, parts = 100): Box {
+  const own = (element.localName === "area" && shapeRect(element)) || element.getBoundingClientRect();
+  const { x, y, width, height } = element.ownerDocument === document ? own : boxInViewport(element, own);
+  const round = (value: number): number => Math.round(value * parts) / parts;
+  return { x: round(x), y: round(y), width: round(width), height: round(height) };
 }
 
 /** The innermost element at a point of a document's viewport. */
@@ -42,7 +62,7 @@ export function elementAt(root: Document, { x, y }: Point): Element | null {
     if (!inner || inner === hit || inner.getRootNode() !== shadow) return slotOfText(shadow, x, y) ?? hit;
     hit = inner;
   }
-  return hit;
+  return (hit?.hasAttribute("usemap") && areaAt(hit, { x, y })) || hit;
 }
 
 function topmostIn(scope: Scope, x: number, y: number): Element | null {
@@ -56,8 +76,10 @@ export function innermostAt(root: Document, point: Point): { element: Element; p
   const element = elementAt(root, point);
   if (!element) return undefined;
   if (!isFrame(element) || !element.contentDocument) return { element, point };
-  const origin = contentOrigin(element);
-  return innermostAt(element.contentDocument, { x: point.x - origin.x, y: point.y - origin.y }) ?? { element, point };
+  const { x, y } = frameTransform(element).matrix.inverse().transformPoint(point);
+  // The inverse leaves a whole number a hair short, and an event would round it down.
+  const inner = { x: Math.round(x * 100) / 100, y: Math.round(y * 100) / 100 };
+  return (Number.isFinite(x + y) && innermostAt(element.contentDocument, inner)) || { element, point };
 }
 
 /** Slotted text hit-tests as its host, though its events go through the slot. */
@@ -72,6 +94,8 @@ function slotOfText(shadow: ShadowRoot, x: number, y: number): Element | undefin
 
 /** Whether the element is drawn and has a size. A transparent one counts: styled checkboxes are built that way. */
 export function isVisible(element: Element): boolean {
+  const image = imageOf(element);
+  if (image) return isVisible(image);
   if (!element.checkVisibility({ visibilityProperty: true })) {
     const style = windowOf(element).getComputedStyle(element);
     return style.display === "contents" && style.visibility === "visible" && rectsOf(element).length > 0;
@@ -83,6 +107,8 @@ export function isVisible(element: Element): boolean {
 /** The boxes that the element fills. One without a box of its own has those of its content. */
 export function rectsOf(element: Element): DOMRect[] {
   const sized = (rects: DOMRectList): DOMRect[] => [...rects].filter((rect) => rect.width > 0 && rect.height > 0);
+  const shape = shapeRect(element);
+  if (shape) return [shape];
   const own = element.getClientRects();
   const { display } = windowOf(element).getComputedStyle(element);
   if (sized(own).length > 0 || (display !== "contents" && display !== "inline")) return sized(own);

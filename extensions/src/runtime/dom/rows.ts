@@ -1,5 +1,6 @@
 // A list or an editor that draws only the rows in view reuses their elements, and places each by its style.
 
+import type { Appearance } from "./appearance";
 import { elementNode, isText } from "./tree";
 import type { Visibility } from "./visibility";
 
@@ -25,4 +26,23 @@ export function rowsAsPlaced(first: Element, visibility: Visibility): Element[] 
     return !above || (Math.abs(box.left - above.left) < 1 && box.top > above.bottom - 2);
   });
   return stacked ? [...rows.map(({ element }) => element), ...undrawn] : undefined;
+}
+
+/** The items of a flex or grid container in the order shown, if that is not the document's. A chat often reverses it. */
+export function itemsAsOrdered(
+  { display, style, element }: Appearance,
+  first: Element,
+  visibility: Visibility,
+): Node[] | undefined {
+  if (!display.endsWith("flex") && !display.endsWith("grid")) return undefined;
+  const items: { node: Node; order: number }[] = [];
+  for (let node: Node | null = first; node; node = node.nextSibling)
+    items.push({
+      node,
+      order: node.nodeType === elementNode ? Number(visibility.look(node as Element, element).style.order) : 0,
+    });
+  const reversed = display.endsWith("flex") && style.flexDirection.endsWith("reverse");
+  if (!reversed && items.every(({ order }) => order === 0)) return undefined;
+  const nodes = items.sort((a, b) => a.order - b.order).map(({ node }) => node);
+  return reversed ? nodes.reverse() : nodes;
 }

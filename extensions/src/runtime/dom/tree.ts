@@ -66,6 +66,16 @@ export function allScopes(): Scope[] {
   return scopes;
 }
 
+/**
+ * Every match in all scopes. Looking an element up in it is quicker than asking each whether it matches. The browser
+ * finds one plain selector several times faster than a list or an :is().
+ */
+export function allMatching(...selectors: string[]): Set<Element> {
+  return new Set(
+    allScopes().flatMap((scope) => selectors.flatMap((selector) => [...scope.querySelectorAll(selector)])),
+  );
+}
+
 /** The element's shadow root, a closed one too. */
 export function shadowOf(element: Element, name?: string): ShadowRoot | null {
   if (still?.shadows) return still.shadows.size === 0 ? null : (still.shadows.get(element) ?? null);

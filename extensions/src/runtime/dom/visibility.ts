@@ -1,47 +1,22 @@
-import { type Colour, colourOf, indistinct, over } from "./colour";
-import { frameOf, is, lineage, parentOf, windowOf } from "./tree";
+import { type Appearance, faintest, isInvisible, smallestTextPx } from "./appearance";
+import {
+  clippedToNothing,
+  clipsToNothing,
+  contentArea,
+  covers,
+  isHiddenByStyle,
+  isOffScreen,
+  nowhere,
+  overlaps,
+  placeOf,
+  scrollableArea,
+  widened,
+} from "./clipping";
+import { colourOf, indistinct } from "./colour";
+import { inkOf } from "./ink";
+import type { HoverEffect, StyleRules } from "./style-rules";
+import { frameOf, is, lineage, parentOf } from "./tree";
 
-interface Area {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
-
-/** How an element is drawn, with all that its ancestors do to it. */
-export interface Appearance {
-  style: CSSStyleDeclaration;
-  display: string;
-  /** It takes no part in the page, and neither does anything in it. */
-  absent: boolean;
-  /** It takes part, but nothing of it shows. */
-  concealed: boolean;
-  opacity: number;
-  /** It can hold a document. */
-  framing: boolean;
-  /** Its place does not follow from its order in the document. */
-  outOfFlow: boolean;
-  /** It is a closed details element. */
-  folded: boolean;
-  /** Where its content can be seen or scrolled to. */
-  area: Area;
-  /** The same, for a descendant that is positioned absolutely. Worked out only if there is one. */
-  positionedArea?: Area;
-  parent: Appearance | undefined;
-  element: Element;
-  tag: string;
-  /** Worked out only for elements with text. */
-  background?: Colour;
-  onPicture?: boolean;
-  ink?: "legible" | "none" | "camouflaged";
-  seenText?: Text;
-}
-
-const faintest = 0.1;
-const smallestTextPx = 5;
-/** An element that is put this far from its parent has been put out of the way. */
-const exileDistance = 3000;
-const nowhere: Area = { left: 0, top: 0, right: 0, bottom: 0 };
 const mostBackdrops = 500;
 
 /** Judges what a person can see. It remembers, so it is good for one pass over a page that stands still. */
@@ -49,6 +24,14 @@ export class Visibility {
   readonly #looks = new Map<Element, Appearance>();
   readonly #range = document.createRange();
   readonly #backdrops = new Map<Document, DOMRect[]>();
+  readonly #onHover: Map<Element, HoverEffect> | undefined;
+  readonly rules: StyleRules | undefined;
+
+  /** Only with `rules` does it notice struck text. `hovering` counts what shows on hover as seen. */
+  constructor(rules?: StyleRules, hovering = false) {
+    this.rules = rules;
+    this.#onHover = hovering && rules?.onHover.size ? rules.onHover : undefined;
+  }
 
   /** `parent` saves the search for it, where the caller knows. */
   look(element: Element, parent?: Element | null): Appearance {
@@ -73,9 +56,30 @@ export class Visibility {
 
   /** Whether the element's own box shows. With `transparentToo`, being transparent does not count against it. */
   seesBox(look: Appearance, transparentToo = false): boolean {
-    if (look.absent || look.concealed || look.style.visibility !== "visible") return false;
+    if (look.absent || look.concealed || isInvisible(look)) return false;
     if ((transparentToo ? (look.parent?.opacity ?? 1) : look.opacity) < faintest) return false;
-    return look.display === "contents" || overlaps(look.element.getBoundingClientRect(), placeOf(look));
+    if (look.display === "contents" || look.onHover?.undrawn) return true;
+    const box = look.element.getBoundingClientRect();
+    return overlaps(look.tag === "path" || look.tag === "line" ? widened(box) : box, placeOf(look));
+  }
+
+  /** As the opposite of `seesBox`, but an element may have no size, as a broken picture has none. */
+  isHidden(look: Appearance): boolean {
+    if (this.seesBox(look)) return false;
+    if (look.absent || look.concealed || look.opacity < faintest || isInvisible(look)) return true;
+    return !overlaps(widened(look.element.getBoundingClientRect()), placeOf(look), 0);
+  }
+
+  /** For ::before or ::after, which has no box to ask for. */
+  seesGenerated(owner: Appearance, style: CSSStyleDeclaration): boolean {
+    const opacity = owner.opacity * Number(style.opacity);
+    const look: Appearance = { ...owner, style, opacity, parent: owner, background: undefined, onPicture: undefined };
+    if (owner.absent || owner.concealed || opacity < faintest || isHiddenByStyle(style)) return false;
+    if (inkOf(look) !== "legible") return false;
+    if (owner.display === "contents" || owner.onHover?.undrawn) return true;
+    // What is positioned leaves its owner no size.
+    const box = owner.element.getBoundingClientRect();
+    return overlaps(style.position === "absolute" ? widened(box) : box, owner.area, 0);
   }
 
   seesText(node: Text, look: Appearance): boolean {
@@ -90,6 +94,8 @@ export class Visibility {
     if (!mayShow(node, look)) return false;
     look.ink ??= inkOf(look);
     if (look.ink === "none") return false;
+    if (look.onHover?.undrawn)
+      return look.ink === "legible" && Number.parseFloat(look.style.fontSize) >= smallestTextPx;
     this.#range.selectNodeContents(node);
     // Quicker than their bounding box, since the first line nearly always settles it.
     const lines = this.#range.getClientRects();
@@ -106,7 +112,11 @@ export class Visibility {
 
   #judge(element: Element, parent: Appearance | undefined, tag = element.localName): Appearance {
     const style = styleOf(element);
-    const { display } = style;
+    const effect = this.#onHover?.get(element);
+    const drawn = style.display;
+    const undrawn = drawn === "none" && effect?.display && !element.matches('[hidden], [style*="none"]');
+    // The parts of a formula are boxes to the browser, and one line to a reader.
+    const display = undrawn ? (effect.display as string) : parent?.inMath && drawn !== "none" ? "inline" : drawn;
     const isRoot = (!parent || parent.framing) && element === element.ownerDocument.documentElement;
     const area = isRoot || !parent ? scrollableArea(element.ownerDocument) : parent.area;
     const look: Appearance = {
@@ -123,20 +133,34 @@ export class Visibility {
       framing: tag === "iframe" || tag === "frame" || tag === "object" || tag === "embed",
       outOfFlow: false,
       folded: tag === "details" && !(element as HTMLDetailsElement).open,
+      onHover: parent?.onHover,
+      struck: parent?.struck ?? false,
+      inMath: tag === "math" || (parent?.inMath ?? false),
       // Set now, so that all looks have one shape for the engine.
       background: undefined,
       onPicture: undefined,
       ink: undefined,
       seenText: undefined,
+      whiteSpace: undefined,
     };
     this.#looks.set(element, look);
     if (look.absent || display === "contents") return look;
 
     const { opacity } = style;
-    look.opacity *= (opacity === "1" ? 1 : Number(opacity)) * filterOpacity(style.filter);
-    look.concealed ||= clippedToNothing(style.clipPath);
+    const transparent = effect?.opacity && Number(opacity) < faintest;
+    const invisible = effect?.visibility && style.visibility !== "visible";
+    const away =
+      effect?.place && !parent?.onHover?.undrawn && !overlaps(element.getBoundingClientRect(), placeOf(look));
+    if (undrawn || away || transparent || invisible) {
+      const outer = look.onHover;
+      look.onHover = { undrawn: !!(undrawn || away || outer?.undrawn), invisible: !!(invisible || outer?.invisible) };
+    }
+    look.opacity *= (opacity === "1" || transparent ? 1 : Number(opacity)) * filterOpacity(style.filter);
+    if (!away) look.concealed ||= clippedToNothing(style.clipPath);
+    if (this.rules?.mayStrike(element)) look.struck ||= style.textDecorationLine.includes("line-through");
+    if (look.onHover?.undrawn && !away) look.concealed ||= isHiddenByStyle(style, false);
     // What is positioned absolutely is never inline.
-    if (display === "inline") return look;
+    if (display === "inline" || look.onHover?.undrawn) return look;
     const { position } = style;
     if (position === "absolute" || position === "fixed") {
       look.outOfFlow = true;
@@ -144,7 +168,13 @@ export class Visibility {
       look.concealed ||= clipsToNothing(style.clip) || isOffScreen(element, parent);
     }
     if (!isRoot) {
-      look.absent = style.contentVisibility === "hidden";
+      const { contentVisibility } = style;
+      look.absent = contentVisibility === "hidden";
+      if (contentVisibility === "auto") {
+        // Out of view it is laid out only when asked, and may be taller than the room that is kept for it.
+        element.firstElementChild?.getBoundingClientRect();
+        look.area = { ...look.area, bottom: look.area.bottom + (look.area === nowhere ? 0 : 1e6) };
+      }
       // The body's overflow belongs to the viewport, and is often "hidden" only while a dialog is open.
       if (style.overflow !== "visible" && !is(element, "body")) look.area = contentArea(look);
     }
@@ -192,6 +222,17 @@ function styleOf(element: Element): CSSStyleDeclaration {
   return style;
 }
 
+/** The outermost element around text that is transparent where it lies out of view, as one that fades in on scrolling is. */
+export function awaitingScroll(look: Appearance): Element | undefined {
+  const faded = (each: Appearance): boolean => each.opacity < faintest || isInvisible(each);
+  if (look.absent || look.concealed || !faded(look)) return undefined;
+  let outermost = look;
+  while (outermost.parent && faded(outermost.parent)) outermost = outermost.parent;
+  if (outermost.outOfFlow || outermost.display.startsWith("inline")) return undefined;
+  const { top, bottom, width } = outermost.element.getBoundingClientRect();
+  return width > 100 && (top < 0 || bottom > innerHeight) ? outermost.element : undefined;
+}
+
 function mayShow(node: Text, look: Appearance): boolean {
   return !look.absent && !look.concealed && look.opacity >= faintest && !foldedAway(node, look);
 }
@@ -200,136 +241,6 @@ function foldedAway(node: Node, parent: Appearance): boolean {
   return parent.folded && node !== parent.element.querySelector(":scope > summary");
 }
 
-function inkOf(look: Appearance): Appearance["ink"] {
-  const { style } = look;
-  if (style.visibility !== "visible") return "none";
-  const ink = colourOf(style.webkitTextFillColor);
-  const background = backgroundOf(look);
-  if (!indistinct(over(ink, background, look.opacity), background)) return "legible";
-  if (look.element.namespaceURI === "http://www.w3.org/2000/svg") return "legible"; // It is drawn with `fill`.
-  const onPicture = hasPictureBehind(look);
-  if (onPicture && ink[3] >= faintest) return "legible";
-  if (style.textShadow !== "none" || Number.parseFloat(style.webkitTextStrokeWidth) > 0) return "legible";
-  for (let above: Appearance | undefined = look; above && onPicture; above = above.parent) {
-    if (above.style.backgroundClip.includes("text")) return "legible";
-  }
-  return ink[3] < faintest ? "none" : "camouflaged";
-}
-
-function backgroundOf(look: Appearance): Colour {
-  if (look.parent?.background) look.background ??= over(colourOf(look.style.backgroundColor), look.parent.background);
-  if (look.background) return look.background;
-  const unknown: Appearance[] = [];
-  let known: Appearance | undefined = look;
-  for (; known && !known.background; known = known.parent) unknown.push(known);
-  let background = known?.background ?? canvasColour(unknown.at(-1));
-  for (const next of unknown.reverse()) {
-    background = over(colourOf(next.style.backgroundColor), background);
-    next.background = background;
-  }
-  return background;
-}
-
-/** Against a picture, any colour may show. */
-function hasPictureBehind(look: Appearance): boolean {
-  const unknown: Appearance[] = [];
-  let known: Appearance | undefined = look;
-  for (; known && known.onPicture === undefined; known = known.parent) unknown.push(known);
-  let onPicture = known?.onPicture ?? false;
-  for (const next of unknown.reverse()) {
-    onPicture = next.style.backgroundImage !== "none" || (onPicture && colourOf(next.style.backgroundColor)[3] < 1);
-    next.onPicture = onPicture;
-  }
-  return onPicture;
-}
-
-function canvasColour(root: Appearance | undefined): Colour {
-  const declared = document.querySelector('meta[name="color-scheme"]')?.getAttribute("content");
-  const scheme = root && root.style.colorScheme !== "normal" ? root.style.colorScheme : (declared ?? "");
-  const dark =
-    scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
-  return dark ? [18, 18, 18, 1] : [255, 255, 255, 1];
-}
-
-/** Where the element's own box has to be to show. */
-function placeOf({ element, style, parent }: Appearance): Area {
-  const view = windowOf(element);
-  if (!parent || element === element.ownerDocument.documentElement) return scrollableArea(element.ownerDocument);
-  if (style.position === "fixed") return { left: 0, top: 0, right: view.innerWidth, bottom: view.innerHeight };
-  return style.position === "absolute" ? positionedAreaOf(parent) : parent.area;
-}
-
-function positionedAreaOf(look: Appearance): Area {
-  let holder = look;
-  while (
-    !holder.positionedArea &&
-    holder.parent &&
-    (holder.display === "contents" || holder.style.position === "static")
-  )
-    holder = holder.parent;
-  look.positionedArea = holder.positionedArea ?? holder.area;
-  return look.positionedArea;
-}
-
-function scrollableArea(root: Document): Area {
-  const { scrollX, scrollY, innerWidth, innerHeight } = windowOf(root);
-  const scroller = root.scrollingElement ?? root.documentElement;
-  const width = Math.max(scroller.scrollWidth, innerWidth);
-  const left = getComputedStyle(root.body ?? scroller).direction === "rtl" ? innerWidth - width - scrollX : -scrollX;
-  return { left, right: left + width, top: -scrollY, bottom: Math.max(scroller.scrollHeight, innerHeight) - scrollY };
-}
-
-function contentArea({ element, style, area }: Appearance): Area {
-  const box = element.getBoundingClientRect();
-  const along = (
-    overflow: string,
-    start: "left" | "top",
-    end: "right" | "bottom",
-    excess: number,
-  ): [number, number] => {
-    if (overflow === "visible") return [area[start], area[end]];
-    const from = Math.max(area[start], box[start]);
-    const to = Math.min(area[end], box[end]);
-    const scrolls = (overflow === "auto" || overflow === "scroll") && to - from > 1;
-    return scrolls ? [box[start] - excess, box[end] + excess] : [from, to];
-  };
-  const [left, right] = along(style.overflowX, "left", "right", element.scrollWidth - element.clientWidth);
-  const [top, bottom] = along(style.overflowY, "top", "bottom", element.scrollHeight - element.clientHeight);
-  return right - left > 1 && bottom - top > 1 ? { left, right, top, bottom } : nowhere;
-}
-
-function isOffScreen(element: Element, parent: Appearance | undefined): boolean {
-  if (!parent || parent.display === "contents" || parent.style.overflow !== "visible") return false;
-  const box = element.getBoundingClientRect();
-  const home = parent.element.getBoundingClientRect();
-  return box.left - home.right > exileDistance || box.top - Math.max(home.bottom, innerHeight) > exileDistance;
-}
-
 function filterOpacity(filter: string): number {
   return filter === "none" ? 1 : Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
-}
-
-function clippedToNothing(clipPath: string): boolean {
-  return (
-    clipPath !== "none" &&
-    /^(inset\(([5-9]\d|100)%|(circle|ellipse)\(0(px|%)|polygon\((0(px|%)[ ,]*)+\))/.test(clipPath)
-  );
-}
-
-function clipsToNothing(clip: string): boolean {
-  const [top = 0, right = 9, bottom = 9, left = 0] = clip.match(/-?[\d.]+|auto/g)?.map(Number) ?? [];
-  return right - left <= 1 || bottom - top <= 1;
-}
-
-function overlaps(box: Area, area: Area, leastWidth = 1): boolean {
-  return (
-    Math.min(box.right, area.right) - Math.max(box.left, area.left) > leastWidth &&
-    Math.min(box.bottom, area.bottom) - Math.max(box.top, area.top) > 1
-  );
-}
-
-function covers(outer: Area, inner: Area): boolean {
-  const x = (inner.left + inner.right) / 2;
-  const y = (inner.top + inner.bottom) / 2;
-  return outer.left <= x && x <= outer.right && outer.top <= y && y <= outer.bottom;
 }

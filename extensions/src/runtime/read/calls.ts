@@ -1,4 +1,4 @@
-import type { GetArgs, PageCalls, Target } from "../../generated/protocol";
+import type { GetArgs, MeasureArgs, PageCalls, Target } from "../../generated/protocol";
 import type { Calls } from "../call-types";
 import { withDomCache } from "../dom/tree";
 import { domIdle } from "../dom-idle";
@@ -6,13 +6,14 @@ import type { Page } from "../page";
 import { parsed, type TimeLimit, until } from "../until";
 import { locateFrame, wait } from "../wait";
 import { describe, labels } from "./clickables";
-import { read, snapshot } from "./content";
+import { read, readScrolling, snapshot } from "./content";
 import { draft } from "./draft";
 import { animationsEnded } from "./fading";
 import { find } from "./find";
-import { get, measure } from "./getters";
+import { get } from "./getters";
 import { locate } from "./locate";
-import { table } from "./table";
+import { measure } from "./measure";
+import { table, tableScrolling } from "./table";
 
 /**
  * The calls that a Gateway may make without consent. `reveal` scrolls to an element, once no input is on its way.
@@ -39,14 +40,21 @@ export function readingCalls(
       return again ? whenParsed(call)(args, limit) : first;
     };
   return {
-    read: whenShown(read),
+    read: (args, limit) =>
+      args.scroll
+        ? whenParsed((page) => readScrolling(page, args, limit, mayDisturb))(args, limit)
+        : whenShown(read)(args, limit),
     get: whenShown((page, args: GetArgs) => get(page, args, mayDisturb)),
     snapshot: whenShown(snapshot),
-    measure: whenParsed((page, target) => measure(page, target, reveal)),
+    measure: whenParsed((page, args: MeasureArgs) => measure(page, args, reveal)),
     find: whenParsed(find),
     describe: whenParsed(describe),
     labels: whenParsed(labels),
-    table: whenParsed(table),
+    table: (args, limit) =>
+      whenParsed((page) => (args.scroll ? tableScrolling(page, args, limit, mayDisturb) : table(page, args)))(
+        args,
+        limit,
+      ),
     draft: whenParsed((page, target) => draft(page, target, mayDisturb)),
     domIdle: (target, limit) => domIdle(page, target, limit),
     locate: (target) => locate(page, target),

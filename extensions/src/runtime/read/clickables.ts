@@ -1,15 +1,18 @@
 import type { Box, Content, Label, Target } from "../../generated/protocol";
-import { boxOf, elementAt, rectsOf, toViewport } from "../dom/geometry";
+import { boxInViewport, boxOf, elementAt, rectsOf } from "../dom/geometry";
 import { closest, is, windowOf } from "../dom/tree";
 import type { Page } from "../page";
 import { Addresses } from "./addresses";
 import { content, outlineOf } from "./content";
 import type { OutlineNode } from "./outline";
+import { viewOf } from "./seen";
 
 const mostLabels = 1000;
 
 function clickablesIn(page: Page, root: Element): (OutlineNode & { element: Element })[] {
-  return outlineOf(page, root, true).nodes.filter((node): node is OutlineNode & { element: Element } => !!node.element);
+  return outlineOf(root, viewOf(page), true).nodes.filter(
+    (node): node is OutlineNode & { element: Element } => !!node.element,
+  );
 }
 
 export function describe(page: Page, target: Target): Content {
@@ -23,7 +26,7 @@ export function describe(page: Page, target: Target): Content {
     selector: addresses.of(element),
     box: boxOf(element),
   }));
-  return content(root, 0, { items });
+  return content(root, { items });
 }
 
 export function labels(page: Page, region: Box): Label[] {
@@ -33,7 +36,7 @@ export function labels(page: Page, region: Box): Label[] {
     // A link that wraps is labelled on its first line that shows, not across the paragraph.
     const rect = rectsOf(element).find((candidate) => shows(element, candidate));
     if (!rect) continue;
-    const box = { ...toViewport(element, { x: rect.x, y: rect.y }), width: rect.width, height: rect.height };
+    const box = boxInViewport(element, rect);
     if (intersects(box, region) && found.push({ ref: page.refs.of(element), role, name, box }) === mostLabels) break;
   }
   return found;

@@ -1,54 +1,125 @@
 import type { Content, ReadArgs, SnapshotArgs } from "../../generated/protocol";
 import { Names } from "../names";
 import type { Page } from "../page";
-import { BlockReader } from "./blocks";
+import type { TimeLimit } from "../until";
+import { AsShown } from "./as-shown";
+import { type Block, BlockReader } from "./blocks";
+import { requireText, sourceOfXml } from "./documents";
 import { htmlOf } from "./html";
+import { isLoading } from "./loading";
 import { markdownOf } from "./markdown";
 import { type OutlineNode, OutlineReader, outlineAsElements, outlineInWords } from "./outline";
 import { itemsOf } from "./parts";
-import { readSeen, viewOf } from "./seen";
+import { hasUndrawnRows } from "./scroller";
+import { collect, type Piece } from "./scrolling";
+import { readSeen, styledViewOf, type View, viewOf } from "./seen";
 import { SeenHtmlReader } from "./seen-html";
 import { TextReader } from "./text";
 
-export function content(root: Element, hiddenOmitted: number, body: Pick<Content, "text" | "items">): Content {
-  const { URL: url, title, readyState } = root.ownerDocument;
-  return { url, title, loading: readyState === "loading", hiddenOmitted, ...body };
+export function content(root: Element, body: Partial<Content>, view?: View): Content {
+  const { URL: url, title } = root.ownerDocument;
+  const unread = view?.unread.size ? [...view.unread].sort() : undefined;
+  return { url, title, loading: isLoading(root), hiddenOmitted: 0, unread, ...body };
 }
 
 export function read(page: Page, args: ReadArgs): Content {
   const root = page.one(args);
-  const view = viewOf(page, args.includeHidden);
-  if (args.format === "html") return content(root, 0, { text: htmlOf(root, page.secrets) });
-  if (args.format === "text" || args.format === "seen-html") {
-    const reader = args.format === "text" ? new TextReader() : new SeenHtmlReader(page.secrets);
-    return content(root, readSeen(root, view, reader), { text: reader.result });
+  requireText(root.ownerDocument);
+  if (args.format === "html") return content(root, { text: htmlOf(root, page.secrets) });
+  const xml = sourceOfXml(root);
+  if (xml !== undefined && args.format !== "json") return content(root, { text: xml });
+  if (args.format === "seen-html") {
+    const reader = new SeenHtmlReader(page.secrets);
+    const hiddenOmitted = readSeen(root, viewOf(page, args.includeHidden), reader);
+    return content(root, { hiddenOmitted, text: reader.result });
   }
-  const reader = new BlockReader(view, new Names(page.secrets, view.visibility));
-  const omitted = readSeen(root, view, reader);
-  const blocks = reader.result;
-  return content(
-    root,
-    omitted,
-    args.format === "json"
-      ? { items: blocks.flatMap((block) => itemsOf(block.content, page.secrets)) }
-      : { text: markdownOf(blocks) },
-  );
+  if (args.format === "text") return content(root, textOf(root, viewOf(page, args.includeHidden)));
+  const view = styledViewOf(page, args.includeHidden, true);
+  const { blocks, hiddenOmitted } = blocksOf(root, view);
+  if (hasUndrawnRows(root)) view.unread.add("scroll");
+  return content(root, { hiddenOmitted, ...written(page, blocks, args.format) }, view);
+}
+
+export async function readScrolling(
+  page: Page,
+  args: ReadArgs,
+  limit: TimeLimit,
+  mayDisturb: () => void,
+): Promise<Content> {
+  const root = (): Element => page.one(args);
+  requireText(root().ownerDocument);
+  let view: View | undefined;
+  let hiddenOmitted = 0;
+  const take = (): Piece<Block>[] => {
+    view = styledViewOf(page, args.includeHidden, true);
+    const taken = blocksOf(root(), view, false);
+    hiddenOmitted = taken.hiddenOmitted;
+    return taken.blocks.flatMap(piecesOf);
+  };
+  const { items, complete } = await collect(page, { root, take, mostChars: args.maxChars, mayDisturb }, limit);
+  if (!complete) view?.unread.add("scroll");
+  return content(root(), { hiddenOmitted, ...written(page, withTablesJoined(items), args.format) }, view);
+}
+
+export function textOf(root: Element, view: View): { text: string; hiddenOmitted: number } {
+  const reader = new TextReader();
+  const hiddenOmitted = readSeen(root, view, new AsShown(reader, view, {}));
+  return { text: reader.result, hiddenOmitted };
+}
+
+function blocksOf(root: Element, view: View, scrolling = true): { blocks: Block[]; hiddenOmitted: number } {
+  const reader = new BlockReader(view, new Names(view.secrets, view.visibility), root);
+  const hiddenOmitted = readSeen(root, view, new AsShown(reader, view, { generated: true, states: true, scrolling }));
+  return { blocks: reader.result, hiddenOmitted };
+}
+
+function written(page: Page, blocks: Block[], format: string): Pick<Content, "text" | "items"> {
+  return format === "json"
+    ? { items: blocks.flatMap((block) => itemsOf(block.content, page.secrets)) }
+    : { text: markdownOf(blocks) };
+}
+
+/** A table is collected row by row. */
+function piecesOf(block: Block): Piece<Block>[] {
+  const { content, anchors } = block;
+  return anchors.map((anchor, i) => {
+    if (content.type !== "table") return { anchor, item: block, text: "text" in content ? content.text : "" };
+    const row = content.rows[i] ?? [];
+    return { anchor, item: { ...block, content: { type: "table", rows: [row] } }, text: row.join(" | ") };
+  });
+}
+
+function withTablesJoined(blocks: Block[]): Block[] {
+  const joined: Block[] = [];
+  for (const block of blocks) {
+    const [above, { content }] = [joined.at(-1)?.content, block];
+    if (above?.type === "table" && content.type === "table" && above.rows[0]?.length === content.rows[0]?.length)
+      above.rows.push(...content.rows);
+    else joined.push(block);
+  }
+  return joined;
 }
 
 export function outlineOf(
-  page: Page,
   root: Element,
+  view: View,
   interactiveOnly: boolean,
 ): { nodes: OutlineNode[]; omitted: number } {
-  const view = viewOf(page);
-  const reader = new OutlineReader(page, new Names(page.secrets, view.visibility), interactiveOnly);
-  const omitted = readSeen(root, view, reader);
+  requireText(root.ownerDocument);
+  const reader = new OutlineReader(view, new Names(view.secrets, view.visibility), interactiveOnly);
+  const omitted = readSeen(
+    root,
+    view,
+    new AsShown(reader, view, { generated: true, states: true, struck: true, scrolling: true }),
+  );
   return { nodes: reader.result, omitted };
 }
 
 export function snapshot(page: Page, args: SnapshotArgs): Content {
   const root = page.one(args);
-  const { nodes, omitted } = outlineOf(page, root, args.interactiveOnly);
+  const view = styledViewOf(page, false, true);
+  const { nodes, omitted } = outlineOf(root, view, args.interactiveOnly);
+  if (hasUndrawnRows(root)) view.unread.add("scroll");
   const items = args.compact ? undefined : outlineAsElements(nodes, page);
-  return content(root, omitted, { items, text: outlineInWords(nodes, page) });
+  return content(root, { hiddenOmitted: omitted, items, text: outlineInWords(nodes, page) }, view);
 }

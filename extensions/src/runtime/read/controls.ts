@@ -9,6 +9,8 @@ import type { Secrets } from "../secrets";
 /** Only what is true or set is present. */
 export interface State {
   level?: number;
+  /** What it shows, where its name says something else. */
+  text?: string;
   value?: string;
   /** A secret field says only whether it is filled. */
   secret?: "filled" | "empty";
@@ -16,12 +18,17 @@ export interface State {
   checked?: boolean | "mixed";
   pressed?: boolean;
   selected?: boolean;
+  current?: boolean;
   expanded?: boolean;
   disabled?: boolean;
   readonly?: boolean;
   required?: boolean;
   invalid?: boolean;
   focused?: boolean;
+  /** It shows only while the pointer is near. */
+  onHover?: boolean;
+  /** A dialog, or the page, has shut it off. */
+  inert?: boolean;
 }
 
 const longestValue = 500;
@@ -54,6 +61,7 @@ export function stateOf(element: Element, role: string, secrets: Secrets): State
   if (aria("expanded")) state.expanded = aria("expanded") === "true";
   if (aria("valuenow") && !state.secret) state.value ??= aria("valuetext") ?? aria("valuenow") ?? "";
   for (const flag of ["pressed", "selected", "invalid"] as const) if (aria(flag) === "true") state[flag] = true;
+  if (aria("current") && aria("current") !== "false") state.current = true;
   for (const flag of ["readonly", "required"] as const)
     if (element.hasAttribute(flag) || aria(flag) === "true") state[flag] = true;
   if (element.matches(":disabled") || aria("disabled") === "true") state.disabled = true;
@@ -63,7 +71,7 @@ export function stateOf(element: Element, role: string, secrets: Secrets): State
 /** One test that spares most elements a dozen. */
 const stateful = [
   ":disabled,[readonly],[required]",
-  ..."checked expanded valuenow pressed selected invalid readonly required disabled"
+  ..."checked expanded valuenow pressed selected current invalid readonly required disabled"
     .split(" ")
     .map((n) => `[aria-${n}]`),
 ].join(",");
@@ -90,7 +98,8 @@ export function controlInMarkdown(element: Element, names: Names, secrets: Secre
 }
 
 export function buttonWords(button: Element): string {
-  return button.matches(':disabled, [aria-disabled="true"]') ? "button disabled" : "button";
+  const pressed = button.ariaPressed === "true" ? " pressed" : "";
+  return `button${pressed}${button.matches(':disabled, [aria-disabled="true"]') ? " disabled" : ""}`;
 }
 
 export function tickBox(checked: boolean | "mixed"): string {

@@ -18,7 +18,7 @@ export async function draft(page: Page, target: Target, mayDisturb: () => void):
     : await selected(page, element.ownerDocument, mayDisturb);
   if (!named && text === "")
     throw new Refusal("element_not_found", "No text is selected.", { hint: "Select some, or use --selector." });
-  return content(element, 0, { text });
+  return content(element, { text });
 }
 
 async function selected({ secrets }: Page, root: Document, mayDisturb: () => void): Promise<string> {

@@ -1,13 +1,17 @@
 import type { ElementRef, FindArgs, Matches } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
+import { elementOf } from "../act/action";
+import { escaped } from "../dom/ages";
 import { Labels } from "../dom/fields";
+import { Inertness } from "../dom/inert";
 import { isControl, roleOf } from "../dom/roles";
-import { is } from "../dom/tree";
+import { is, within } from "../dom/tree";
 import { walk } from "../dom/walk";
 import { collapse, Names, shorten } from "../names";
 import type { Page } from "../page";
 import { NotYet } from "../until";
-import { viewOf } from "./seen";
+import { inRowOf } from "./find-row";
+import { styledViewOf, type View, viewOf } from "./seen";
 import { type Span, Wording } from "./wording";
 
 const mostMatches = 100;
@@ -18,7 +22,15 @@ const labelled = "input, textarea, select, meter, output, progress, [aria-label]
 /** Everything is compared after scrubbing, so that whether a guess matches says nothing of a secret. */
 export function find(page: Page, args: FindArgs): Matches {
   const names = new Names(page.secrets);
-  const found = matchesOf(page, names, args);
+  const inertness = new Inertness();
+  // An action means the "Save" in the dialog, and not the one behind it.
+  const reachable = (all: Element[]): Element[] => {
+    const free = args.one && all.length > 1 ? all.filter((element) => !inertness.holds(element)) : all;
+    return free.length > 0 ? free : all;
+  };
+  const plain = matchesOf(page, viewOf(page), args);
+  // What shows only on hover is a match if nothing else is.
+  const found = reachable(plain.length > 0 ? plain : matchesOf(page, styledViewOf(page, false, true), args));
   const identified = (most: number) => found.slice(0, most).map((element) => recognisable(page, element, names));
   if (args.one && found.length === 0) throw new NotYet(new Refusal("element_not_found", "Nothing matches."));
   if (args.one && found.length > 1) {
@@ -31,17 +43,34 @@ export function find(page: Page, args: FindArgs): Matches {
 
 /** An element without a name, such as a list item or a table, is told from others by how its text starts. */
 export function recognisable(page: Page, element: Element, names: Names): ElementRef {
-  const { ref, role, name } = page.identify(element, names);
-  return { ref, role, name: name || shorten(names.content(element), longestExcerpt) };
+  const { name, ...rest } = page.candidate(element, names);
+  return { ...rest, name: name || shorten(names.content(element), longestExcerpt) };
 }
 
-function matchesOf(page: Page, names: Names, { by, query, name, index, exact, frame }: FindArgs): Element[] {
-  const root = page.one({ frame });
-  if (by === "first" || by === "last" || by === "nth") {
-    const all = inReadingOrder(root, page.all({ selector: query, frame }));
-    return [all.at(by === "first" ? 0 : by === "last" ? -1 : index)].filter((element) => element !== undefined);
+function matchesOf(page: Page, view: View, args: FindArgs): Element[] {
+  const { by, index, frame, within: scope, row, exact } = args;
+  const target =
+    scope === undefined ? { frame } : /^@e\d+$/.test(scope) ? { frame, ref: scope } : { frame, selector: scope };
+  const root = args.one ? elementOf(page, target) : page.one(target);
+  let matches = matchesBelow(page, root, view, args);
+  if (row !== undefined) {
+    const kept = new Set(
+      byText(page, root, view, collapse(row), exact, true).flatMap((label) => inRowOf(label, matches)),
+    );
+    matches = matches.filter((match) => kept.has(match));
   }
-  if (by === "text") return byText(page, root, collapse(query), exact);
+  if (by !== "first" && by !== "last" && by !== "nth") return matches;
+  return [matches.at(by === "first" ? 0 : by === "last" ? -1 : index)].filter((element) => element !== undefined);
+}
+
+function matchesBelow(page: Page, root: Element, view: View, args: FindArgs): Element[] {
+  const { by, query, name, exact, frame } = args;
+  const names = new Names(page.secrets, view.visibility);
+  if (by === "first" || by === "last" || by === "nth") {
+    const all = inReadingOrder(page.one({ frame }), page.all({ selector: query, frame }));
+    return args.within === undefined ? all : all.filter((match) => within(root, match));
+  }
+  if (by === "text") return byText(page, root, view, collapse(query), exact);
   if (by === "role") {
     const role = query.toLowerCase().replace(/^image$/, "img");
     const candidates = seenBelow(root, names, (element) => roleOf(element) === role);
@@ -79,13 +108,17 @@ function best<T>(candidates: T[], textOf: (candidate: T) => string, wanted: stri
   return test ? candidates.filter((_, i) => test(texts[i] ?? "")) : [];
 }
 
-function byText(page: Page, root: Element, wanted: string, exact: boolean): Element[] {
-  const { line, spans } = new Wording(root, viewOf(page));
+/** With `wholeWords`, "Order 8" is in "Order 8 is late" and not in "Order 88", if either is there. */
+function byText(page: Page, root: Element, view: View, wanted: string, exact: boolean, wholeWords = false): Element[] {
+  const { line, spans } = new Wording(root, view);
+  const asWords = new RegExp(`(?<![\\p{L}\\p{N}])${escaped(wanted)}(?![\\p{L}\\p{N}])`, "giu");
+  const pattern =
+    wholeWords && (line.match(asWords) || /\d$|^\d/.test(wanted)) ? asWords : new RegExp(escaped(wanted), "giu");
   const textOf = ({ start, end }: Span): string => page.secrets.scrubber.text(line.slice(start, end)).trim();
   // The first span to end after an occurrence, of those that start before it, is the innermost around it.
   const innermost = new Set<Span>();
   let next = 0;
-  for (const { index, 0: text } of line.matchAll(new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu"))) {
+  for (const { index, 0: text } of line.matchAll(pattern)) {
     while ((spans[next]?.end ?? Number.POSITIVE_INFINITY) < index + text.length) next++;
     let span = spans[next];
     while (span && span.start > index) span = span.parent;

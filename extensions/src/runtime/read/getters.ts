@@ -1,17 +1,18 @@
-import type { GetArgs, Measurement, Property, Target } from "../../generated/protocol";
+import type { GetArgs, Property } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import { codeEditorAround, codeEditorAt } from "../dom/code-editors";
 import { fieldKindOf, isDisabled, isEditable } from "../dom/fields";
-import { boxOf, isVisible } from "../dom/geometry";
+import { boxOf } from "../dom/geometry";
 import { isControl } from "../dom/roles";
-import { frameOf, is, isFrame, shadowOf } from "../dom/tree";
+import { is, isFrame, shadowOf } from "../dom/tree";
 import { wholeValue } from "../editors/value";
 import type { Page } from "../page";
 import { attributeOf } from "./attributes";
+import { textOf } from "./content";
+import { requireText } from "./documents";
 import { htmlOf } from "./html";
-import { readSeen, viewOf } from "./seen";
+import { viewOf } from "./seen";
 import { isChecked, showsElement } from "./states";
-import { TextReader } from "./text";
 
 export function get(page: Page, args: GetArgs, mayDisturb: () => void): Property | Promise<Property> {
   if (args.property === "title") return { value: page.documentOf(args).title };
@@ -21,9 +22,9 @@ export function get(page: Page, args: GetArgs, mayDisturb: () => void): Property
   const element = page.one(args);
   switch (args.property) {
     case "text": {
-      const reader = new TextReader();
-      const hiddenOmitted = readSeen(element, viewOf(page), reader);
-      return { value: reader.result, hiddenOmitted };
+      requireText(element.ownerDocument);
+      const { text, hiddenOmitted } = textOf(element, viewOf(page));
+      return { value: text, hiddenOmitted };
     }
     case "html":
       return { value: htmlOf(element, page.secrets) };
@@ -65,17 +66,4 @@ export function fieldAt(element: Element): Element {
   if ((isControl(element) || fieldKindOf(element)) && element.ariaHidden !== "true") return element;
   const [only, other] = [...element.children].flatMap((child) => codeEditorAt(child) ?? []);
   return (codeEditorAround(element) ?? (other ? undefined : only))?.input ?? element;
-}
-
-/** The zoom is the worker's to fill in: a page cannot tell it from the pixel ratio. */
-export function measure(page: Page, target: Target, reveal: (element: Element | null) => void): Measurement {
-  const named = target.selector !== undefined || target.ref !== undefined;
-  const element = named ? page.one(target) : frameOf(page.documentOf(target));
-  if (element && !isVisible(element)) throw new Refusal("element_not_found", "The element is not visible.");
-  reveal(element);
-  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
-  return {
-    viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio, zoom: 1 },
-    box: element ? boxOf(element) : { x: -scrollX, y: -scrollY, width: scrollWidth, height: scrollHeight },
-  };
 }

@@ -38,6 +38,7 @@ export function isDataTable(element: Element): boolean {
 /** Puts cells in their rows and columns. */
 export class Grid {
   readonly rows: string[][] = [];
+  readonly rowElements: Element[] = [];
   readonly #repeat: boolean;
   /** By column: the cells of earlier rows that reach further down. */
   readonly #hanging = new Map<number, { text: string; rowsLeft: number }>();
@@ -54,8 +55,9 @@ export class Grid {
     this.#hanging.clear();
   }
 
-  startRow(): void {
+  startRow(element: Element): void {
     const row: string[] = [];
+    this.rowElements.push(element);
     this.rows.push(row);
     this.#column = 0;
     for (const [column, cell] of this.#hanging) {

@@ -1,5 +1,7 @@
+import { releaseSpaces } from "./spacing";
+
 export type Mark =
-  | { kind: "strong" | "emphasis" | "struck" | "code" }
+  | { kind: "strong" | "emphasis" | "struck" | "code" | "hover" }
   | { kind: "button"; words: string }
   | { kind: "link"; href: string };
 
@@ -15,11 +17,15 @@ export class Inline {
   readonly #open: { mark: Mark; start: number }[] = [];
 
   static image(alt: string, source: string): string {
-    return `![${escapeBrackets(alt)}](${source.startsWith("http") ? address(source) : ""})`;
+    return `![${escapeBrackets(alt)}](${address(source)})`;
   }
 
   get isEmpty(): boolean {
     return this.#pieces.length === 0;
+  }
+
+  get atLineStart(): boolean {
+    return this.#pieces.at(-1)?.endsWith("\n") ?? true;
   }
 
   /** The page's text, which must not turn into a link or break out of one. */
@@ -57,10 +63,12 @@ export class Inline {
     }
     const text = this.#pieces.join("");
     this.#pieces = [];
-    return text
-      .replace(/ {2,}/g, " ")
-      .replace(/ ?\n ?/g, "\n")
-      .trim();
+    return releaseSpaces(
+      text
+        .replace(/ {2,}/g, " ")
+        .replace(/ ?\n ?/g, "\n")
+        .trim(),
+    );
   }
 
   #inside(kind: Mark["kind"]): boolean {
@@ -70,12 +78,15 @@ export class Inline {
   #wrap(mark: Mark, start: number): void {
     const whole = this.#pieces.splice(start).join("");
     const text = whole.trim();
-    if (text === "") this.markup(whole);
+    if (releaseSpaces(text) === "") this.markup(whole);
     else this.markup((/^\s/.test(whole) ? " " : "") + marked(mark, text) + (/\s/.test(whole.at(-1) ?? "") ? " " : ""));
   }
 }
 
 function marked(mark: Mark, text: string): string {
+  // A sign that links to a place on the same page, such as ¶, only costs bytes.
+  if (mark.kind === "link" && mark.href.startsWith("#") && !/[\p{L}\p{N}]/u.test(text)) return "";
+  if (mark.kind === "hover") return `[on hover: ${text}]`;
   if (mark.kind === "link") return `[${text.replaceAll("\n", " ")}](${address(mark.href)})`;
   if (mark.kind === "button") return ` [${mark.words}: ${text}] `;
   if (mark.kind !== "code") return fences[mark.kind] + text + fences[mark.kind];

@@ -38,6 +38,8 @@ function sourceOf(content: BlockContent): string {
 
 function tableInMarkdown(rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  const [head = [], ...body] = rows;
-  return [line(head), line(head.map(() => "---")), ...body.map(line)].join("\n");
+  const used = (rows[0] ?? []).map((_, column) => rows.some((row) => row[column]));
+  const [head = [], ...body] = rows.map((row) => row.filter((_, column) => used[column]));
+  const trimmed = (row: string[]): string[] => row.slice(0, row.findLastIndex(Boolean) + 1);
+  return [line(head), line(head.map(() => "---")), ...body.map(trimmed).map(line)].join("\n");
 }

@@ -1,13 +1,19 @@
-import { isSpareInput, surfaceOf } from "../dom/code-editors";
+import type { Appearance } from "../dom/appearance";
+import { codeEditorAround, editorGutters, editorLines, isSpareInput, surfaceOf } from "../dom/code-editors";
+import { ListNumbers } from "../dom/counters";
 import { boxOf } from "../dom/geometry";
+import { Inertness } from "../dom/inert";
 import { isControl, marks, namedByContent, roleOf } from "../dom/roles";
-import { allScopes, is, isElement, isText, shadowOf } from "../dom/tree";
-import type { Appearance } from "../dom/visibility";
-import { collapse, type Names } from "../names";
+import { areasOf } from "../dom/shapes";
+import { allMatching, is, isElement, isForeignFrame, isText, shadowOf } from "../dom/tree";
+import { collapse, longestName, type Names, shorten } from "../names";
 import type { Page } from "../page";
+import type { Secrets } from "../secrets";
 import { type State, stateInWords, stateOf } from "./controls";
 import { partsOf } from "./parts";
-import { isBlock, type Reader } from "./seen";
+import { isDrawing, isUnnamedPicture, namedIcons } from "./pictures";
+import { isBlock, type Reader, type View } from "./seen";
+import { holdLineBreaks, holdSpaces, releaseSpaces } from "./spacing";
 
 export interface OutlineNode {
   role: string;
@@ -41,21 +47,28 @@ interface Open {
   /** The text inside is already a name. */
   quiet: boolean;
   pointer: boolean;
+  /** Gathers that text, in case the name is another. */
+  shown?: { text: string };
 }
 
 /** Lists a page's controls, structure and text in reading order. */
 export class OutlineReader implements Reader {
   readonly #nodes: OutlineNode[] = [];
   readonly #open: Open[] = [];
-  readonly #page: Page;
+  readonly #view: View;
   readonly #names: Names;
   readonly #interactiveOnly: boolean;
-  readonly #marked = new Set(allScopes().flatMap((scope) => [...scope.querySelectorAll(marks)]));
+  readonly #icons = namedIcons();
+  readonly #marked = allMatching(marks).union(this.#icons);
+  readonly #editorParts = allMatching(...editorLines, ...editorGutters);
+  readonly #inertness = new Inertness();
+  readonly #numbers = new ListNumbers();
   #depth = 0;
   #run = "";
+  #runOnHover = false;
 
-  constructor(page: Page, names: Names, interactiveOnly: boolean) {
-    this.#page = page;
+  constructor(view: View, names: Names, interactiveOnly: boolean) {
+    this.#view = view;
     this.#names = names;
     this.#interactiveOnly = interactiveOnly;
   }
@@ -75,13 +88,20 @@ export class OutlineReader implements Reader {
       wordTags.has(look.tag) &&
       !this.#marked.has(element)
     ) {
-      this.#open.push(outer.node ? { index: 0, quiet: outer.quiet, pointer } : outer);
+      this.#open.push(outer.node ? { index: 0, quiet: outer.quiet, pointer, shown: outer.shown } : outer);
       return true;
     }
-    const role = roleOf(element);
+    if (look.onHover && isPermalink(element)) return false;
+    if (this.#editorParts.size > 0 && this.#editorParts.has(element)) {
+      if (element.matches(editorGutters.join())) return false;
+      this.#view.unread.add("editor");
+    }
+    if (look.tag === "canvas" && codeEditorAround(element)) return false;
+    const given = roleOf(element);
+    const role = given === "generic" && this.#icons.has(element) && !pointer && !isControl(element) ? "img" : given;
     // The cursor is inherited, so only the outermost element that has it is the thing to click.
     const operable = isControl(element, role) || (pointer && !outer?.pointer && !this.#labelsSeenControl(element));
-    const open: Open = { index: this.#nodes.length, quiet: outer?.quiet ?? false, pointer };
+    const open: Open = { index: this.#nodes.length, quiet: outer?.quiet ?? false, pointer, shown: outer?.shown };
     if (operable || (structure.has(role) && !this.#interactiveOnly && !(open.quiet && role === "img"))) {
       this.#describe(open, element, look, role, operable);
     }
@@ -93,18 +113,54 @@ export class OutlineReader implements Reader {
       open.quiet ||= this.#labelsSeenControl(element) && !element.control?.matches("[aria-label], [aria-labelledby]");
     }
     this.#open.push(open);
+    if (look.tag === "li") this.#addMarker(look);
+    else if (look.tag === "img") this.#addAreas(look);
+    else if (look.framing || look.tag === "canvas") this.#noteUnread(look);
     return true;
   }
 
+  awaitsScrolling(): void {
+    this.#view.unread.add("scroll");
+    if (!this.#interactiveOnly) this.#run += " [more may show on scrolling] ";
+  }
+
+  tellsState(element: Element): boolean {
+    const node = this.#open.at(-1)?.node;
+    return node?.element === element && node.state !== undefined;
+  }
+
+  #addMarker(look: Appearance): void {
+    const marker = this.#numbers.markerOf(look.element, look.style);
+    if (marker && this.#view.visibility.seesBox(look)) this.text(`${marker} `, look);
+  }
+
+  #addAreas(look: Appearance): void {
+    for (const element of areasOf(look.element)) {
+      if (!this.#view.visibility.seesBox(look)) return;
+      this.#endRun();
+      this.#nodes.push({ role: "link", name: this.#names.of(element), depth: this.#depth, operable: true, element });
+    }
+  }
+
+  #noteUnread(look: Appearance): void {
+    if ((isDrawing(look) || isForeignFrame(look.element)) && this.#view.visibility.seesBox(look))
+      this.#view.unread.add(look.framing ? "frame" : "canvas");
+  }
+
   leave(element: Element, look: Appearance): void {
-    const { node, index = 0 } = this.#open.pop() ?? {};
+    const { node, index = 0, shown } = this.#open.pop() ?? {};
     if (node || isBlock(look)) this.#endRun();
     if (!node) return;
     this.#depth--;
     const inside = this.#nodes.length - index - 1;
+    if (shown && shown !== this.#open.at(-1)?.shown && (node.operable || inside === 0))
+      addShownText(node, shown.text, this.#view.secrets);
     const last = this.#nodes.at(-1);
-    if (node.operable || node.name) return;
-    if (inside === 1 && last && !last.element) {
+    // A wrapper that only has the pointer's shape adds nothing to the one control in it.
+    if (node.role === "clickable" && inside === 1 && last?.operable && last.name === node.name)
+      this.#nodes.splice(index, 2, { ...last, depth: node.depth });
+    if (node.operable || node.name || node.role === "img") return;
+    if (inside === 1 && last && !last.element && !last.state) {
       node.name = last.name;
       this.#nodes.pop();
     } else if (inside === 0 && !(keptWhenEmpty.has(node.role) && this.#names.visibility.seesBox(look))) {
@@ -114,8 +170,16 @@ export class OutlineReader implements Reader {
     }
   }
 
-  text(text: string): void {
-    if (!this.#interactiveOnly && !this.#open.at(-1)?.quiet) this.#run += text;
+  text(text: string, look: Appearance): void {
+    const open = this.#open.at(-1);
+    if (open?.quiet && open.shown) open.shown.text += text;
+    // A label's words are in its control's name, which does not say that they are struck out.
+    if (this.#interactiveOnly || (open?.quiet && (open.shown || !look.struck))) return;
+    if (this.#runOnHover !== (look.onHover !== undefined)) {
+      this.#endRun();
+      this.#runOnHover = !this.#runOnHover;
+    }
+    this.#run += holdLineBreaks(holdSpaces(text, look, this.#run === ""), look);
   }
 
   #describe(open: Open, element: Element, look: Appearance, role: string, operable: boolean): void {
@@ -127,10 +191,15 @@ export class OutlineReader implements Reader {
         ? !isSpareInput(element) && visibility.seesBox(visibility.look(surfaceOf(element)), is(element, "input"))
         : visibility.seesBox(look, is(element, "input") || is(element, "select"));
     if ((operable || byContent) && !this.#opensWithSeenText(look) && !seen() && !this.#showsContent(element)) return;
-    let name = this.#names.of(element, role, byContent);
+    let name = operable
+      ? this.#names.ofControl(element, role, byContent)
+      : this.#names.accessible(element, role, byContent);
     if (name && !operable && !byContent && !seen()) name = "";
-    if (!name && !operable && onlyWhenNamed.has(role)) return;
-    const state = operable || withState.has(role) ? stateOf(element, role, this.#page.secrets) : undefined;
+    if (!name && !operable && onlyWhenNamed.has(role) && !(isUnnamedPicture(element) && seen())) return;
+    const state = operable || withState.has(role) ? stateOf(element, role, this.#view.secrets) : undefined;
+    if (state && look.onHover) state.onHover = true;
+    if (state && operable && this.#inertness.holds(element)) state.inert = true;
+    if (state?.inert && this.#interactiveOnly) return;
     open.node = {
       role: operable && role === "generic" ? "clickable" : role,
       name,
@@ -140,6 +209,7 @@ export class OutlineReader implements Reader {
       state,
     };
     open.quiet = byContent ? !name.endsWith("…") && (role !== "generic" || !this.#names.given(element)) : open.quiet;
+    if (byContent && open.quiet) open.shown = { text: "" };
   }
 
   /** That text has to be judged anyway, which saves asking the browser for the element's box. */
@@ -170,12 +240,24 @@ export class OutlineReader implements Reader {
 
   #endRun(): void {
     if (this.#run === "") return;
-    const name = collapse(this.#run);
+    const name = releaseSpaces(collapse(this.#run));
     this.#run = "";
     if (!name) return;
-    for (const part of partsOf(name, longestRun, this.#page.secrets))
-      this.#nodes.push({ role: "text", name: part, depth: this.#depth, operable: false });
+    const state = this.#runOnHover ? { onHover: true } : undefined;
+    for (const part of partsOf(name, longestRun, this.#view.secrets))
+      this.#nodes.push({ role: "text", name: part, depth: this.#depth, operable: false, state });
   }
+}
+
+/** A sign beside a heading that links to that heading. */
+function isPermalink(element: Element): boolean {
+  return element.matches('a[href^="#"]:not([href="#"])') && /^[¶#§]?$/.test(element.textContent.trim());
+}
+
+function addShownText(node: OutlineNode, text: string, { scrubber }: Secrets): void {
+  const bare = (words: string): string => words.replace(/\s/g, "").toLowerCase();
+  if (text === node.name || bare(node.name).includes(bare(text))) return;
+  node.state = { text: shorten(collapse(scrubber.text(text)), longestName), ...node.state };
 }
 
 export function outlineInWords(nodes: OutlineNode[], { refs, secrets }: Page): string {
@@ -183,18 +265,19 @@ export function outlineInWords(nodes: OutlineNode[], { refs, secrets }: Page): s
     "  ".repeat(Math.min(depth, deepestIndent)) +
     role +
     (name && ` ${JSON.stringify(secrets.scrubber.text(name))}`) +
-    (operable && element ? ` ${refs.of(element)}` : "") +
+    (operable && element && !state?.inert ? ` ${refs.of(element)}` : "") +
     (state ? stateInWords(state) : "");
   return nodes.map(line).join("\n");
 }
 
+/** An empty name and a depth of 0 are left out. */
 export function outlineAsElements(nodes: OutlineNode[], { refs }: Page): object[] {
   return nodes.map(({ role, name, depth, element, state }) => ({
     ref: element && refs.of(element),
     role,
-    name,
+    name: name || undefined,
     ...state,
-    depth,
-    box: element && boxOf(element),
+    depth: depth || undefined,
+    box: element && boxOf(element, 1),
   }));
 }

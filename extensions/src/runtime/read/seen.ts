@@ -1,5 +1,8 @@
-import { rowsAsPlaced } from "../dom/rows";
-import { type Appearance, Visibility } from "../dom/visibility";
+import type { Unread } from "../../generated/protocol";
+import type { Appearance } from "../dom/appearance";
+import { itemsAsOrdered, rowsAsPlaced } from "../dom/rows";
+import { StyleRules } from "../dom/style-rules";
+import { awaitingScroll, Visibility } from "../dom/visibility";
 import { type Visitor, walk } from "../dom/walk";
 import type { MaskedText } from "../masked-text";
 import type { Page } from "../page";
@@ -11,16 +14,27 @@ export interface Reader {
   leave(element: Element, look: Appearance): void;
   /** Scrubbed, with its white space as the page has it. */
   text(text: string, look: Appearance): void;
+  /** Text is left out here that scrolling may show. */
+  awaitsScrolling?(): void;
+  /** Whether the reader itself says that the element just entered is current or selected. */
+  tellsState?(element: Element): boolean;
 }
 
 export interface View {
   visibility: Visibility;
   secrets: Secrets;
   includeHidden: boolean;
+  /** What the readers have met and could not read. */
+  unread: Set<Unread>;
 }
 
-export function viewOf({ secrets }: Page, includeHidden = false): View {
-  return { visibility: new Visibility(), secrets, includeHidden };
+export function viewOf({ secrets }: Page, includeHidden = false, visibility = new Visibility()): View {
+  return { visibility, secrets, includeHidden, unread: new Set() };
+}
+
+/** A view that also knows what the style sheets add, and with `hovering` what the pointer would bring up. */
+export function styledViewOf(page: Page, includeHidden: boolean, hovering: boolean): View {
+  return viewOf(page, includeHidden, new Visibility(new StyleRules(), hovering));
 }
 
 /**
@@ -63,6 +77,7 @@ class Pass implements Visitor {
   #steps: Step[] = [];
   /** The element whose content the reader has declined. */
   #declined: Appearance | undefined;
+  #awaiting: Element | undefined;
 
   constructor(reader: Reader, visibility: Visibility, masked: Pick<MaskedText, "of">, includeHidden: boolean) {
     this.#reader = reader;
@@ -82,8 +97,9 @@ class Pass implements Visitor {
   }
 
   reorder(first: Element, tag: string): Node[] | undefined {
-    const look = this.#visibility.lookInside(this.#open.at(-1) as Appearance, first, tag);
-    return look.outOfFlow ? rowsAsPlaced(first, this.#visibility) : undefined;
+    const outer = this.#open.at(-1) as Appearance;
+    const placed = this.#visibility.lookInside(outer, first, tag).outOfFlow && rowsAsPlaced(first, this.#visibility);
+    return placed || itemsAsOrdered(outer, first, this.#visibility);
   }
 
   leave(): void {
@@ -116,6 +132,9 @@ class Pass implements Visitor {
       this.#reader.text(text.includes(tagSurrogate) ? text.replace(smuggled, "") : text, look);
     } else if (kind === "hidden" || /\S/.test(look.element.textContent)) {
       this.omitted++;
+      const awaiting = this.#reader.awaitsScrolling && awaitingScroll(look);
+      if (awaiting && awaiting !== this.#awaiting) this.#reader.awaitsScrolling?.();
+      this.#awaiting = awaiting ?? this.#awaiting;
     }
   }
 }
@@ -128,8 +147,4 @@ const tagSurrogate = "\udb40";
 export function isBlock({ display }: Appearance): boolean {
   if (display === "inline") return false;
   return !display.startsWith("inline") && display !== "contents" && !display.startsWith("ruby") && display !== "math";
-}
-
-export function keepsLineBreaks({ style }: Appearance): boolean {
-  return style.whiteSpaceCollapse !== "collapse";
 }

@@ -1,23 +1,55 @@
-import { maxMessageBytes, type Table, type Target } from "../../generated/protocol";
+import { maxMessageBytes, type Table, type TableArgs, type Target } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
+import type { Appearance } from "../dom/appearance";
 import { isTextControl } from "../dom/fields";
 import { isVisible } from "../dom/geometry";
 import { is } from "../dom/tree";
-import type { Appearance, Visibility } from "../dom/visibility";
+import type { Visibility } from "../dom/visibility";
 import { walk } from "../dom/walk";
 import { Names } from "../names";
 import type { Page } from "../page";
+import type { TimeLimit } from "../until";
+import { AsShown } from "./as-shown";
 import { recognisable } from "./find";
 import { Grid, isDataTable, tablePartOf } from "./grid";
-import { type Reader, readSeen, type View, viewOf } from "./seen";
+import { namedIcons } from "./pictures";
+import { hasUndrawnRows } from "./scroller";
+import { collect, type Piece } from "./scrolling";
+import { type Reader, readSeen, styledViewOf, type View, viewOf } from "./seen";
 import { TextReader } from "./text";
 
 const mostCandidates = 10;
 
 export function table(page: Page, target: Target): Table {
-  const view = viewOf(page);
+  const { anchors: _anchors, ...found } = readTable(page, target);
+  return found;
+}
+
+export async function tableScrolling(
+  page: Page,
+  args: TableArgs,
+  limit: TimeLimit,
+  mayDisturb: () => void,
+): Promise<Table> {
+  let { headers, hiddenOmitted } = readTable(page, args);
+  const root = (): Element => onlyTable(page, page.one(args), viewOf(page).visibility);
+  const take = (): Piece<string[]>[] => {
+    const now = readTable(page, args);
+    if (now.headers.length > 0) headers = now.headers;
+    // A virtual table keeps the room of the rows that are not drawn with empty ones.
+    return now.rows.flatMap((item, i) =>
+      item.some(Boolean) ? { item, text: item.join(" | "), anchor: now.anchors[i] as Element } : [],
+    );
+  };
+  const { items, complete } = await collect(page, { root, take, mostChars: args.maxChars, mayDisturb }, limit);
+  return { headers, rows: items, hiddenOmitted, unread: complete ? undefined : ["scroll"] };
+}
+
+function readTable(page: Page, target: Target): Table & { anchors: Element[] } {
+  const view = styledViewOf(page, false, false);
   const reader = new TableReader(view);
-  const hiddenOmitted = readSeen(onlyTable(page, page.one(target), view.visibility), view, reader);
+  const root = onlyTable(page, page.one(target), view.visibility);
+  const hiddenOmitted = readSeen(root, view, new AsShown(reader, view, { generated: true, struck: true }));
   const all = reader.grid.filled();
   // Spans repeat text, so a small page can make a table that no message holds.
   if (all.flat().reduce((sum, text) => sum + text.length, 0) > maxMessageBytes) {
@@ -25,8 +57,9 @@ export function table(page: Page, target: Target): Table {
   }
   const head = all.slice(0, reader.headerRows);
   const headers = (head[0] ?? []).map((_, i) => [...new Set(head.map((row) => row[i]))].filter(Boolean).join(" / "));
-  const rows = all.slice(reader.headerRows).filter((_, i) => reader.grid.rows[reader.headerRows + i]?.length);
-  return { headers, rows, hiddenOmitted };
+  const isData = (_: unknown, i: number): unknown => i >= reader.headerRows && reader.grid.rows[i]?.length;
+  const unread = hasUndrawnRows(root) ? (["scroll"] as Table["unread"]) : undefined;
+  return { headers, rows: all.filter(isData), hiddenOmitted, unread, anchors: reader.grid.rowElements.filter(isData) };
 }
 
 function onlyTable(page: Page, root: Element, visibility: Visibility): Element {
@@ -58,11 +91,14 @@ class TableReader implements Reader {
   /** How many rows at the top are headers. */
   headerRows = 0;
   readonly #view: View;
+  readonly #names: Names;
+  readonly #icons = namedIcons();
   #cell: { element: Element; text: TextReader; pictures: string[] } | undefined;
   #row = { inHead: false, headers: 0, data: 0 };
 
   constructor(view: View) {
     this.#view = view;
+    this.#names = new Names(view.secrets, view.visibility);
   }
 
   enter(element: Element, look: Appearance): boolean {
@@ -70,14 +106,15 @@ class TableReader implements Reader {
     if (this.#cell) {
       const shown = this.#stateOf(element);
       if (shown && visibility.seesBox(look, is(element, "input"))) this.text(` ${secrets.scrubber.text(shown)} `, look);
-      if (is(element, "img") && visibility.seesBox(look)) this.#cell.pictures.push(element.alt);
+      if ((is(element, "img") || this.#icons.has(element)) && visibility.seesBox(look))
+        this.#cell.pictures.push(this.#names.accessible(element, "img"));
       return this.#cell.text.enter(element, look);
     }
     const part = tablePartOf(element);
     if (part === "group") this.grid.startGroup();
     if (part === "cell") this.#cell = { element, text: new TextReader(1), pictures: [] };
     if (part === "row") {
-      this.grid.startRow();
+      this.grid.startRow(element);
       this.#row = { inHead: element.parentElement?.localName === "thead", headers: 0, data: 0 };
     }
     return true;

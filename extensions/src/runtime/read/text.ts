@@ -1,5 +1,5 @@
+import type { Appearance } from "../dom/appearance";
 import { is } from "../dom/tree";
-import type { Appearance } from "../dom/visibility";
 import { isBlock, type Reader } from "./seen";
 
 /** Text as it is rendered: lines for blocks, an empty line around paragraphs, tabs between cells. */

@@ -1,5 +1,5 @@
+import type { Appearance } from "../dom/appearance";
 import { is } from "../dom/tree";
-import type { Appearance } from "../dom/visibility";
 import { buttonLabel, collapse } from "../names";
 import type { Page } from "../page";
 import { isBlock, type Reader, readSeen, type View, viewOf } from "./seen";

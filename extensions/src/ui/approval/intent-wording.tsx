@@ -21,6 +21,7 @@ const summaries: Record<Intent["op"], MessageKey> = {
   "replace-editable": "summaryReplaceContent",
   clear: "summaryClear",
   select: "summarySelect",
+  "select-text": "summarySelectText",
   paste: "summaryPaste",
   "paste-rich": "summaryPaste",
   "clipboard-write": "summaryClipboardWrite",
@@ -75,11 +76,12 @@ export function describe(intent: Intent): Description {
   const key = intent.key && (
     <span class="quoted">{foreignLine([...held, intent.key === " " ? "Space" : intent.key].join("+"))}</span>
   );
-  const action = phrase(
+  const once = phrase(
     summaryOf(intent),
     element?.target ?? (intent.store ? message(storeNames[intent.store]) : ""),
     key || (to?.target ?? ""),
   );
+  const action = (intent.count ?? 1) > 1 ? phrase("summaryRepeated", once, String(intent.count)) : once;
   return {
     summary: held.length > 0 && !key ? phrase("summaryWithModifiers", action, held.join("+")) : action,
     warnings: [...(element?.warnings ?? []), ...warningsOf(intent)],
@@ -112,6 +114,7 @@ function warningsOf(intent: Intent): Content[] {
     [text === "" && (op === "fill" || op === "replace-editable"), () => phrase("warningEmptiesField")],
     [op === "state", () => phrase("warningReveal")],
     [op === "read credentials", () => phrase("warningCredentials")],
+    [op === "upload" && !intent.element?.isFileInput, () => phrase("warningPressesForFiles")],
     [intent.pressesTab, () => phrase("warningPressesTab")],
     [intent.pressesEnter, () => phrase("warningPressesEnter")],
     [

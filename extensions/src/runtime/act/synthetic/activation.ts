@@ -30,12 +30,10 @@ export function isDropDown(element: Element): boolean {
   return is(element, "select") && !element.multiple && element.size <= 1;
 }
 
-/** A browser opens its pickers, and new tabs, only for a person's own input. */
-export function warnOfActivation(clicked: Element, click: MouseEventInit, warn: Warn): void {
+/** A browser opens its pickers only for a person's own input. */
+export function warnOfActivation(clicked: Element, warn: Warn): void {
   const label = closest(clicked, (each) => is(each, "label")) as HTMLLabelElement | undefined;
   const control = label?.control ?? clicked;
-  const link = closest(clicked, (each) => each.matches(links));
-  const asksForTab = click.button === 1 || click.ctrlKey || click.metaKey || click.shiftKey;
   if (isDropDown(clicked)) {
     warn("Input from script does not open the list of a <select>. Use `abg select`.");
   } else if (control.matches("input[type=file]")) {
@@ -44,7 +42,5 @@ export function warnOfActivation(clicked: Element, click: MouseEventInit, warn: 
     warn("Input from script does not open the browser's picker. Use `abg fill`.");
   } else if (clicked.matches(":is(video, audio)[controls]")) {
     warn("Input from script does not reach the browser's own media controls.");
-  } else if (link && (asksForTab || link.matches('[target="_blank"]'))) {
-    warn("The browser may block a tab that input from script opens. Unless the result has openedTab, none opened.");
   }
 }

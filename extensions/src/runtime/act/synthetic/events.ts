@@ -1,4 +1,5 @@
 import { modifierBits } from "../../../generated/protocol";
+import { windowOf } from "../../dom/tree";
 import { dispatchForOwnDefault } from "./own-defaults";
 
 /** Tells the agent of an effect that a real pointer or key would have had, and script cannot give. */
@@ -57,4 +58,10 @@ export function intercepting<Type extends keyof WindowEventMap>(
 
 export function mute(event: Event): void {
   event.stopImmediatePropagation();
+}
+
+/** Some libraries read only the older `wheelDelta`, to which Chrome would give the wrong sign. */
+export function wheelEvent(target: Element, init: WheelEventInit): WheelEvent {
+  const older = { wheelDeltaX: -(init.deltaX ?? 0), wheelDeltaY: -(init.deltaY ?? 0) };
+  return new (windowOf(target).WheelEvent)("wheel", { ...bubbling, ...init, ...older });
 }

@@ -80,7 +80,7 @@ function fireKey(type: string, { key, code, keyCode, text, modifiers }: Omit<Key
 
 async function activate(element: Element, held: Modifiers, warn: Warn): Promise<void> {
   if (element.matches(":disabled, input[type=radio]:checked")) return;
-  if (await clickByKey(element, held)) warnOfActivation(element, held, warn);
+  if (await clickByKey(element, held)) warnOfActivation(element, warn);
 }
 
 function commandOf({ key, command }: KeyStep, { ctrlKey, shiftKey }: Modifiers): string | undefined {
@@ -123,7 +123,7 @@ async function onKeyDown(target: Element, step: KeyStep, held: Modifiers, warn: 
 async function onKeyPress(target: Element, { key, text }: KeyStep, held: Modifiers, warn: Warn): Promise<void> {
   if (key === "Enter") await onEnter(target, held, warn);
   else if (takesTyping(target)) await edit(target, "insertText", text);
-  else if (key === " " && isDropDown(target)) warnOfActivation(target, held, warn);
+  else if (key === " " && isDropDown(target)) warnOfActivation(target, warn);
   else if (is(target, "select")) await typeAhead(target, text);
   else if (key === " " && !isTextControl(target) && !target.matches(`${buttons}, ${toggles}`))
     scrollByKey(target, lastPressed.get(target.ownerDocument), held.shiftKey ? "PageUp" : "PageDown");
@@ -133,7 +133,7 @@ async function onEnter(target: Element, held: Modifiers, warn: Warn): Promise<vo
   if (target.matches(buttons)) {
     await activate(target, held, warn);
   } else if (isDropDown(target)) {
-    warnOfActivation(target, held, warn);
+    warnOfActivation(target, warn);
   } else if (is(target, "input") || is(target, "select")) {
     if (takesTyping(target) && !(await mayEdit(target, { inputType: "insertLineBreak" }))) return;
     await commit(target);

@@ -1,12 +1,10 @@
 import type { PointerStep } from "../../../shared/input";
-import { isTextControl } from "../../dom/fields";
 import { innermostAt } from "../../dom/geometry";
-import { closest, isLive, isText, lineage, windowOf, within } from "../../dom/tree";
+import { closest, isLive, lineage, shadowOf, within } from "../../dom/tree";
 import { warnOfActivation } from "./activation";
-import { hasSelectedText } from "./caret";
 import { dismissDialogAt, dismissOutside } from "./dismissal";
 import { DragAndDrop } from "./drag-and-drop";
-import { fire, type Warn } from "./events";
+import { fire, type Warn, wheelEvent } from "./events";
 import { cross, firePointer, mouseInit, type PointerHit } from "./pointer-events";
 import type { Gesture } from "./pointer-selection";
 import { pressOn } from "./press";
@@ -20,7 +18,6 @@ interface Press {
   /** Cancelling mousedown keeps a drag from starting. */
   mayDrag: boolean;
   moved?: boolean;
-  captor?: Element;
   gesture?: Gesture;
   drag?: DragAndDrop;
 }
@@ -30,13 +27,23 @@ const dragThreshold = 4;
 export class Mouse {
   readonly #over: { pointer?: Element; mouse?: Element } = {};
   #press: Press | undefined;
+  /** What has asked for the pointer, and what has been told that it has it. */
+  readonly #captor: { wanted?: Element; told?: Element } = {};
+
+  get over(): Element | undefined {
+    return this.#over.mouse;
+  }
 
   get isDragging(): boolean {
     return this.#press?.moved === true;
   }
 
   abandon(): void {
-    this.#press = undefined;
+    this.#press = this.#captor.wanted = undefined;
+  }
+
+  capture(element: Element | undefined): void {
+    this.#captor.wanted = element;
   }
 
   async take(step: PointerStep, warn: Warn): Promise<void> {
@@ -52,11 +59,23 @@ export class Mouse {
 
   /** Returns the element that pointer events go to. */
   async #arrive(pointerHit: PointerHit): Promise<Element> {
-    const captor = this.#press?.captor;
-    const target = captor && isLive(captor) ? captor : pointerHit.element;
+    const target = (await this.#settleCapture(pointerHit)) ?? pointerHit.element;
     await this.#cross("pointer", target, pointerHit);
-    await this.#cross("mouse", pointerHit.element, pointerHit);
+    await this.#cross("mouse", target, pointerHit);
     return target;
+  }
+
+  async #settleCapture(pointerHit: PointerHit): Promise<Element | undefined> {
+    const { wanted, told } = this.#captor;
+    // A captor in a closed shadow root is reported as its host.
+    const pressed = this.#press?.start.element;
+    const inner =
+      wanted && pressed && !wanted.shadowRoot && shadowOf(wanted) && within(wanted, pressed) ? pressed : wanted;
+    const now = inner && isLive(inner) ? inner : undefined;
+    this.#captor.told = now;
+    if (told && told !== now) await firePointer("lostpointercapture", told, pointerHit, { cancelable: false });
+    if (now && told !== now) await firePointer("gotpointercapture", now, pointerHit, { cancelable: false });
+    return now;
   }
 
   async #cross(family: "pointer" | "mouse", to: Element | undefined, pointerHit: PointerHit): Promise<void> {
@@ -79,9 +98,10 @@ export class Mouse {
   async #move(pointerHit: PointerHit): Promise<void> {
     const press = this.#press;
     if (press?.drag) return press.drag.moveTo(pointerHit);
-    if (press && !press.moved) Object.assign(press, { moved: true, captor: likelyCaptor(press.start.element) });
-    await firePointer("pointermove", await this.#arrive(pointerHit), pointerHit);
-    if (press?.mouseEvents !== false) await firePointer("mousemove", pointerHit.element, pointerHit);
+    if (press) press.moved = true;
+    const target = await this.#arrive(pointerHit);
+    await firePointer("pointermove", target, pointerHit);
+    if (press?.mouseEvents !== false) await firePointer("mousemove", target, pointerHit);
     if (!press) return;
     const { start } = press;
     if (
@@ -111,36 +131,17 @@ export class Mouse {
     dismissOutside(pressed, element);
     if (pressed === element) dismissDialogAt(element, pointerHit.point.x, pointerHit.point.y);
     await firePointer("pointerup", target, pointerHit);
-    if (press.mouseEvents) await firePointer("mouseup", element, pointerHit);
+    if (press.mouseEvents) await firePointer("mouseup", target, pointerHit);
+    this.capture(undefined);
+    await this.#settleCapture(pointerHit);
     await press.gesture?.finish?.();
-    const leftBehind = press.moved && !press.captor && !press.gesture?.finish && !within(pressed, element);
-    if (leftBehind && !selectedTextOf(pressed))
-      warn("Input from script cannot be captured. If the page relies on pointer capture, it missed part of the drag.");
     const around = new Set(lineage(isLive(pressed) ? pressed : null));
     const clicked = closest(press.gesture?.finish ? pressed : target, (each) => around.has(each));
     if (!clicked) return;
     const allowed = await firePointer(step.button === "left" ? "click" : "auxclick", clicked, pointerHit);
-    if (allowed && step.button !== "right") warnOfActivation(clicked, mouseInit(pointerHit), warn);
+    if (allowed && step.button !== "right") warnOfActivation(clicked, warn);
     if (step.button === "left" && step.clicks === 2) await firePointer("dblclick", clicked, pointerHit);
   }
-}
-
-/**
- * A browser ignores setPointerCapture while its own mouse is up, and a content script cannot see the call. So a drag's
- * pointer events stay with an element that is styled as a handle, as they would for a finger.
- */
-function likelyCaptor(pressed: Element): Element | undefined {
-  const isHandle = (element: Element): boolean => {
-    const { touchAction, cursor } = windowOf(element).getComputedStyle(element);
-    return touchAction === "none" || /grab|move|resize/.test(cursor) || element.matches("[role=slider]");
-  };
-  const floats = /absolute|fixed/.test(windowOf(pressed).getComputedStyle(pressed).position);
-  return floats || closest(pressed, isHandle) ? pressed : undefined;
-}
-
-function selectedTextOf(pressed: Element): boolean {
-  const hasText = [...pressed.childNodes].some((node) => isText(node) && node.data.trim() !== "");
-  return isTextControl(pressed) || (hasText && hasSelectedText(pressed));
 }
 
 async function wheel(pointerHit: PointerHit): Promise<void> {
@@ -148,6 +149,5 @@ async function wheel(pointerHit: PointerHit): Promise<void> {
   const { x, y } = step.by ?? { x: 0, y: 0 };
   const init = { ...mouseInit(pointerHit), deltaX: x, deltaY: y };
   // With Ctrl the wheel zooms.
-  if ((await fire(element, new (windowOf(element).WheelEvent)("wheel", init))) && !init.ctrlKey)
-    scrollFrom(element, () => ({ x, y }));
+  if ((await fire(element, wheelEvent(element, init))) && !init.ctrlKey) scrollFrom(element, () => ({ x, y }));
 }

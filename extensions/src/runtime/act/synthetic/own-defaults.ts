@@ -25,21 +25,29 @@ export function isCancelledByPage(event: Event): boolean {
 /** Dispatches so that the default action happens once. Returns whether it is ours to give. */
 export function dispatchForOwnDefault(target: Element, event: Event): boolean {
   if (!browserMayAct(target, event)) return target.dispatchEvent(event);
-  const view = windowOf(target);
   let allowed: boolean | undefined;
-  const cancelIfLast = (heard: Event): void => {
-    const isLast = heard.cancelBubble || (heard.currentTarget === view && heard.eventPhase === Event.BUBBLING_PHASE);
-    if (heard !== event || !isLast) return;
+  const cancel = (): void => {
     allowed ??= !event.defaultPrevented;
     if (allowed) cancelledByUs.add(event);
     event.preventDefault();
   };
-  const over = new AbortController();
-  for (const node of [...lineage(target), target.ownerDocument, view])
-    for (const capture of [true, false])
-      node.addEventListener(event.type, cancelIfLast, { capture, signal: over.signal });
+  const stop = afterPageListeners(event, cancel, [...lineage(target), target.ownerDocument, windowOf(target)]);
   const uncancelled = target.dispatchEvent(event);
-  over.abort();
+  stop();
   // With stopImmediatePropagation, the page has kept us from cancelling it.
   return allowed ?? (uncancelled && !browserDoesAct(event));
+}
+
+/** Runs once the page's last listener on the path has, also if that stops the event. Returns the undoing. */
+export function afterPageListeners(event: Event, run: () => void, path = event.composedPath()): () => void {
+  const over = new AbortController();
+  const runIfLast = (heard: Event): void => {
+    const atEnd = heard.currentTarget === path.at(-1) && heard.eventPhase === Event.BUBBLING_PHASE;
+    if (heard !== event || !(heard.cancelBubble || atEnd)) return;
+    over.abort();
+    run();
+  };
+  for (const node of path)
+    for (const capture of [true, false]) node.addEventListener(event.type, runIfLast, { capture, signal: over.signal });
+  return () => over.abort();
 }

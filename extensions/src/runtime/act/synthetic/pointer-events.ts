@@ -31,14 +31,14 @@ export function mouseInit({ element, point, step }: PointerHit): MouseEventInit 
 }
 
 /** The id of the browser's own mouse. With any other, a page's setPointerCapture throws. */
-function mouseId(element: Element): number {
+const mouseId = ((): number => {
   try {
-    element.releasePointerCapture(1);
+    document.createElement("div").releasePointerCapture(1);
     return 1;
   } catch {
     return 0;
   }
-}
+})();
 
 /** Fires a pointer or mouse event, and returns false if its default action is not to follow. */
 export async function firePointer(
@@ -61,7 +61,7 @@ export async function firePointer(
       ...init,
       detail,
       button: ofButton ? init.button : -1,
-      pointerId: mouseId(target),
+      pointerId: mouseId,
       pointerType: "mouse",
       isPrimary: isPointer,
       pressure: init.buttons ? 0.5 : 0,

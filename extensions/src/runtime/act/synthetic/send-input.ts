@@ -5,6 +5,8 @@
 // constructors, and those are the target's own window's.
 import type { Input } from "../../../shared/input";
 import { nextFrame, nextIdle, nextTask } from "../../until";
+import { followPointer } from "../hover-rules";
+import { watchPageCalls } from "../input-probe";
 import type { Warn } from "./events";
 import { Keyboard } from "./keyboard";
 import { Mouse } from "./mouse";
@@ -20,9 +22,20 @@ const keyboard = new Keyboard();
 /** Gives no more steps once `signal` is aborted, since nothing would check where they land. */
 export async function sendInput(
   input: Exclude<Input, { primitive: "edit" }>,
+  near: Element,
   signal: AbortSignal,
   warn: Warn,
 ): Promise<void> {
+  const hovers = input.steps.every(({ action }) => action === "move") && !mouse.isDragging;
+  if (input.primitive === "pointer" && !hovers) {
+    const blocked = (): void =>
+      warn("The page tried to open a window, which the browser allows only for a person's own input.");
+    watchPageCalls(
+      near,
+      { capture: (element) => mouse.capture(element), release: () => mouse.capture(undefined), blocked },
+      signal,
+    );
+  }
   for (const [i, step] of input.steps.entries()) {
     // Drag libraries follow the pointer once a frame.
     const drags = mouse.isDragging && !document.hidden;
@@ -35,6 +48,6 @@ export async function sendInput(
     if (signal.aborted) return mouse.abandon();
     await ("key" in step ? keyboard.take(step, warn) : mouse.take(step, warn));
   }
-  if (input.steps.every(({ action }) => action === "move") && !mouse.isDragging)
-    warn("The page got the pointer's events, but input from script does not apply CSS :hover.");
+  if (input.primitive === "pointer" && mouse.over && !followPointer(mouse.over, hovers) && hovers)
+    warn("The page got the pointer's events, but the :hover rules in style sheets of other origins do not apply.");
 }

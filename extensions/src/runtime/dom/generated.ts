@@ -1,0 +1,68 @@
+// The text of ::before and ::after.
+
+import type { Appearance } from "./appearance";
+import { Counters, numeral, type Side } from "./counters";
+import type { Visibility } from "./visibility";
+
+export interface Generated {
+  /** What a person sees. */
+  shown: string;
+  /** What it adds to a name: its alternative text, if it has one. */
+  spoken: string;
+  visible: boolean;
+}
+
+const quotes: Record<string, string> = { "open-quote": "“", "close-quote": "”" };
+const token = /"((?:\\.|[^"\\])*)"|([\w-]+)\(((?:"(?:\\.|[^"\\])*"|[^)])*)\)|[\w-]+|\//gs;
+
+/** Good for one pass, as its Visibility is. */
+export class GeneratedText {
+  readonly #visibility: Visibility;
+  readonly #counters = new Counters((element) => this.#mayGenerate(element));
+
+  constructor(visibility: Visibility) {
+    this.#visibility = visibility;
+  }
+
+  of(look: Appearance, side: Side): Generated | undefined {
+    const { element } = look;
+    if (!this.#mayGenerate(element) || look.framing || /^(input|img|select|textarea|br|svg)$/.test(look.tag)) return;
+    const style = getComputedStyle(element, side);
+    const { content, display } = style;
+    if (content === "none" || content === '""' || display === "none") return undefined;
+    const halves = [""];
+    for (const [word, text, call, given = ""] of content.matchAll(token)) {
+      if (word === "/") halves.push("");
+      else
+        halves[halves.length - 1] += text ? unescaped(text) : (quotes[word] ?? this.#call(element, side, call, given));
+    }
+    // An icon font's glyphs say nothing.
+    const [drawn = "", alternative] = halves.map((half) => half.replace(/\p{Co}/gu, ""));
+    if (!drawn && !alternative) return undefined;
+    const apart = (text: string): string => (display === "inline" || display === "contents" ? text : ` ${text} `);
+    return {
+      shown: apart(drawn.trim() ? drawn : (alternative ?? drawn)),
+      spoken: alternative === undefined ? apart(drawn) : ` ${alternative} `,
+      visible: this.#visibility.seesGenerated(look, style),
+    };
+  }
+
+  #mayGenerate(element: Element): boolean {
+    return this.#visibility.rules?.mayGenerate(element) ?? true;
+  }
+
+  #call(element: Element, side: Side, call: string | undefined, given: string): string {
+    const [name = "", second = "", third] = given.match(/"(?:\\.|[^"\\])*"|[^\s,]+/g) ?? [];
+    if (call === "attr") return element.getAttribute(name) ?? "";
+    if (call !== "counter" && call !== "counters") return "";
+    const values = this.#counters.at(element, side, name);
+    if (call === "counter") return numeral(values.at(-1) ?? 0, second);
+    return values.map((value) => numeral(value, third)).join(unescaped(second.slice(1, -1)));
+  }
+}
+
+function unescaped(text: string): string {
+  return text.replace(/\\(?:([\da-f]{1,5}) ?|(.))/gis, (_, code, plain) =>
+    code ? String.fromCodePoint(Number.parseInt(code, 16)) : plain,
+  );
+}
