@@ -24,6 +24,14 @@ have() {
     have_any initdb /usr/lib/postgresql/*/bin/initdb
     return
   fi
+  if [ "$1" = php ]; then
+    command -v php >/dev/null && php -m | grep -q mysqli
+    return
+  fi
+  if [ "$1" = mariadbd ]; then
+    [ -x /usr/sbin/mariadbd ]
+    return
+  fi
   if [ "$1" = firefox ]; then
     have_any "${ABG_FIREFOX:-}" firefox firefox-esr /Applications/Firefox.app/Contents/MacOS/firefox
     return
@@ -47,6 +55,8 @@ for what in "$@"; do
     ffprobe) packages="$packages ffmpeg" ;;
     WebKitWebDriver) packages="$packages webkit2gtk-driver" ;;
     dpkg-deb) packages="$packages dpkg" ;;
+    php) packages="$packages php-cli php-mysql" ;;
+    mariadbd) packages="$packages mariadb-server-core" ;;
     Xvfb) packages="$packages xvfb" ;;
     gcc) packages="$packages gcc libc6-dev" ;;
     *) packages="$packages $what" ;;
