@@ -23,9 +23,10 @@ const shop = `<title>Shop</title><nav>Offers</nav>
 <main><form onsubmit="did.push('search ' + search.value); found.textContent = '2 results for ' + search.value; return false">
 	<input id=search aria-label=Product> <button>Search</button></form>
 <p id=found></p>
-<table id=prices><tr><th>Name<th>Price<tr><td>Blue<td>30<tr><td>Red<td>12</table>
+<table id=prices><tr><th>Name<th>Price<tr><td>Blue<td>30<tr><td>Red<td>12 <button aria-label=Remove onclick="did.push('remove')"></button></table>
 <button onclick="did.push('cart')">Add to cart</button>
 <div id=draft contenteditable>Old</div> <input id=note aria-label=Note> <input id=gift type=checkbox aria-label=Gift>
+<input id=coupon aria-label=Coupon> <button id=attach onclick="receipt.click()">Attach</button><input id=receipt type=file hidden>
 <p id=total>42</p><p>ORD-1234 for ada@example.test</p></main>
 <script>did = []; onkeydown = (event) => { if (event.ctrlKey && event.key === 'z') did.push('undo'), event.preventDefault() }</script>`
 
@@ -60,8 +61,9 @@ func TestEveryExampleOfTheSkillsWorks(t *testing.T) {
 	tab, _ := u.Shared(shop)
 
 	printed := followSkill(t, u, "agent-browser-gateway")
-	Equal(t, tab.Eval("did.splice(0).join('; ')"), "search kettle; cart; down 120,80; up 120,80; down 120,80; up 220,140; undo; search teapot")
-	Equal(t, tab.Eval("[note.value, gift.checked, draft.textContent]"), `["Leave at the door",true,"The whole new text"]`)
+	Equal(t, tab.Eval("did.splice(0).join('; ')"), "search kettle; cart; remove; down 120,80; up 120,80; down 120,80; up 220,140; undo; search teapot")
+	Equal(t, tab.Eval("[note.value, gift.checked, draft.textContent, coupon.value, receipt.files[0].name]"),
+		`["Leave at the door",true,"The final text","TEA10","receipt.txt"]`)
 	Contains(t, printed, `button "Search" @e2`, "Name,Price", "Is this the sum you mean?")
 	_, redacted, _ := strings.Cut(printed, "results for teapot")
 	Contains(t, redacted, "42")
