@@ -19,14 +19,14 @@ func serving(p tab, status int, body string, headers ...string) string {
 }
 
 func TestWhatIsNoOrdinaryPage(t *testing.T) {
-	inOneBrowser(t, map[string]scenario{
+	inOneTab(t, map[string]scenario{
 		"a PDF, XML and JSON": {"Start", func(t *testing.T, p tab) {
 			const pdf = "%PDF-1.1\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n" +
 				"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>"
 			p.ok("navigate", serving(p, 200, pdf, "Content-Type", "application/pdf"))
 			Contains(t, p.fails("page_unavailable", "read").At("message"), "PDF")
-			p.ok("navigate", serving(p, 200, `<feed><item>Tea</item></feed>`, "Content-Type", "application/xml"))
-			Contains(t, p.raw("read"), "<item>Tea</item>")
+			p.ok("navigate", serving(p, 200, `<feed><item>Tea</item><link><![CDATA[Pot]]></link></feed>`, "Content-Type", "application/xml"))
+			Contains(t, p.raw("read"), "<item>Tea</item>", "Pot")
 			p.ok("navigate", serving(p, 200, `{"tea":1}`, "Content-Type", "application/json"))
 			if p.Firefox() == nil {
 				Contains(t, p.raw("read"), `{"tea":1}`)
@@ -38,9 +38,15 @@ func TestWhatIsNoOrdinaryPage(t *testing.T) {
 
 		"an address that asks for a sign-in": {"Start", func(t *testing.T, p tab) {
 			locked := serving(p, 401, "No", "WWW-Authenticate", `Basic realm="Staff"`)
-			Contains(t, p.Abg.Fails("navigation_failed", "navigate", p.ref, locked).At("message"), "wants a sign-in")
-			p.ok("navigate", p.Site.Page("Elsewhere"))
-			p.says("document.body.innerText", "Elsewhere")
+			g, ref := p.Abg, p.ref
+			// In Chrome the prompt is an error page, which ends a share that the user has made.
+			if p.Firefox() == nil {
+				g = NewGateway(t)
+				ref = g.Raw("launch", p.Site.Page("Start"), "--headless", "--timeout", "60000")
+			}
+			Contains(t, g.Fails("navigation_failed", "navigate", ref, locked).At("message"), "wants a sign-in")
+			g.OK("navigate", ref, p.Site.Page("Elsewhere"))
+			Equal(t, g.Raw("read", ref), "Elsewhere")
 		}},
 
 		"an address that is a download": {"Start", func(t *testing.T, p tab) {

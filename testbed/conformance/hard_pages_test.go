@@ -29,11 +29,13 @@ func TestActingOnHardPages(t *testing.T) {
 		"a row with an age in it": {`<html lang="de"><table><tr><td id="order">Order 88<td id="age">just now<td><button onclick="hits++">Ship</button></table>
 			<ul><li>Backup <b id="old">2 days ago</b> <button>Drop</button><li>Backup <b>9 days ago</b> <button>Keep</button></ul><script>hits = 0</script>`, func(_ *testing.T, p tab) {
 			ship, drop := p.refOf("Ship"), p.refOf("Drop")
-			for _, age := range []string{"1 minute ago", "vor 2 Minuten"} {
+			for _, age := range []string{"1 minute ago", "vor 1 Minute"} {
 				p.Eval("age.textContent = " + Quote(age))
 				p.ok("click", "--ref", ship)
 			}
-			p.Eval(`order.textContent = "Order 89"; old.textContent = "3 days ago"`)
+			p.Eval(`age.textContent = "just now"`)
+			p.fails("stale_ref", "click", "--ref", ship)
+			p.Eval(`age.textContent = "1 minute ago"; order.textContent = "Order 89"; old.textContent = "3 days ago"`)
 			p.fails("stale_ref", "click", "--ref", ship)
 			p.fails("stale_ref", "click", "--ref", drop)
 			p.says("hits", 2)
@@ -102,7 +104,11 @@ func TestActingOnHardPages(t *testing.T) {
 		}},
 
 		"selecting words": {`<p id="rich" contenteditable>Say <b>very</b> good
-			things, good ones</p><textarea id="plain">one two three</textarea><input id="pin" type="password" value="hunter2hunter2">`, func(t *testing.T, p tab) {
+			things, good ones</p><textarea id="plain">one two three</textarea><input id="pin" type="password" value="hunter2hunter2">
+			<p>API_KEY=<span id="key">a8F3kQ9zLm2Xv7Ta</span></p>`, func(t *testing.T, p tab) {
+			for _, guess := range []string{"a", "zzz", "•"} {
+				p.Abg.Fails("element_not_found", "select-text", p.ref, "#key", "--text", guess, "--timeout", "300")
+			}
 			p.fails("ambiguous_selector", "select-text", "--selector", "#rich", "--text", "good")
 			p.fails("element_not_found", "select-text", "--selector", "#rich", "--text", "bad")
 			p.fails("secret_field", "select-text", "--selector", "#pin", "--text", "h")
@@ -117,11 +123,13 @@ func TestActingOnHardPages(t *testing.T) {
 			Lacks(t, p.Abg.OK("audit"), "ery good")
 		}},
 
-		"a key many times": {`<input id="level" type="range" max="200" value="0"><button>A</button><button id="b">B</button>`, func(_ *testing.T, p tab) {
+		"a key many times": {`<input id="level" type="range" max="200" value="0"><button>A</button><button id="b" onclick="sure.focus()">B</button><button id="sure" onclick="this.id = 'done'">Sure</button>`, func(_ *testing.T, p tab) {
 			p.ok("focus", "--selector", "#level")
 			p.ok("key", "ArrowRight", "--count", "90")
 			p.ok("key", "Tab", "--count", "2")
 			p.says("[level.value, document.activeElement.id]", `["90","b"]`)
+			p.fails("action_failed", "key", "Enter", "--count", "2")
+			p.says("document.activeElement.id", "sure")
 			p.fails("invalid_argument", "key", "Tab", "--count", "0")
 		}},
 	})
@@ -144,6 +152,11 @@ func TestUploadingWithoutAFileInput(t *testing.T) {
 		"showPicker":                     uploads(`<div id="it" style="cursor: pointer" onclick="` + detached + `.showPicker()">Choose</div>`),
 		"a drop zone":                    uploads(`<div id="it" ondrop="take(event.dataTransfer.files)"><p>Drop here</p></div>`),
 		"a drop zone that reads entries": uploads(`<p id="it" ondrop="event.dataTransfer.items[0].webkitGetAsEntry().file(file => take([file]))">Drop here</p>`),
+		"a form that sends itself": uploads(`<form onsubmit="take(f.files); return false"><button id="it" type="button" onclick="f.click()">Choose</button>
+			<input id="f" type="file" hidden onchange="form.requestSubmit()"></form>`),
+		"a button that leads away": {`<button onclick="location = '/elsewhere'">Upload</button>`, func(t *testing.T, p tab) {
+			p.Abg.Fails("outcome_unknown", "upload", p.ref, "--selector", "button", "--file", WriteFile(t, "a.txt", "Hello"))
+		}},
 		"what takes no files": {takes + `<button onclick="window.pressed = true">Other</button><p>Words</p>`, func(t *testing.T, p tab) {
 			file := WriteFile(t, "a.txt", "Hello")
 			Contains(t, p.Abg.Fails("file_attach_failed", p.args("upload", []string{"--selector", "button", "--file", file})...).At("message"), "was pressed")

@@ -29,7 +29,7 @@ func TestLists(t *testing.T) {
 		}},
 
 		"an endless list stops at the limit": {`<ul id="list"></ul><p id="more">Loading…</p><script>let n = 0
-			new IntersectionObserver(([{isIntersecting}]) => isIntersecting && setTimeout(() => {
+			new IntersectionObserver(all => all.at(-1).isIntersecting && setTimeout(() => {
 				for (let i = 0; i < 60; i++) list.insertAdjacentHTML("beforeend", "<li>Post " + ++n)
 			}, 100)).observe(more)</script>`, func(t *testing.T, p tab) {
 			result := p.ok("read", "--scroll", "--max-chars", "1500")
@@ -48,8 +48,15 @@ func TestLists(t *testing.T) {
 			Equal(t, []any{result.At("markdown"), result.At("unread")}, []any{"One\n\nTwo\n\nThree", nil})
 		}},
 
+		"fixed content and two tables": {`<p style="position: fixed; right: 0">Save</p><table><tr><th>A<th>B<tr><td>1<td>2</table><table><tr><th>C<th>D</table>
+			<p style="margin-top: 2000px">Save</p>`, func(t *testing.T, p tab) {
+			Equal(t, p.raw("read", "--scroll"), p.raw("read"))
+		}},
+
 		"finding by row": {`<table ondblclick="hits.push('twice')"><tr><td>Order 88<td><button id="a">Ship</button><tr><td>Order 8 is late<span hidden>PLANT</span><td><button id="b">Ship</button></table>
 			<div id="cards"><div><h3>Kettle</h3><p><button id="c">Buy</button></div><div><h3>Teapot</h3><p><button id="d">Buy</button></div><div><h3>Cup</h3><p>Sold out</div></div>
+			<div><div class="card"><b>Job 1</b></div><div class="card"><b>Job 2</b><a href="#">Stop</a></div></div>
+			<div><div class="tile"><div>Plan A</div><div><a id="e" href="#">Pick</a></div></div><div class="tile"><div>Plan B</div><div><a href="#">Pick</a></div></div></div>
 			<script>hits = []; onclick = event => event.detail < 2 && hits.push(event.target.id)</script>`, func(t *testing.T, p tab) {
 			candidates := p.fails("ambiguous_selector", "find text", "Ship", "click").At("candidates")
 			Equal(t, []any{candidates.At(0, "row"), candidates.At(1, "row")}, []string{"Order 88", "Order 8 is late"})
@@ -57,7 +64,9 @@ func TestLists(t *testing.T) {
 			p.ok("find role", "button", "dblclick", "--row", "order 88")
 			p.ok("find role", "button", "click", "--row", "Teapot")
 			p.ok("find first", "button", "click", "--within", "#cards")
-			p.says("hits", `["b","a","twice","d","c"]`)
+			p.ok("find text", "Pick", "click", "--row", "Plan A")
+			p.says("hits", `["b","a","twice","d","c","e"]`)
+			Equal(t, p.ok("find text", "Stop", "--row", "Job 1").At("count"), 0)
 			Equal(t, p.ok("find role", "button", "--row", "Cup").At("count"), 0)
 			Equal(t, p.ok("find role", "button", "--within", p.ok("find first", "table").At("matches", 0, "ref").String()).At("count"), 2)
 			p.fails("element_not_found", "find role", "button", "--within", "#missing")

@@ -69,7 +69,11 @@ func TestAReadMeansWhatTheScreenMeans(t *testing.T) {
 		"what hovering brings back from far away": reads(`<style>.tools { position: relative; left: -9999em } p:hover .tools { position: static }</style>
 			<p>Post <span class="tools"><a href="/trash">Trash</a><i style="position: absolute; left: -9999px">PLANT</i></span></p>`,
 			"Post [on hover: [Trash](/trash)]", "text \"Post\"\nlink \"Trash\" @ onHover"),
-		"a flex row": reads(`<div style="display: flex"><span>opened</span><span>today</span><div><p>One<p>Two</div></div>`, "opened today\n\nOne\n\nTwo", ""),
+		"what no hovering can show": reads(`<style>.x, .y { display: none } #z:hover + .x { display: block } @supports (no: such) { div:hover .y { display: block } }</style>
+			<div>Words<i id="z" hidden></i><p class="x">PLANT<p class="y">PLANT</div>`, "Words", `text "Words"`),
+		"a token that a style shows": reads(`<style>b::after { content: attr(data-token) }</style>Key <b data-token="a8F3kQ9zLm2Xv7Tb"></b>`, "Key **••••••**", `text "Key ••••••"`),
+		"signs that are links":       reads(`<a href="#">✓</a> <a href="#log">❌</a> <a href="#here">¶</a>`, "[✓](#) [❌](#log)", ""),
+		"a flex row":                 reads(`<div style="display: flex"><span>opened</span><span>today</span><div><p>One<p>Two</div></div>`, "opened today\n\nOne\n\nTwo", ""),
 		"content that is laid out when it comes near": reads(`<style>section { content-visibility: auto; min-height: 3000px }</style>
 			<section><p>One</section><section><p>Two</section><section><p>Three</section><section style="min-height: 0"><p>Four<p>Five</section>
 			<section style="content-visibility: hidden"><p>PLANT</section>`, "One\n\nTwo\n\nThree\n\nFour\n\nFive", ""),

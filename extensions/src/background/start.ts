@@ -80,10 +80,10 @@ export function start<Own extends Platform>(
   platformPorts: string[] = [],
 ): Promise<{ services: Services; link: Link; platform: Own }> {
   const ready = buildServices(host.screen).then(async (services) => {
-    const { shares, sites, recent, checks, valueReads } = services;
+    const { shares, sites, recent, checks } = services;
     const platform = createPlatform(services);
     showSharesOnToolbar(services);
-    const methods = { ...commonMethods({ ...services, platform }, valueReads, checks), ...platform.methods };
+    const methods = { ...commonMethods({ ...services, platform }, checks), ...platform.methods };
     const requests = new Requests(shares, sites, recent, checks, methods);
     const link = new Link(services, requests, kind, host.dial);
     const cloud = traits.phone ? undefined : new Cloud(services, link, kind);

@@ -93,6 +93,17 @@ export class MaskedText {
     return text + data.slice(copied);
   }
 
+  /** With a dot for each masked character, so that offsets stay. */
+  blanked(node: Text): string {
+    if (!this.#passages.has(node)) this.#readFrom(node);
+    let { data } = node;
+    for (const { start, end, kind } of this.#passages.get(node) ?? []) {
+      data = data.slice(0, start) + "•".repeat(end - start) + data.slice(end);
+      this.#tally.note(kind);
+    }
+    return data;
+  }
+
   forget(): void {
     this.#passages.clear();
     this.#stretch = 64;

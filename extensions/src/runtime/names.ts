@@ -48,7 +48,7 @@ export class Names {
   constructor(secrets: Secrets, visibility = new Visibility()) {
     this.#secrets = secrets;
     this.visibility = visibility;
-    this.#generated = new GeneratedText(visibility);
+    this.#generated = new GeneratedText(visibility, secrets.attribute.bind(secrets));
   }
 
   /** What an element is called in results and approvals. */

@@ -23,6 +23,7 @@ export class Refs {
       this.#elements.set(entry.number, new WeakRef(element));
       if (this.#elements.size > this.#sweepAt) this.#sweep();
     }
+    entry.row = row;
     return `@e${entry.number}`;
   }
 

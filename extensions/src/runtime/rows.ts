@@ -1,6 +1,7 @@
 // A list that re-renders often keeps its elements and changes their content. An element is then the same node, but no
 // longer the same thing. What tells is the text of the row that it is in.
-import { agePattern, escaped } from "./dom/ages";
+import { escaped } from "../shared/escaped";
+import { Ages } from "./dom/ages";
 import { isEditable, isTextControl, type TextControl } from "./dom/fields";
 import { hostOf, isElement, isText, shadowOf } from "./dom/tree";
 
@@ -14,9 +15,9 @@ const mostControls = 8;
 /** Stands for a number that ticks. */
 const tick = "\0";
 
-/** Elements that were seen to change again and again, as a counter does. */
-const ticking = new WeakSet<Element>();
-const [tickingMs, leastTicks, mostNeighbours] = [700, 3, 200];
+/** Elements that were seen to change again and again, as a counter does, and when they last did. */
+const ticking = new WeakMap<Element, number>();
+const [tickingMs, leastTicks, mostNeighbours] = [700, 3, 10];
 
 export function isMarkedRow(element: Element): boolean {
   return rowTags.has(element.localName) || rowRoles.has(element.getAttribute("role") ?? "");
@@ -43,21 +44,31 @@ export function rowTextOf(element: Element): string {
   return rowOf(element).text;
 }
 
-/** Whether the element's row is still the one that read so. An age or a counter may differ, unless nothing else tells rows apart. */
+/** Whether the element's row is still the one that read so. An age may grow and a counter tick, unless nothing else tells rows apart. */
 export function isSameRow(before: string, element: Element): boolean {
   const { row, text } = rowOf(element);
   if (text === before || !row) return text === before;
-  const age = agePattern(element.ownerDocument);
-  const patternOf = (marked: string): RegExp => {
-    const parts = marked.split(new RegExp(age, "i")).map((part) => escaped(part).replaceAll(tick, "[\\d.,]+"));
-    return new RegExp(`^${parts.join(age)}$`, "i");
+  const ages = Ages.of(element.ownerDocument);
+  const anyAge = new RegExp(ages.source, "gi");
+  /** Gives a test for the texts that differ from a marked one only in ages and ticks. */
+  const alike = (marked: string): ((other: string) => boolean) => {
+    const pattern = new RegExp(`^${escaped(marked.replace(anyAge, "")).replaceAll(tick, "[\\d.,]+")}$`);
+    return (other) => pattern.test(other.replace(anyAge, ""));
   };
-  const marked = textOf(row, element, true);
-  if (!marked.includes(tick) && !new RegExp(age, "i").test(marked)) return false;
-  if (!patternOf(marked).test(before)) return false;
-  const whole = patternOf(textOf(row, undefined, true));
-  const neighbours = [...(row.parentNode?.children ?? [])].slice(0, mostNeighbours);
-  return !neighbours.some((other) => other !== row && whole.test(textOf(other)));
+  if (!alike(textOf(row, element, true))(before) || !ages.haveGrown(before, text)) return false;
+  return !neighboursOf(row)
+    .map((other) => textOf(other))
+    .some(alike(textOf(row, undefined, true)));
+}
+
+/** Each row may have a wrapper of its own. */
+function neighboursOf(row: Element): Element[] {
+  let item = row;
+  while (item.parentElement?.childElementCount === 1) item = item.parentElement;
+  const found: Element[] = [];
+  for (const side of ["previousElementSibling", "nextElementSibling"] as const)
+    for (let other = item[side], n = 0; other && n < mostNeighbours; other = other[side], n++) found.push(other);
+  return found;
 }
 
 const keys = new WeakMap<Element, string>();
@@ -81,7 +92,10 @@ export function watchRow(element: Element): Promise<void> {
         if (!changed || changed === row || !isElement(changed)) continue;
         ticks.set(changed, (ticks.get(changed) ?? 0) + 1);
         if (ticks.get(changed) !== leastTicks) continue;
-        ticking.add(changed);
+        const note = (): unknown => ticking.set(changed, performance.now());
+        if (!ticking.has(changed))
+          new MutationObserver(note).observe(changed, { childList: true, characterData: true, subtree: true });
+        note();
         resolve();
       }
     });
@@ -111,7 +125,7 @@ function givenValue(field: TextControl): string {
 }
 
 /** Whether a neighbour is built the same way. Table cells are, but their row is what identifies them. */
-export function repeats(element: Element): boolean {
+function repeats(element: Element): boolean {
   const alike = (other: Element | null): boolean =>
     other !== null &&
     other.localName === element.localName &&
@@ -135,7 +149,10 @@ function textOf(root: Element, without?: Element, markTicks = false): string {
     pending.push(node.nextSibling);
     if (isText(node)) {
       const words = node.data.trim();
-      const ticks = markTicks && node.parentElement !== null && ticking.has(node.parentElement);
+      const ticks =
+        markTicks &&
+        node.parentElement !== null &&
+        performance.now() - (ticking.get(node.parentElement) ?? -Infinity) < tickingMs;
       if (words) text += ` ${ticks ? words.replace(/\d[\d.,]*/g, tick) : words}`;
     } else if (isElement(node) && node !== without && !changing.has(node.localName)) {
       if (!node.hasAttribute("contenteditable") || !isEditable(node)) pending.push(node.firstChild);

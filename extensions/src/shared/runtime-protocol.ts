@@ -46,6 +46,8 @@ export interface TargetRequest {
   target: TargetOrPoint;
   spec: ActionSpec;
   bounds?: Bounds;
+  /** The caller may know a field's value only by a read that the user allows. */
+  withholdValues?: boolean;
 }
 
 /** What a consent that was given earlier leaves to be checked on the element. Beyond them, the write has to ask. */

@@ -10,7 +10,6 @@ import {
 } from "../../generated/protocol";
 import { abortable } from "../../shared/emitter";
 import { Refusal } from "../../shared/refusal";
-import type { ValueReads } from "../consent/value-reads";
 import { inspectFramework } from "../inspect/framework";
 import { stored } from "../inspect/state";
 import { waitFor } from "../page/waiting";
@@ -21,8 +20,8 @@ import type { WriteServices } from "../write/write";
 import type { Checks } from "./checks";
 
 /** What every browser's extension does for a Gateway. None of it changes a setting or shares a tab. */
-export function commonMethods(services: WriteServices, valueReads: ValueReads, checks: Checks): Handlers<Methods> {
-  const { shares, documents, frames, annotations, recorder, platform } = services;
+export function commonMethods(services: WriteServices, checks: Checks): Handlers<Methods> {
+  const { shares, documents, frames, annotations, recorder, platform, valueReads } = services;
   return {
     async page(job, { call, args: asked }) {
       const name = pageCallNames.find((known) => known === call);

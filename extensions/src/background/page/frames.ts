@@ -113,7 +113,9 @@ export class Frames {
           `The frame is of another origin, ${node.origin}, which is closed to agents.`,
         );
       throw new Refusal("frame_not_accessible", "The frame is sandboxed, or holds no web page.", {
-        hint: "A screenshot shows it.",
+        hint: isWrittenByParent(node)
+          ? "Chrome opens it only if it was loaded after the tab was shared. Reload the page, or take a screenshot."
+          : "A screenshot shows it.",
       });
     }
     const { root } = node;

@@ -1,6 +1,8 @@
 // A code of three digits, or a password's first keys, would match ordinary text. So each is looked for only as a word of
 // its own, in what the page logged or requested just as it was typed.
+
 import type { JournalEvent } from "../../generated/protocol";
+import { escaped } from "../../shared/escaped";
 import { mask } from "../../shared/redaction/spans";
 import { tallyOf } from "../tabs/redact";
 import type { Share } from "../tabs/shares";
@@ -20,7 +22,7 @@ export function maskShortSecrets(share: Share, { time, message, request }: Journ
   const spellings = near
     .flatMap(({ value }) => [value, encodeURIComponent(value.toWellFormed())])
     .sort((a, b) => b.length - a.length)
-    .map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
+    .map(escaped)
     .join("|");
   const masked = (text: string, before: string): string =>
     text.replace(new RegExp(`(?<=${before})(?:${spellings})(?=$|[\\s"'\\\\,}&])`, "g"), () => {

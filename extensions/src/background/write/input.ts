@@ -145,6 +145,8 @@ async function effects(shares: Shares, job: Job, outcome: InputOutcome, log: Eve
     warning: failure && !wasAborted(failure) ? `The page that this led to did not load: ${failure}.` : outcome.warning,
   };
   if (outcome.opens) sideEffects.openedTab = true;
+  else if (outcome.opening && !sideEffects.openedTab)
+    sideEffects.warning ??= "The link asks for a new tab, but none has opened.";
   if (outcome.movedTo && !ending.aborted) Object.assign(sideEffects, { navigated: true, url: outcome.movedTo });
   return { ...sideEffects, field: outcome.field };
 }

@@ -35,7 +35,7 @@ function failureOf(error: string): Refusal {
       "navigation_failed",
       "The site wants a sign-in, in the browser's own prompt (HTTP authentication).",
       {
-        hint: "Ask the user to sign in there, or navigate elsewhere.",
+        hint: "Ask the user to sign in there, or navigate elsewhere. If `abg tabs` has lost the tab, they have to share it again.",
       },
     );
   if (!wasAborted(error)) return new Refusal("navigation_failed", `The page did not load (${error}).`);

@@ -1,11 +1,12 @@
 // Runs every write: find, consent, aim, send, retry a miss, read back.
 import type { Chunk, ElementRef, WriteRequest, WriteResult } from "../../generated/protocol";
 import { isRefusal, Refusal } from "../../shared/refusal";
-import { type Bounds, notCovered, type TargetInfo } from "../../shared/runtime-protocol";
+import { type Bounds, notCovered, type TargetInfo, type TargetRequest } from "../../shared/runtime-protocol";
 import type { Intent } from "../../shared/ui-protocol";
 import { noPermit, type Permit } from "../consent/permits";
 import { approvalMode, type Question } from "../consent/policy";
 import { DocumentGone, type PageDocument } from "../page/document";
+import type { FrameRuntime } from "../page/frames";
 import { type Aim, aimIn, describeIn, requestIn } from "../page/targets";
 import type { Job } from "../tabs/job";
 import { takeStep } from "./batches";
@@ -125,7 +126,7 @@ class RunningWrite {
     if (write.target) {
       info = await frames.within(share, write.target.frame, job, async (runtime, wait) => {
         this.#document = runtime.document;
-        const request = requestIn(runtime, this.#permit.id, write);
+        const request = this.#requestIn(runtime, write);
         return describeIn(share, runtime, await runtime.document.call("show", request, wait));
       });
     } else {
@@ -186,7 +187,7 @@ class RunningWrite {
     const aim = await frames.within(share, write.target.frame, this.job, (runtime, wait) => {
       if (asked && runtime.document !== this.#document) throw documentChanged();
       this.#document = runtime.document;
-      const request = { ...requestIn(runtime, this.#permit.id, write), bounds: this.#bounds(write) };
+      const request = { ...this.#requestIn(runtime, write), bounds: this.#bounds(write) };
       return aimIn(frames, platform, share, runtime, request, wait).catch((cause) => {
         throw asked && cause instanceof DocumentGone ? documentChanged() : cause;
       });
@@ -196,6 +197,10 @@ class RunningWrite {
       throw new Refusal("target_changed", message, { hint: "Run this step by itself." });
     }
     return aim;
+  }
+
+  #requestIn(runtime: FrameRuntime, write: ElementWrite): TargetRequest {
+    return { ...requestIn(runtime, this.#permit.id, write), withholdValues: this.services.valueReads.guards(this.job) };
   }
 
   #bounds({ spec }: ElementWrite): Bounds | undefined {

@@ -4,6 +4,7 @@ import type { ActionSpec, TargetOrPoint } from "../../shared/runtime-protocol";
 import type { Intent, WriteName } from "../../shared/ui-protocol";
 import type { Approvals } from "../consent/approvals";
 import type { Permits } from "../consent/permits";
+import type { ValueReads } from "../consent/value-reads";
 import type { Recorder } from "../inspect/recorder";
 import type { Annotations } from "../page/annotations";
 import type { Documents } from "../page/documents";
@@ -53,6 +54,7 @@ export interface WriteServices {
   annotations: Annotations;
   approvals: Approvals;
   permits: Permits;
+  valueReads: ValueReads;
   recorder: Recorder;
 }
 

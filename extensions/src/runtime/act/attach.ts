@@ -26,12 +26,33 @@ export const attach: Change = {
     else requireVisible(element);
     requireEnabled(page, element);
   },
+  // A button is only pressed: a page that takes a drop anywhere would put the files to another use.
+  async approach(page, element, signal) {
+    if (isFileInput(element)) return element;
+    const isButton = element.matches("button, a, input, [role^=menuitem]");
+    const looksPressable = isControl(element)
+      ? !element.matches(":read-write")
+      : getComputedStyle(element).cursor === "pointer";
+    if (!isButton && !looksPressable) return element;
+    const input = await chooserOf(element, signal);
+    signal.throwIfAborted();
+    if (input || (!isButton && isLive(element))) return input ?? element;
+    throw new Refusal("file_attach_failed", `${page.mention(element)} was pressed, and opened no file chooser.`);
+  },
   apply(page, element, { files = [] }, staged) {
     const list = filesOf(files, staged);
-    const given = isFileInput(element) ? fill(element, list) : offer(page, element, list);
+    if (isFileInput(element)) {
+      requireRoom(page, element, files.length);
+      element.files = list;
+      announceChange(element);
+    } else if (!dropFiles(dropTarget(element), list)) {
+      throw new Refusal(
+        "file_attach_failed",
+        `${page.mention(element)} opened no file chooser, and did not take the dropped files.`,
+      );
+    }
     // Pages often empty the input once they have taken its files, so there is nothing to read back.
-    given?.catch(() => {});
-    return async () => (await given) ?? {};
+    return () => ({});
   },
 };
 
@@ -59,44 +80,23 @@ function filesOf(files: FileInfo[], staged: Blob[][]): FileList {
   return transfer.files;
 }
 
-function fill(input: HTMLInputElement, files: FileList): undefined {
-  input.files = files;
-  announceChange(input);
-}
-
-/** A button is only pressed: a page that takes a drop anywhere would put the files to another use. */
-async function offer(page: Page, element: Element, files: FileList): Promise<undefined> {
+/** Presses the element, and gives the input whose chooser that would have opened. */
+async function chooserOf(element: Element, signal: AbortSignal): Promise<HTMLInputElement | undefined> {
   const over = new AbortController();
+  const watching = AbortSignal.any([signal, over.signal]);
   const { promise: opened, resolve } = Promise.withResolvers<Element | undefined>();
+  const late = setTimeout(resolve, chooserMs);
   try {
-    watchPageCalls(element, { chooser: resolve }, over.signal);
-    const isButton = element.matches("button, a, input, [role^=menuitem]");
-    const pressable =
-      isButton ||
-      (isControl(element) && !element.matches(":read-write")) ||
-      getComputedStyle(element).cursor === "pointer";
-    if (pressable) {
-      await press(element, resolve, over.signal);
-      const late = setTimeout(resolve, chooserMs);
-      const input = inputBehind(await opened);
-      clearTimeout(late);
-      if (input) {
-        requireRoom(page, input, files.length);
-        return fill(input, files);
-      }
-    }
-    if (!isButton && isLive(element) && dropFiles(dropTarget(element), files)) return undefined;
-    const tried = [
-      pressable && "was pressed and opened no file chooser",
-      !isButton && "did not take the dropped files",
-    ];
-    throw new Refusal("file_attach_failed", `${page.mention(element)} ${tried.filter(Boolean).join(", and ")}.`);
+    watchPageCalls(element, { chooser: resolve }, watching);
+    await press(element, resolve, watching);
+    return inputBehind(await opened);
   } finally {
+    clearTimeout(late);
     over.abort();
   }
 }
 
-/** The press may open a chooser, and do nothing else of the browser's: no form is sent and no link is followed. */
+/** The press may open a chooser, and do nothing else of the browser's: no form is sent or reset, and no link is followed. */
 async function press(element: Element, opened: (input: Element) => void, signal: AbortSignal): Promise<void> {
   const view = windowOf(element);
   const hearClick = (event: Event): void => {
@@ -110,7 +110,7 @@ async function press(element: Element, opened: (input: Element) => void, signal:
   };
   for (const scope of new Set([view, element.getRootNode()])) {
     scope.addEventListener("click", hearClick, { capture: true, signal });
-    scope.addEventListener("submit", holdForm, { capture: true, signal });
+    for (const type of ["submit", "reset"]) scope.addEventListener(type, holdForm, { capture: true, signal });
   }
   const point = centreOf(element);
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {

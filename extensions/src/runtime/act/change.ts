@@ -14,6 +14,8 @@ export interface Change {
   /** A person would need the pointer for it, so the element must not be covered. */
   uncovered?(element: Element): boolean;
   check(page: Page, element: Element, edit: Edit): void;
+  /** Finds the element to apply it to, if that is another. Until then the write has not landed. */
+  approach?(page: Page, element: Element, signal: AbortSignal): Promise<Element>;
   /** `staged` holds the parts of each file. */
   apply(page: Page, element: Element, edit: Edit, staged: Blob[][]): ReadBack;
 }

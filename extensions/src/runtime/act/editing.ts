@@ -130,25 +130,30 @@ export function editing(page: Page, target: TargetOrPoint, edit: Edit, staged: (
     }),
     arm(ready, hooks) {
       const onTarget = (): boolean => hooks.unchanged() && (!onFocus || innermostFocus(document) === ready.element);
-      return new EditGuard(page, ready, { ...hooks, unchanged: onTarget }, () =>
-        change.apply(page, ready.element, edit, staged()),
+      return new EditGuard(page, ready, { ...hooks, unchanged: onTarget }, change, (element) =>
+        change.apply(page, element, edit, staged()),
       );
     },
   };
 }
 
 class EditGuard extends Guard {
-  readonly #apply: () => ReadBack;
+  readonly #change: Change;
+  readonly #apply: (element: Element) => ReadBack;
   #readBack: ReadBack = () => ({});
 
-  constructor(page: Page, ready: Ready, hooks: Hooks, apply: () => ReadBack) {
+  constructor(page: Page, ready: Ready, hooks: Hooks, change: Change, apply: (element: Element) => ReadBack) {
     super(page, ready, hooks);
+    this.#change = change;
     this.#apply = apply;
   }
 
   override async sendInput(): Promise<void> {
-    this.decide(isLive(this.ready.element) && this.hooks.unchanged());
-    if (this.arrival === "landed") this.#readBack = this.#apply();
+    let { element } = this.ready;
+    const onTarget = isLive(element) && this.hooks.unchanged();
+    if (onTarget && this.#change.approach) element = await this.#change.approach(this.page, element, this.disarmed);
+    this.decide(onTarget);
+    if (this.arrival === "landed") this.#readBack = this.#apply(element);
   }
 
   protected override mayPaste(event: ClipboardEvent): boolean {

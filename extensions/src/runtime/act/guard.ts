@@ -62,6 +62,10 @@ export abstract class Guard {
     this.#over.abort();
   }
 
+  protected get disarmed(): AbortSignal {
+    return this.#over.signal;
+  }
+
   /** Gives the input from script. */
   async sendInput(input: Input): Promise<void> {
     if (isForeignFrame(this.ready.receiver)) {

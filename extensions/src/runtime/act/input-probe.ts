@@ -18,10 +18,14 @@ export function watchPageCalls(near: Element, hearing: Hearing, signal: AbortSig
   signal.addEventListener("abort", () => view.dispatchEvent(new view.Event(inputEvents.stop)));
 }
 
-/** Returns whether the page read the files. Call it while watching. */
+/** Returns whether the page read the files. */
 export function dropFiles(zone: Element, files: FileList): boolean {
   const holder = Object.assign(zone.ownerDocument.createElement("input"), { type: "file", multiple: true });
   holder.files = files;
   const init = { cancelable: true, composed: true, relatedTarget: holder };
+  const over = new AbortController();
+  watchPageCalls(zone, {}, over.signal);
+  // A library may turn to the files a few promises later.
+  setTimeout(() => over.abort());
   return !zone.dispatchEvent(new (windowOf(zone).FocusEvent)(inputEvents.drop, init));
 }

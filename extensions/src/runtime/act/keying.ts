@@ -124,6 +124,21 @@ class KeyGuard extends Guard {
         this.decide(focused === focus && (focus !== ready.element || spec.pastes !== undefined || hooks.unchanged()));
       } else if (this.arrival === "landed" && spec.writes && event.type === "keydown" && !takesText(focused)) {
         this.failure ??= this.#focusMoved(focused);
+      } else if (
+        this.arrival === "landed" &&
+        event.type === "keydown" &&
+        spec.repeats &&
+        /^(Enter| |Delete|Backspace)$/.test(key)
+      ) {
+        // These act on what has the focus, and the user was told of one element.
+        if (focused !== focus || !(takesText(focused) || hooks.unchanged()))
+          this.failure ??= new Refusal(
+            "action_failed",
+            "A press moved the focus or changed the element, so the rest were not made.",
+            {
+              hint: "Look at the page, and press once at a time.",
+            },
+          );
       }
       if (this.arrival === "missed" || this.failure) this.stop(event);
       else if (this.arrival === "landed") this.#events.push(event);

@@ -1,6 +1,6 @@
+import { escaped } from "../../shared/escaped";
 import { Refusal } from "../../shared/refusal";
 import { PageText } from "../annotate/passage";
-import { escaped } from "../dom/ages";
 import { codeEditorAround } from "../dom/code-editors";
 import { isEditable, isTextControl } from "../dom/fields";
 import { focusHolder } from "../dom/focus";
@@ -39,7 +39,9 @@ export const selectText: Change = {
 function selectionOf(page: Page, element: Element, words: string, index: number | undefined): () => () => boolean {
   if (isTextControl(element)) {
     if (page.secrets.valueInPassing(element) !== element.value || page.secrets.scrubber.masks(element.value))
-      throw new Refusal("secret_field", "The field's text is masked, so none of it can be selected.");
+      throw new Refusal("secret_field", "The field's text is masked, so none of it can be selected.", {
+        hint: "Use `abg fill`.",
+      });
     if (element.selectionStart === null)
       throw new Refusal("element_not_editable", "This kind of field lets no part of its text be selected.", {
         hint: "Use `abg fill`.",
@@ -52,7 +54,7 @@ function selectionOf(page: Page, element: Element, words: string, index: number 
     };
   }
   const text = new PageText(page.secrets, element);
-  const range = text.between(...placeOf(words, text.whole, index))?.range;
+  const range = text.between(...placeOf(words, text.whole.replaceAll("•", "\0"), index))?.range;
   if (!range) throw notFound();
   const selection = windowOf(element).getSelection();
   const bare = (shown: unknown): string => String(shown).replace(/\s/g, "").toUpperCase();

@@ -85,7 +85,8 @@ export class PageText {
         const look = visibility.look(parent);
         if (/\S/.test(node.data) && !visibility.seesText(node, look)) return;
         this.#starts.set(node, text.length);
-        text += look.style.whiteSpaceCollapse === "collapse" ? node.data.replaceAll("\n", " ") : node.data;
+        const data = secrets.text.blanked(node);
+        text += look.style.whiteSpaceCollapse === "collapse" ? data.replaceAll("\n", " ") : data;
       },
     });
     // Here and not only on the way out, since a cut can fall inside a secret. The lengths stay, and so the offsets.

@@ -18,9 +18,12 @@ const token = /"((?:\\.|[^"\\])*)"|([\w-]+)\(((?:"(?:\\.|[^"\\])*"|[^)])*)\)|[\w
 /** Good for one pass, as its Visibility is. */
 export class GeneratedText {
   readonly #visibility: Visibility;
+  readonly #masked: (element: Element, attribute: Attr) => string | undefined;
   readonly #counters = new Counters((element) => this.#mayGenerate(element));
 
-  constructor(visibility: Visibility) {
+  /** `masked` gives an attribute's value as an agent may know it. */
+  constructor(visibility: Visibility, masked: (element: Element, attribute: Attr) => string | undefined) {
+    this.#masked = masked;
     this.#visibility = visibility;
   }
 
@@ -37,7 +40,9 @@ export class GeneratedText {
         halves[halves.length - 1] += text ? unescaped(text) : (quotes[word] ?? this.#call(element, side, call, given));
     }
     // An icon font's glyphs say nothing.
-    const [drawn = "", alternative] = halves.map((half) => half.replace(/\p{Co}/gu, ""));
+    const [drawn = "", alternative] = halves.map((half) =>
+      this.#withAttributesMasked(element, half).replace(/\p{Co}/gu, ""),
+    );
     if (!drawn && !alternative) return undefined;
     const apart = (text: string): string => (display === "inline" || display === "contents" ? text : ` ${text} `);
     return {
@@ -45,6 +50,12 @@ export class GeneratedText {
       spoken: alternative === undefined ? apart(drawn) : ` ${alternative} `,
       visible: this.#visibility.seesGenerated(look, style),
     };
+  }
+
+  /** Chrome has already put an attribute's value in the place of attr(). */
+  #withAttributesMasked(element: Element, text: string): string {
+    const quoted = [...element.attributes].filter(({ value }) => value !== "" && text.includes(value));
+    return quoted.reduce((rest, each) => rest.replaceAll(each.value, () => this.#masked(element, each) ?? ""), text);
   }
 
   #mayGenerate(element: Element): boolean {

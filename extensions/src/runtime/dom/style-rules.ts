@@ -1,5 +1,5 @@
 // What a page's style sheets say. That spares asking every element for a style that few have, and tells what hovering does.
-import { allScopes, hostOf, type Scope } from "./tree";
+import { allScopes, closest, hostOf, type Scope } from "./tree";
 
 /** Declarations, with the whole selector that they apply to. */
 interface Rule {
@@ -78,9 +78,20 @@ export class StyleRules {
     const display = ofOther && sets(style.display, style.display === "none") && (inverse ? "block" : style.display);
     const place = ofOther && placing.some((name) => style.getPropertyValue(name) !== "");
     if (!opacity && !visibility && !display && !place) return;
-    for (const element of select(scope, [
-      selector.replaceAll(":not(:hover)", ":hover").replace(hoverClass, ":is(*)"),
-    ])) {
+    const always = (part: string): string => part.replaceAll(":not(:hover)", ":hover").replace(hoverClass, ":is(*)");
+    // A hidden ancestor hides the element too, but a hidden sibling would pass for something to hover.
+    const [sibling] = /^.*:hover[^\s>+~()]*(?=\s*[+~])/.exec(selector) ?? [];
+    const hasBox = (each: Element): boolean =>
+      each.checkVisibility({ visibilityProperty: true }) && each.getBoundingClientRect().height > 1;
+    const homes =
+      sibling &&
+      new Set(
+        select(scope, [always(sibling)])
+          .filter(hasBox)
+          .map((each) => each.parentElement),
+      );
+    for (const element of select(scope, [always(selector)])) {
+      if (homes && !closest(element.parentElement, (around) => homes.has(around as HTMLElement))) continue;
       const known = this.onHover.get(element);
       this.onHover.set(element, {
         opacity: opacity || known?.opacity,
@@ -129,6 +140,7 @@ function digestOf(sheet: CSSStyleSheet): Digest {
 function addRules(digest: Digest, rules: CSSRuleList, outer: string, media: MediaList[]): void {
   for (const each of rules) {
     const rule = each as Partial<CSSStyleRule & CSSMediaRule & CSSImportRule>;
+    if (each.type === CSSRule.SUPPORTS_RULE && !CSS.supports(rule.conditionText ?? "")) continue;
     const own = rule.selectorText;
     const selector = own === undefined ? outer : outer ? own.replaceAll("&", `:is(${outer})`) : own;
     if (rule.styleSheet) digest.imported.push(rule.styleSheet);

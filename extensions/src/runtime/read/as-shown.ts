@@ -35,7 +35,7 @@ export class AsShown implements Reader {
   constructor(reader: Reader, view: View, additions: Additions) {
     this.#reader = reader;
     this.#view = view;
-    this.#generated = new GeneratedText(view.visibility);
+    this.#generated = new GeneratedText(view.visibility, view.secrets.attribute.bind(view.secrets));
     this.#additions = additions;
     this.#chosen = additions.states ? allMatching(...chosen) : new Set();
   }

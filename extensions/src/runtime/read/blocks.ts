@@ -8,7 +8,7 @@ import type { Names } from "../names";
 import { buttonWords, controlInMarkdown, tickBox } from "./controls";
 import { Grid, isDataTable, tablePartOf } from "./grid";
 import { Inline, type Mark, withoutLinks } from "./inline";
-import { isDrawing, isUnnamedPicture, namedIcons } from "./pictures";
+import { isDrawing, isPermalink, isUnnamedPicture, namedIcons } from "./pictures";
 import { isBlock, type Reader, type View } from "./seen";
 import { holdSpaces, keepsLineBreaks } from "./spacing";
 
@@ -173,6 +173,8 @@ export class BlockReader implements Reader {
     switch (look.tag) {
       case "br":
         return this.#oneLine ? " " : "\n";
+      case "a":
+        return element.childElementCount === 0 && element.textContent !== "" && isPermalink(element) ? "" : undefined;
       case "hr":
         if (!this.#oneLine && this.#sees(look)) this.#push({ type: "rule" });
         return "";

@@ -4,13 +4,13 @@ import type { Page } from "../page";
 import type { TimeLimit } from "../until";
 import { AsShown } from "./as-shown";
 import { type Block, BlockReader } from "./blocks";
-import { requireText, sourceOfXml } from "./documents";
+import { isPlainXml, requireText } from "./documents";
 import { htmlOf } from "./html";
 import { isLoading } from "./loading";
 import { markdownOf } from "./markdown";
 import { type OutlineNode, OutlineReader, outlineAsElements, outlineInWords } from "./outline";
 import { itemsOf } from "./parts";
-import { hasUndrawnRows } from "./scroller";
+import { undrawnLists } from "./scroller";
 import { collect, type Piece } from "./scrolling";
 import { readSeen, styledViewOf, type View, viewOf } from "./seen";
 import { SeenHtmlReader } from "./seen-html";
@@ -25,9 +25,8 @@ export function content(root: Element, body: Partial<Content>, view?: View): Con
 export function read(page: Page, args: ReadArgs): Content {
   const root = page.one(args);
   requireText(root.ownerDocument);
-  if (args.format === "html") return content(root, { text: htmlOf(root, page.secrets) });
-  const xml = sourceOfXml(root);
-  if (xml !== undefined && args.format !== "json") return content(root, { text: xml });
+  if (args.format === "html" || (isPlainXml(root.ownerDocument) && args.format !== "json"))
+    return content(root, { text: htmlOf(root, page.secrets) });
   if (args.format === "seen-html") {
     const reader = new SeenHtmlReader(page.secrets);
     const hiddenOmitted = readSeen(root, viewOf(page, args.includeHidden), reader);
@@ -36,7 +35,7 @@ export function read(page: Page, args: ReadArgs): Content {
   if (args.format === "text") return content(root, textOf(root, viewOf(page, args.includeHidden)));
   const view = styledViewOf(page, args.includeHidden, true);
   const { blocks, hiddenOmitted } = blocksOf(root, view);
-  if (hasUndrawnRows(root)) view.unread.add("scroll");
+  if (undrawnLists(root).length > 0) view.unread.add("scroll");
   return content(root, { hiddenOmitted, ...written(page, blocks, args.format) }, view);
 }
 
@@ -79,21 +78,34 @@ function written(page: Page, blocks: Block[], format: string): Pick<Content, "te
     : { text: markdownOf(blocks) };
 }
 
-/** A table is collected row by row. */
+const tables = "table, [role=table], [role$=grid]";
+
+/** A table is collected row by row, each with the table as its anchor. */
 function piecesOf(block: Block): Piece<Block>[] {
   const { content, anchors } = block;
   return anchors.map((anchor, i) => {
     if (content.type !== "table") return { anchor, item: block, text: "text" in content ? content.text : "" };
     const row = content.rows[i] ?? [];
-    return { anchor, item: { ...block, content: { type: "table", rows: [row] } }, text: row.join(" | ") };
+    return {
+      anchor,
+      item: { ...block, anchors: [anchor.closest(tables) ?? anchor], content: { type: "table", rows: [row] } },
+      text: row.join(" | "),
+    };
   });
 }
 
 function withTablesJoined(blocks: Block[]): Block[] {
   const joined: Block[] = [];
   for (const block of blocks) {
-    const [above, { content }] = [joined.at(-1)?.content, block];
-    if (above?.type === "table" && content.type === "table" && above.rows[0]?.length === content.rows[0]?.length)
+    const [{ content: above, anchors = [] } = {}, { content }] = [joined.at(-1), block];
+    // A list may draw a new table for each stretch.
+    const sameTable = anchors[0] === block.anchors[0] || !anchors[0]?.isConnected;
+    if (
+      above?.type === "table" &&
+      content.type === "table" &&
+      sameTable &&
+      above.rows[0]?.length === content.rows[0]?.length
+    )
       above.rows.push(...content.rows);
     else joined.push(block);
   }
@@ -119,7 +131,7 @@ export function snapshot(page: Page, args: SnapshotArgs): Content {
   const root = page.one(args);
   const view = styledViewOf(page, false, true);
   const { nodes, omitted } = outlineOf(root, view, args.interactiveOnly);
-  if (hasUndrawnRows(root)) view.unread.add("scroll");
+  if (undrawnLists(root).length > 0) view.unread.add("scroll");
   const items = args.compact ? undefined : outlineAsElements(nodes, page);
   return content(root, { hiddenOmitted: omitted, items, text: outlineInWords(nodes, page) }, view);
 }

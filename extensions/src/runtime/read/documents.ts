@@ -8,9 +8,7 @@ export function requireText({ contentType }: Document): void {
     });
 }
 
-/** Firefox draws its own tree of an XML file, and none of the document. */
-export function sourceOfXml(root: Element): string | undefined {
-  const { documentElement } = root.ownerDocument;
-  const isMarkup = /^http:\/\/www\.w3\.org\/(1999\/xhtml|2000\/svg)$/.test(documentElement.namespaceURI ?? "");
-  return isMarkup ? undefined : new XMLSerializer().serializeToString(root);
+/** Firefox draws its own tree of such a file, and none of the document. */
+export function isPlainXml({ documentElement }: Document): boolean {
+  return !/^http:\/\/www\.w3\.org\/(1999\/xhtml|2000\/svg)$/.test(documentElement.namespaceURI ?? "");
 }

@@ -1,7 +1,7 @@
 import type { ElementRef, FindArgs, Matches } from "../../generated/protocol";
+import { escaped } from "../../shared/escaped";
 import { Refusal } from "../../shared/refusal";
 import { elementOf } from "../act/action";
-import { escaped } from "../dom/ages";
 import { Labels } from "../dom/fields";
 import { Inertness } from "../dom/inert";
 import { isControl, roleOf } from "../dom/roles";
@@ -10,7 +10,7 @@ import { walk } from "../dom/walk";
 import { collapse, Names, shorten } from "../names";
 import type { Page } from "../page";
 import { NotYet } from "../until";
-import { inRowOf } from "./find-row";
+import { inRowsOf } from "./find-row";
 import { styledViewOf, type View, viewOf } from "./seen";
 import { type Span, Wording } from "./wording";
 
@@ -53,12 +53,7 @@ function matchesOf(page: Page, view: View, args: FindArgs): Element[] {
     scope === undefined ? { frame } : /^@e\d+$/.test(scope) ? { frame, ref: scope } : { frame, selector: scope };
   const root = args.one ? elementOf(page, target) : page.one(target);
   let matches = matchesBelow(page, root, view, args);
-  if (row !== undefined) {
-    const kept = new Set(
-      byText(page, root, view, collapse(row), exact, true).flatMap((label) => inRowOf(label, matches)),
-    );
-    matches = matches.filter((match) => kept.has(match));
-  }
+  if (row !== undefined) matches = inRowsOf(byText(page, root, view, collapse(row), exact, true), matches);
   if (by !== "first" && by !== "last" && by !== "nth") return matches;
   return [matches.at(by === "first" ? 0 : by === "last" ? -1 : index)].filter((element) => element !== undefined);
 }

@@ -14,12 +14,16 @@ export function htmlOf(root: Element, secrets: Secrets): string {
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     if (typeof next === "string") {
       parts.push(next);
-    } else if (isText(next)) {
+    } else if (isText(next) || isCharacterData(next)) {
       const tag = next.parentElement?.localName ?? "";
-      parts.push(rawTextTags.has(tag) ? next.data : escaped(secrets.text.of(next), secrets));
+      parts.push(
+        rawTextTags.has(tag)
+          ? next.data
+          : escaped(isText(next) ? secrets.text.of(next) : (next as CDATASection).data, secrets),
+      );
     } else if (isElement(next) && !overlayHosts.has(next)) {
       parts.push(openingTag(next, secrets));
-      if (voidTags.has(next.localName)) continue;
+      if (voidTags.has(next.localName) && !next.hasChildNodes()) continue;
       pending.push(`</${next.localName}>`);
       const holdsValue = secrets.kindOf(next) || (secrets.withholdsValues && is(next, "textarea"));
       if (!holdsValue) queueChildren(is(next, "template") ? (next.content ?? next) : next);
@@ -32,6 +36,11 @@ export function htmlOf(root: Element, secrets: Secrets): string {
     }
   }
   return parts.join("");
+}
+
+/** XML's CDATA is text too. */
+function isCharacterData(node: Node): node is CDATASection {
+  return node.nodeType === Node.CDATA_SECTION_NODE;
 }
 
 export function escaped(text: string, secrets: Secrets): string {

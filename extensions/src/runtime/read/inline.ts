@@ -84,8 +84,6 @@ export class Inline {
 }
 
 function marked(mark: Mark, text: string): string {
-  // A sign that links to a place on the same page, such as ¶, only costs bytes.
-  if (mark.kind === "link" && mark.href.startsWith("#") && !/[\p{L}\p{N}]/u.test(text)) return "";
   if (mark.kind === "hover") return `[on hover: ${text}]`;
   if (mark.kind === "link") return `[${text.replaceAll("\n", " ")}](${address(mark.href)})`;
   if (mark.kind === "button") return ` [${mark.words}: ${text}] `;

@@ -11,7 +11,7 @@ import type { Page } from "../page";
 import type { Secrets } from "../secrets";
 import { type State, stateInWords, stateOf } from "./controls";
 import { partsOf } from "./parts";
-import { isDrawing, isUnnamedPicture, namedIcons } from "./pictures";
+import { isDrawing, isPermalink, isUnnamedPicture, namedIcons } from "./pictures";
 import { isBlock, type Reader, type View } from "./seen";
 import { holdLineBreaks, holdSpaces, releaseSpaces } from "./spacing";
 
@@ -247,11 +247,6 @@ export class OutlineReader implements Reader {
     for (const part of partsOf(name, longestRun, this.#view.secrets))
       this.#nodes.push({ role: "text", name: part, depth: this.#depth, operable: false, state });
   }
-}
-
-/** A sign beside a heading that links to that heading. */
-function isPermalink(element: Element): boolean {
-  return element.matches('a[href^="#"]:not([href="#"])') && /^[¶#§]?$/.test(element.textContent.trim());
 }
 
 function addShownText(node: OutlineNode, text: string, { scrubber }: Secrets): void {

@@ -37,3 +37,8 @@ function isLarge(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return Math.min(width, height) >= smallestPicturePx;
 }
+
+/** A sign beside a heading that links to that heading. */
+export function isPermalink(element: Element): boolean {
+  return element.matches('a[href^="#"]:not([href="#"])') && /^[¶#§]?$/.test(element.textContent.trim());
+}

@@ -36,14 +36,16 @@ function scrollsNatively(element: Element): boolean {
   return /auto|scroll/.test(getComputedStyle(element).overflowY) && !element.matches("textarea, select");
 }
 
-/** Only a list gets the wheel, which elsewhere could zoom or change a value. */
+/** Only a list that has more rows gets the wheel, which elsewhere could zoom, or turn a picker to another value. */
 function scrollsByScript(element: Element): boolean {
   const content = element.firstElementChild;
   return (
     element.clientHeight > 50 &&
     (content?.getBoundingClientRect().height ?? 0) > element.clientHeight + 1 &&
     getComputedStyle(element).overflowY === "hidden" &&
-    (element.matches(lists) || element.parentElement?.matches(lists) === true || content?.matches(lists) === true)
+    [element, element.parentElement, content].some(
+      (list) => list && list.role !== "listbox" && undrawnLists(list).includes(list),
+    )
   );
 }
 
@@ -69,13 +71,13 @@ function byWheel(element: Element): Scroller {
   };
 }
 
-/** Whether a list says that it has more items than it has drawn. */
-export function hasUndrawnRows(root: Element): boolean {
-  const saysMore = (list: Element | null): boolean => {
+/** The lists that say that they have more items than they have drawn. */
+export function undrawnLists(root: Element): Element[] {
+  const saysMore = (list: Element | null): list is Element => {
     if (!list?.checkVisibility() || !within(root, list)) return false;
     const items = list.querySelectorAll("tr, [role=row], [aria-setsize]");
     return Number(list.ariaRowCount ?? items[0]?.ariaSetSize) > items.length;
   };
   const counted = [...allMatching("[aria-rowcount]", "[aria-setsize]")];
-  return [...new Set(counted.map((each) => (each.ariaRowCount ? each : each.closest(lists))))].some(saysMore);
+  return [...new Set(counted.map((each) => (each.ariaRowCount ? each : each.closest(lists))))].filter(saysMore);
 }

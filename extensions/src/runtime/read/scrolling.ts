@@ -1,11 +1,11 @@
 // Collects a list that draws its rows only as they are scrolled to.
 import { Refusal } from "../../shared/refusal";
-import { withDomCache, within } from "../dom/tree";
+import { closest, withDomCache, within } from "../dom/tree";
 import type { Page } from "../page";
 import { NotYet, nextFrame, nextIdle, type TimeLimit, until } from "../until";
 import { animationsEnded } from "./fading";
 import { isLoading } from "./loading";
-import { type Scroller, scrollerOf } from "./scroller";
+import { type Scroller, scrollerOf, undrawnLists } from "./scroller";
 
 /** A row or a block, and the element that it is drawn in. */
 export interface Piece<Item> {
@@ -18,6 +18,8 @@ interface Placed<Item> extends Piece<Item> {
   /** From the top of the scroller's content. It is undefined outside the scroller. */
   top: number | undefined;
   height: number;
+  /** It stays the same for what is fixed. */
+  viewTop: number;
 }
 
 export interface Collecting<Item> {
@@ -30,6 +32,8 @@ export interface Collecting<Item> {
 
 /** How long the end of a list is given to grow, and an empty stretch to fill. */
 const [growingMs, fillingMs] = [1200, 250];
+/** An IntersectionObserver hears of a frame a little after it. */
+const noticingMs = 80;
 /** Kept for the answer. */
 const marginMs = 400;
 
@@ -43,7 +47,14 @@ export async function collect<Item>(
       hint: "Bring it to the front with `abg raise`.",
     });
   const limit = { deadline: deadline - marginMs, signal };
-  const scroller = scrollerOf(root());
+  const [counted, ...others] = undrawnLists(root());
+  const scroller = scrollerOf(counted ?? root());
+  const { element } = scroller;
+  // Only one scroller is taken through.
+  const leavesSome = [counted, ...others].some(
+    (list) =>
+      list && (!(within(element, list) || within(list, element)) || scroller.contentHeight() <= element.clientHeight),
+  );
   const home = scroller.top();
   const list = new Collection<Item>(scroller);
   /** Looks until the check holds, or the time is over. */
@@ -56,7 +67,7 @@ export async function collect<Item>(
     const within = { signal, deadline: Math.min(limit.deadline, performance.now() + ms) };
     return until(check, within).catch((cause) => (cause === notYet.cause ? false : Promise.reject(cause)));
   };
-  let [complete, stalled] = [false, false];
+  let complete = false;
   try {
     let top = -scroller.contentHeight();
     let [last, stuck] = [Number.NaN, 0];
@@ -69,7 +80,7 @@ export async function collect<Item>(
       await nextFrame();
       await animationsEnded(page, root(), limit);
       await look(fillingMs, () => list.fillsView);
-      stalled = list.awaitsRows && !(await look(growingMs, () => !list.awaitsRows));
+      if (list.awaitsRows) await look(growingMs, () => !list.awaitsRows);
       const at = scroller.top();
       if (at === last && ++stuck > 3) break;
       if (at !== last) [last, stuck] = [at, 0];
@@ -78,17 +89,23 @@ export async function collect<Item>(
       if (!hasMore() && !(await look(growingMs, hasMore)))
         complete = !(isLoading(root()) && (await look(4 * growingMs, hasMore))) && performance.now() < limit.deadline;
       // A page that loads more as its end comes into view has to see that end leave first.
-      if (scroller.contentHeight() !== drawnHeight) await nextFrame().then(nextFrame);
+      if (scroller.contentHeight() !== drawnHeight)
+        await nextFrame().then(() => new Promise((resume) => setTimeout(resume, noticingMs)));
       top = at + 0.85 * scroller.element.clientHeight;
     }
   } finally {
     await scroller.scrollTo(home);
   }
   await nextFrame();
-  return { items: list.items, complete: complete && !stalled };
+  return { items: list.items, complete: complete && !list.hasPlaceholders && !leavesSome };
 }
 
+const placeholder = /^\W*loading( more)?\W*$/i;
 const notYet = new NotYet(new Refusal("timeout", "No more rows came."));
+
+function isPinned(element: Element): boolean {
+  return closest(element, (each) => /fixed|sticky/.test(getComputedStyle(each).position)) !== undefined;
+}
 
 /** Knows a piece again by its text and its place, so that two rows which read the same are both kept. */
 class Collection<Item> {
@@ -116,11 +133,16 @@ class Collection<Item> {
 
   /** Whether rows in view only hold the place of those that are being fetched. */
   get awaitsRows(): boolean {
-    return this.#drawn.some((piece) => this.#isInView(piece) && /^\W*loading( more)?\W*$/i.test(piece.text));
+    return this.#drawn.some((piece) => this.#isInView(piece) && placeholder.test(piece.text));
+  }
+
+  get hasPlaceholders(): boolean {
+    return this.#all.some(({ text }) => placeholder.test(text));
   }
 
   add(pieces: Piece<Item>[]): void {
     const before = new Set(this.#drawn);
+    const byAnchor = Map.groupBy(this.#drawn, ({ anchor }) => anchor);
     const met = new Set<Placed<Item>>();
     const newBefore = new Map<Placed<Item> | undefined, Placed<Item>[]>();
     let fresh: Placed<Item>[] = [];
@@ -131,8 +153,10 @@ class Collection<Item> {
         !met.has(old) &&
         (old.top === now.top || Math.abs(Number(old.top) - Number(now.top)) < Math.max(4, now.height / 2));
       const stayed = (old: Placed<Item>): boolean =>
-        !met.has(old) && before.has(old) && old.anchor === now.anchor && alike.size === 1;
-      const known = alike.values().find(isSame) ?? alike.values().find(stayed);
+        !met.has(old) &&
+        old.text === now.text &&
+        (isSame(old) || alike.size === 1 || (old.viewTop === now.viewTop && isPinned(now.anchor)));
+      const known = byAnchor.get(now.anchor)?.find(stayed) ?? alike.values().find(isSame);
       met.add(known ?? now);
       if (known) {
         newBefore.set(known, fresh);
@@ -159,10 +183,10 @@ class Collection<Item> {
     return top !== undefined && top >= scrollTop && top + height <= scrollTop + clientHeight + 1;
   }
 
-  #placeOf(anchor: Element): Pick<Placed<Item>, "top" | "height"> {
+  #placeOf(anchor: Element): Pick<Placed<Item>, "top" | "height" | "viewTop"> {
     const { element } = this.#scroller;
     const { top, height } = anchor.getBoundingClientRect();
     const origin = element === element.ownerDocument.scrollingElement ? 0 : element.getBoundingClientRect().top;
-    return { top: within(element, anchor) ? top - origin + this.#scroller.top() : undefined, height };
+    return { top: within(element, anchor) ? top - origin + this.#scroller.top() : undefined, height, viewTop: top };
   }
 }

@@ -13,7 +13,7 @@ import { AsShown } from "./as-shown";
 import { recognisable } from "./find";
 import { Grid, isDataTable, tablePartOf } from "./grid";
 import { namedIcons } from "./pictures";
-import { hasUndrawnRows } from "./scroller";
+import { undrawnLists } from "./scroller";
 import { collect, type Piece } from "./scrolling";
 import { type Reader, readSeen, styledViewOf, type View, viewOf } from "./seen";
 import { TextReader } from "./text";
@@ -58,7 +58,7 @@ function readTable(page: Page, target: Target): Table & { anchors: Element[] } {
   const head = all.slice(0, reader.headerRows);
   const headers = (head[0] ?? []).map((_, i) => [...new Set(head.map((row) => row[i]))].filter(Boolean).join(" / "));
   const isData = (_: unknown, i: number): unknown => i >= reader.headerRows && reader.grid.rows[i]?.length;
-  const unread = hasUndrawnRows(root) ? (["scroll"] as Table["unread"]) : undefined;
+  const unread = undrawnLists(root).length > 0 ? (["scroll"] as Table["unread"]) : undefined;
   return { headers, rows: all.filter(isData), hiddenOmitted, unread, anchors: reader.grid.rowElements.filter(isData) };
 }
 

@@ -1,12 +1,13 @@
 // A browser blocks the tab that input from script would open, so the worker opens it.
 import { Refusal } from "../../../shared/refusal";
-import { is, windowOf } from "../../dom/tree";
+import { frameOf, is, windowOf } from "../../dom/tree";
 import { links } from "./activation";
 import { isOwnEvent } from "./events";
 import { afterPageListeners } from "./own-defaults";
 
 /** Until the signal aborts, `open` gets the address that a link or a form would have opened, or why it cannot be. */
 export function takeOverNewTabs(near: Element, open: (url: string | Refusal) => void, signal: AbortSignal): void {
+  if (mayBeSandboxed(near)) return;
   const hear = (event: Event): void => {
     if (event.type !== "submit" && !isOwnEvent(event)) return;
     afterPageListeners(event, () => {
@@ -22,6 +23,13 @@ export function takeOverNewTabs(near: Element, open: (url: string | Refusal) => 
   };
   for (const type of ["click", "auxclick", "submit"])
     windowOf(near).addEventListener(type, hear, { capture: true, signal });
+}
+
+/** A sandbox may forbid new tabs, and that of a frame of another origin cannot be seen. */
+function mayBeSandboxed(element: Element): boolean {
+  const frame = frameOf(element);
+  if (!frame) return window !== window.top || window.origin === "null";
+  return frame.matches('[sandbox]:not([sandbox~="allow-popups-to-escape-sandbox"])') || mayBeSandboxed(frame);
 }
 
 function ofLink(click: MouseEvent): string | undefined {
