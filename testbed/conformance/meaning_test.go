@@ -73,6 +73,8 @@ func TestAReadMeansWhatTheScreenMeans(t *testing.T) {
 			<div>Words<i id="z" hidden></i><p class="x">PLANT<p class="y">PLANT</div>`, "Words", `text "Words"`),
 		"a token that a style shows": reads(`<style>b::after { content: attr(data-token) }</style>Key <b data-token="a8F3kQ9zLm2Xv7Tb"></b>`, "Key **••••••**", `text "Key ••••••"`),
 		"signs that are links":       reads(`<a href="#">✓</a> <a href="#log">❌</a> <a href="#here">¶</a>`, "[✓](#) [❌](#log)", ""),
+		"a menu with rows of no role": reads(`<div tabindex="0"><ul role="menu"><li tabindex="0">New</li><li role="menuitem">Open…</li></ul></div>`, "",
+			"clickable @\n  menu\n    listitem \"New\" @\n    menuitem \"Open…\" @"),
 		"a flex row":                 reads(`<div style="display: flex"><span>opened</span><span>today</span><div><p>One<p>Two</div></div>`, "opened today\n\nOne\n\nTwo", ""),
 		"content that is laid out when it comes near": reads(`<style>section { content-visibility: auto; min-height: 3000px }</style>
 			<section><p>One</section><section><p>Two</section><section><p>Three</section><section style="min-height: 0"><p>Four<p>Five</section>

@@ -106,6 +106,7 @@ func TestWhatAnAllowanceAndTheSwitchDoNotCover(t *testing.T) {
 		window := u.Approval(t)
 		defer window.Close()
 		Equal(t, window.Eval("document.querySelector('#allow-for-a-while').checkVisibility()"), false)
+		Keep(t, "approval-no-allowance-"+args[0], window)
 		return TextOf(window, "body")
 	}
 	focus := u.Abg.Start("focus", ref, "--selector", "#name")

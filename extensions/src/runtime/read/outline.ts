@@ -106,6 +106,7 @@ export class OutlineReader implements Reader {
       this.#describe(open, element, look, role, operable);
     }
     if (open.node || isBlock(look) || is(element, "br")) this.#endRun();
+    if (open.shown?.text && isBlock(look)) open.shown.text += " ";
     if (open.node) {
       open.index = this.#nodes.push(open.node) - 1;
       this.#depth++;
@@ -183,7 +184,7 @@ export class OutlineReader implements Reader {
   }
 
   #describe(open: Open, element: Element, look: Appearance, role: string, operable: boolean): void {
-    const byContent = namedByContent.has(role) || (operable && role === "generic");
+    const byContent = namedByContent.has(role) || (operable && (role === "generic" || role === "listitem"));
     // A container's own box can be empty while its content shows, so only what is named is judged by its box.
     const { visibility } = this.#names;
     const seen = (): boolean =>
@@ -208,7 +209,10 @@ export class OutlineReader implements Reader {
       element,
       state,
     };
-    open.quiet = byContent ? !name.endsWith("…") && (role !== "generic" || !this.#names.given(element)) : open.quiet;
+    const isCut = name.endsWith("…") && (name.length > longestName || !element.textContent.includes("…"));
+    open.quiet = byContent
+      ? name !== "" && !isCut && (namedByContent.has(role) || !this.#names.given(element))
+      : open.quiet;
     if (byContent && open.quiet) open.shown = { text: "" };
   }
 
