@@ -118,7 +118,7 @@ func (a agent) raw(command string, rest ...string) string {
 	return a.Abg.Raw(a.args(command, rest)...)
 }
 
-func (a agent) press(role, name string, rest ...string) JSON {
+func (a agent) press(role, name string, rest ...string) {
 	a.t.Helper()
-	return a.ok("find role", append([]string{role, "click", "--name", name}, rest...)...)
+	a.ok("find role", append([]string{role, "click", "--name", name}, rest...)...)
 }

@@ -75,7 +75,7 @@ func TestAReadMeansWhatTheScreenMeans(t *testing.T) {
 		"signs that are links":       reads(`<a href="#">✓</a> <a href="#log">❌</a> <a href="#here">¶</a>`, "[✓](#) [❌](#log)", ""),
 		"a menu with rows of no role": reads(`<div tabindex="0"><ul role="menu"><li tabindex="0">New</li><li role="menuitem">Open…</li></ul></div>`, "",
 			"clickable @\n  menu\n    listitem \"New\" @\n    menuitem \"Open…\" @"),
-		"a flex row":                 reads(`<div style="display: flex"><span>opened</span><span>today</span><div><p>One<p>Two</div></div>`, "opened today\n\nOne\n\nTwo", ""),
+		"a flex row": reads(`<div style="display: flex"><span>opened</span><span>today</span><div><p>One<p>Two</div></div>`, "opened today\n\nOne\n\nTwo", ""),
 		"content that is laid out when it comes near": reads(`<style>section { content-visibility: auto; min-height: 3000px }</style>
 			<section><p>One</section><section><p>Two</section><section><p>Three</section><section style="min-height: 0"><p>Four<p>Five</section>
 			<section style="content-visibility: hidden"><p>PLANT</section>`, "One\n\nTwo\n\nThree\n\nFour\n\nFive", ""),

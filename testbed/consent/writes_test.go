@@ -51,7 +51,7 @@ func TestEveryWriteAsksInPlainWordsAndDenyStopsIt(t *testing.T) {
 		"paste-rich":          {nil, []string{"Paste", `"Name"`, "you"}},
 		"clipboard-write":     {[]string{"--mime", "text/html", "--value", "<b>Tea</b>"}, []string{"clipboard", "text/html", "<b>Tea</b>"}},
 		"replace":             {[]string{"--selector", "#send", "--html", "<b>Tea</b>"}, []string{"Swap", `"Send"`, "<b>Tea</b>"}},
-		"select-text":         {[]string{"--selector", "#send", "--text", "Sen"}, []string{"Select text", `"Send"`, "Sen"}},
+		"select-text":         {[]string{"--selector", "#send", "--text", "Sen"}, []string{"Select text", `"Send"`, "Text to select"}},
 		"upload":              {[]string{"--selector", "#file", "--file", report, "--file", WriteFile(t, "photo.png", "PNG")}, []string{"Attach", "report.pdf", "photo.png"}},
 		"exec-command":        {[]string{"--command", "insertText", "--value", "Tea"}, []string{`"Name"`, "Tea"}},
 		"type":                {[]string{"Tea"}, []string{"Type", `"Name"`, "Tea"}},

@@ -141,7 +141,7 @@ function payloadOf({ op, text, secretLength, mime, url, options, files }: Intent
   if (!text) return undefined;
   if (op === "eval" || op === "replace")
     return { kind: "code", label: op === "eval" ? "payloadScript" : "payloadHtml", text };
-  return { kind: "text", label, text };
+  return { kind: "text", label: op === "select-text" ? "payloadSelection" : label, text };
 }
 
 function factsOf({ op, element, dialog, mime, command, by, item, viewport, recording }: Intent): Fact[] {
