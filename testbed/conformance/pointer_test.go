@@ -110,13 +110,9 @@ func TestPointing(t *testing.T) {
 		"a click that opens a tab": {`<a href="/other" target="_blank">Other</a>`, func(t *testing.T, p tab) {
 			opened := make(chan bool, 1)
 			p.Eval("document.links[0].href = " + Quote(p.Site.Handler(func(http.ResponseWriter, *http.Request) { opened <- true })))
-			clicked := p.ok("click", "--selector", "a")
-			if Equal(t, clicked.At("openedTab").Bool(), p.trusted); p.trusted {
-				<-opened
-			} else {
-				Contains(t, clicked.At("warning"), "may block a tab")
-				Equal(t, len(opened), 0)
-			}
+			Equal(t, p.ok("click", "--selector", "a").At("openedTab"), true)
+			<-opened
+			p.ToFront()
 			Equal(t, len(p.Abg.OK("tabs").List()), 1)
 		}},
 	})

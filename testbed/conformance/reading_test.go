@@ -161,7 +161,7 @@ button "Save" @e6 disabled`
 				elements := p.ok("snapshot", "--interactive-only").At("elements")
 				Equal(t, len(elements.List()), 7)
 				Equal(t, []any{elements.At(2, "ref").Value, elements.At(2, "role").Value, elements.At(2, "value").Value}, []string{"@e2", "textbox", "Ada"})
-				Equal(t, elements.At(2, "box", "width").Int(), p.Eval("document.querySelector('input').getBoundingClientRect().width").Int())
+				Equal(t, elements.At(2, "box", "width").Int(), p.Eval("Math.round(document.querySelector('input').getBoundingClientRect().width)").Int())
 			}},
 
 		"closed shadow roots, slots and frames": {components + `<iframe srcdoc="<h3>Framed</h3><button onclick='top.log.push(1)'>Inner</button>"></iframe>`,

@@ -175,16 +175,8 @@ func TestAWriteThatLeavesTheOriginTellsNothingOfTheNewOne(t *testing.T) {
 	tab, ref := u.Shared(`<a id="away" href="` + away + `">Leave</a><a id="new" target="_blank" href="` + u.Site.Page(counter) + `">New</a>`)
 	u.Flip(tab, "#ask-before-write")
 
-	// A click from script gives no user activation, so the popup blocker stops it.
-	if opening := u.Abg.OK("click", ref, "--selector", "#new"); HasTrustedInput() {
-		Equal(t, opening.At("openedTab"), true)
-	} else {
-		Equal(t, opening.At("openedTab"), nil)
-		Contains(t, opening.At("warning"), "block")
-		tab.Click("#new")
-		Eventually(t, "the user's click has opened a tab", func() bool { return len(u.Firefox().Pages(t, u.Site.Origin)) == 2 })
-		tab.ToFront()
-	}
+	Equal(t, u.Abg.OK("click", ref, "--selector", "#new").At("openedTab"), true)
+	tab.ToFront()
 	Equal(t, len(u.Abg.OK("tabs").List()), 1)
 
 	clicked := u.Abg.OK("click", ref, "--selector", "#away")

@@ -42,13 +42,7 @@ interface RequestEvent {
 }
 
 export type RequestStage =
-  | "onBeforeRequest"
-  | "onAuthRequired"
-  | "onSendHeaders"
-  | "onHeadersReceived"
-  | "onBeforeRedirect"
-  | "onCompleted"
-  | "onErrorOccurred";
+  "onBeforeRequest" | "onSendHeaders" | "onHeadersReceived" | "onBeforeRedirect" | "onCompleted" | "onErrorOccurred";
 
 interface Firefox {
   tabs: {
