@@ -32,7 +32,7 @@
   const frameIfSeen = (real) => real && { ...frame(real), url: maySee(real) ? real.url : "" };
   convertResult(webNavigation, "getFrame", frameIfSeen);
   convertResult(webNavigation, "getAllFrames", (found) => found?.map(frameIfSeen));
-  for (const name of ["onBeforeNavigate", "onCommitted", "onCompleted", "onErrorOccurred"])
+  for (const name of ["onBeforeNavigate", "onCommitted", "onDOMContentLoaded", "onCompleted", "onErrorOccurred"])
     convertEvent(webNavigation[name], (details) => maySee(details) && [frame(details)]);
 
   // In the place of the app, whose Swift cannot run here.

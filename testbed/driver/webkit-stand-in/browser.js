@@ -265,7 +265,14 @@ const api = {
       await Promise.allSettled(framesOf(tabId).map((frame) => ask(frame, "adoptFrames")));
       return framesOf(tabId).map(details);
     },
-    ...events("webNavigation", "onBeforeNavigate", "onCommitted", "onCompleted", "onErrorOccurred"),
+    ...events(
+      "webNavigation",
+      "onBeforeNavigate",
+      "onCommitted",
+      "onDOMContentLoaded",
+      "onCompleted",
+      "onErrorOccurred",
+    ),
   },
   windows: events("windows", "onFocusChanged"),
 };
@@ -292,6 +299,7 @@ const news = {
   wake,
   navigating: (frame) => emit("webNavigation.onBeforeNavigate", details(frame)),
   changed: (frame, { url, title }) => update(tabOf(frame.tabId), { url: Object.assign(frame, { url }).url, title }),
+  parsed: (frame) => emit("webNavigation.onDOMContentLoaded", details(frame)),
   loaded(frame) {
     emit("webNavigation.onCompleted", details(frame));
     update(tabOf(frame.tabId), { status: "complete" });

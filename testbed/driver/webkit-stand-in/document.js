@@ -97,6 +97,7 @@
     new MutationObserver(describe).observe(document, { subtree: true, childList: true, characterData: true });
     navigation.addEventListener("currententrychange", describe);
     addEventListener("beforeunload", () => tell("navigating"));
+    addEventListener("DOMContentLoaded", () => tell("parsed"));
     addEventListener("load", () => setTimeout(() => tell("loaded")));
   }
   addEventListener("pagehide", () => tell("gone"));

@@ -39,7 +39,7 @@ export function listenToTabs(ready: Promise<TabWatcher>): void {
   for (const event of [webNavigation.onHistoryStateUpdated, webNavigation.onReferenceFragmentUpdated]) {
     event?.addListener(top((watcher, { tabId, url }) => watcher.navigated(url, { tabId, type: "movedWithin", url })));
   }
-  webNavigation.onDOMContentLoaded?.addListener(top((watcher, { tabId }) => watcher.emit({ tabId, type: "parsed" })));
+  webNavigation.onDOMContentLoaded.addListener(top((watcher, { tabId }) => watcher.emit({ tabId, type: "parsed" })));
   webNavigation.onCompleted.addListener(top((watcher, { tabId }) => watcher.emit({ tabId, type: "loaded" })));
   webNavigation.onErrorOccurred.addListener(
     top((watcher, { tabId, error = noReason, url }) => watcher.emit({ tabId, type: "failed", error, url })),
