@@ -57,6 +57,9 @@ func TestLists(t *testing.T) {
 			<div id="cards"><div><h3>Kettle</h3><p><button id="c">Buy</button></div><div><h3>Teapot</h3><p><button id="d">Buy</button></div><div><h3>Cup</h3><p>Sold out</div></div>
 			<div><div class="card"><b>Job 1</b></div><div class="card"><b>Job 2</b><a href="#">Stop</a></div></div>
 			<div><div class="tile"><div>Plan A</div><div><a id="e" href="#">Pick</a></div></div><div class="tile"><div>Plan B</div><div><a href="#">Pick</a></div></div></div>
+			<div><div class="item"><a href="#">Jug</a></div><div class="item"><a href="#">Tray</a><button>Add</button></div></div>
+			<form><div class="field">Markdown <textarea placeholder="Note"></textarea></div><div class="field footer"><button>Send note</button></div></form>
+			<form><div class="field">Markdown <textarea placeholder="Note"></textarea></div><div class="field footer"><button>Send reply</button></div></form>
 			<script>hits = []; onclick = event => event.detail < 2 && hits.push(event.target.id)</script>`, func(t *testing.T, p tab) {
 			candidates := p.fails("ambiguous_selector", "find text", "Ship", "click").At("candidates")
 			Equal(t, []any{candidates.At(0, "row"), candidates.At(1, "row")}, []string{"Order 88", "Order 8 is late"})
@@ -68,6 +71,9 @@ func TestLists(t *testing.T) {
 			p.says("hits", `["b","a","twice","d","c","e"]`)
 			Equal(t, p.ok("find text", "Stop", "--row", "Job 1").At("count"), 0)
 			Equal(t, p.ok("find role", "button", "--row", "Cup").At("count"), 0)
+			Equal(t, p.ok("find role", "button", "--row", "Jug").At("count"), 0)
+			p.ok("find placeholder", "Note", "fill", "--value", "Yes", "--row", "Send reply")
+			p.says("[...document.querySelectorAll('textarea')].map(field => field.value)", `["","Yes"]`)
 			Equal(t, p.ok("find role", "button", "--within", p.ok("find first", "table").At("matches", 0, "ref").String()).At("count"), 2)
 			p.fails("element_not_found", "find role", "button", "--within", "#missing")
 		}},

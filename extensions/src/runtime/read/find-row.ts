@@ -1,7 +1,9 @@
 import { lineage } from "../dom/tree";
 import { isMarkedRow } from "../rows";
 
-const controls = "a, button, label, select, [role=button]";
+const buttons = "button, [role=button]";
+const controls = `${buttons}, a, label, select`;
+const kindOf = ({ localName, classList }: Element): string => `${localName}.${classList[0] ?? ""}`;
 
 /**
  * The matches that are in the same row or card as one of the labels. A card is known only by neighbours of its kind, and
@@ -16,7 +18,6 @@ export function inRowsOf(labels: Element[], matches: Element[]): Element[] {
       if (around.matches("tr, [role=row], article")) break;
     }
   }
-  const kindOf = ({ localName, classList }: Element): string => `${localName}.${classList[0] ?? ""}`;
   const kindsWithMatch = new Map<Element | null, Set<string>>();
   for (const around of below.keys())
     kindsWithMatch.set(
@@ -39,6 +40,13 @@ function isPartOfCard(element: Element, below: Map<Element, Element[]>): boolean
   if (element.matches("td, th, [role$=cell], [role$=header]")) return true;
   const peer = [...(element.parentElement?.children ?? [])].find((other) => below.has(other));
   if (!peer || peer.matches(controls)) return true;
+  // Cards whose titles are links have no other words either, but they begin alike.
+  const [first, peerFirst] = [element, peer].map(({ firstElementChild: child }) => child && kindOf(child));
+  if (element.classList.length > 0 && first === peerFirst) return false;
+  return hasWordsOnlyIn(peer, controls) || hasWordsOnlyIn(element, buttons);
+}
+
+function hasWordsOnlyIn(element: Element, selector: string): boolean {
   const length = (each: Element): number => each.textContent.replace(/\s/g, "").length;
-  return [...peer.querySelectorAll(controls)].reduce((sum, control) => sum + length(control), 0) >= length(peer);
+  return [...element.querySelectorAll(selector)].reduce((sum, part) => sum + length(part), 0) >= length(element);
 }
