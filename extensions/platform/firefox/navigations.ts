@@ -1,6 +1,8 @@
 import { type TabEvent, type TabEvents, wasAborted } from "../../src/background/tabs/tab-events";
 
 const aborted = "NS_BINDING_ABORTED";
+/** Between the two processes of one load, the tab has stopped loading for less than this. */
+const handoverMs = 500;
 /** Firefox gives only the number of an error. */
 const errorNames: Record<string, string> = {
   2152398850: aborted,
@@ -13,12 +15,14 @@ const errorNames: Record<string, string> = {
 
 /**
  * Firefox says that a navigation was aborted when it only hands it to another process, and that it has loaded when it
- * has become a download. So an abort counts once the tab has stopped loading, and a load only after its commit.
+ * has become a download. So an abort counts once the tab has stayed stopped, and a load only after its commit.
  */
 export function translateNavigations(events: TabEvents): void {
   const underWay = new Map<number, { abort?: () => void }>();
   const stopped = (tabId: number, { status }: { status?: string }): void => {
-    if (status === "complete") underWay.get(tabId)?.abort?.();
+    const navigation = underWay.get(tabId);
+    if (status === "complete" && navigation?.abort)
+      setTimeout(() => underWay.get(tabId) === navigation && navigation.abort?.(), handoverMs);
   };
   chrome.tabs.onUpdated.addListener(stopped);
   events.translate = (given, emit) => {
