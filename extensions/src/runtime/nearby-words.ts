@@ -9,7 +9,8 @@ const longest = 80;
 /** `textOf` gives the text of a node that a person can see. */
 export function nearbyWords(element: Element, role: string, textOf: (node: Node) => string): string {
   const tooltip = [...element.attributes].find(({ name }) => /^data-(.*-)?(tooltip(-content)?|title|tip)$/.test(name));
-  if (tooltip && textOf(tooltip)) return textOf(tooltip);
+  const tip = tooltip && textOf(tooltip);
+  if (tip) return tip;
   const takesValue = element.matches("input, select, textarea, [contenteditable]");
   // A menu or a toolbar shows what it is by its own content.
   if (!takesValue && textOf(element)) return "";

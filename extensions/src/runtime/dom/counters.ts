@@ -29,6 +29,10 @@ export class Counters {
   #count(root: Document): void {
     const found = new Map<Element, Partial<Record<Side, Map<string, number[]>>>>();
     const open = new Map<string, Instance[]>();
+    const numbers = new ListNumbers();
+    // Numbering what is no item would shift the numbers of the items beside it.
+    const numberOf = (element: Element): number =>
+      (getComputedStyle(element).display === "list-item" ? numbers : new ListNumbers()).of(element);
     const apply = (style: CSSStyleDeclaration, within: Element | null): void => {
       const begin = (name: string): Instance => {
         const instance = { value: 0, within };
@@ -45,7 +49,7 @@ export class Counters {
       if (!style || style.content === "none" || style.display === "none") return;
       apply(style, element);
       const values = new Map([...open].map(([name, all]) => [name, all.map(({ value }) => value)]));
-      if (style.content.includes("counter(list-item")) values.set("list-item", [new ListNumbers().of(element)]);
+      if (style.content.includes("counter(list-item")) values.set("list-item", [numberOf(element)]);
       found.set(element, { ...found.get(element), [side]: values });
     };
     walk(root.documentElement, {
