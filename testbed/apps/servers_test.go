@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -105,7 +106,7 @@ func (a agent) during(t *testing.T) agent { return agent{a.For(t), t, a.ref} }
 
 // args puts the tab after the command, and gives a loaded machine time.
 func (a agent) args(command string, rest []string) []string {
-	return append(append(append(strings.Fields(command), a.ref), rest...), "--timeout", "45000")
+	return slices.Concat(strings.Fields(command), []string{a.ref}, rest, []string{"--timeout", "45000"})
 }
 
 func (a agent) ok(command string, rest ...string) JSON {

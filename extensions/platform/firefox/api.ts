@@ -36,6 +36,11 @@ export interface RequestDetails {
   error?: string;
 }
 
+/** The name is in lower case. */
+export function headerIn(headers: RequestDetails["requestHeaders"], wanted: string): string | undefined {
+  return headers?.find(({ name }) => name.toLowerCase() === wanted)?.value;
+}
+
 interface RequestEvent {
   addListener(listener: (details: RequestDetails) => void, filter: object, ...extra: string[][]): void;
   removeListener(listener: (details: RequestDetails) => void): void;

@@ -13,7 +13,7 @@ import type { Traffic } from "../../src/background/inspect/traffic";
 import { covers, opensFramesOf, type Share, webOrigin } from "../../src/background/tabs/shares";
 import type { Exchange } from "../../src/generated/protocol";
 import { cut } from "../../src/shared/cut";
-import { firefox, type RequestDetails, type RequestStage } from "./api";
+import { firefox, headerIn, type RequestDetails, type RequestStage } from "./api";
 import { Bodies } from "./bodies";
 
 /** Firefox has one type for XMLHttpRequest, fetch and EventSource. */
@@ -140,10 +140,9 @@ export class Requests {
   }
 
   /** An event stream never ends, and Firefox tells of its response only with the first event. */
-  #send(flight: Flight, { requestId, timeStamp, requestHeaders = [] }: RequestDetails): void {
+  #send(flight: Flight, { requestId, timeStamp, requestHeaders }: RequestDetails): void {
     flight.sent = timeStamp;
-    const header = (wanted: string): string | undefined =>
-      requestHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value;
+    const header = (wanted: string): string | undefined => headerIn(requestHeaders, wanted);
     if (header("origin") && header("sec-fetch-mode") !== "no-cors")
       flight.cors = header("cookie") || header("authorization") ? "with credentials" : "anonymous";
     if (header("accept") !== "text/event-stream") return;

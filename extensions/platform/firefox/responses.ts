@@ -1,6 +1,6 @@
 import type { Share } from "../../src/background/tabs/shares";
 import type { TabEvents } from "../../src/background/tabs/tab-events";
-import { firefox, type RequestDetails } from "./api";
+import { firefox, headerIn, type RequestDetails } from "./api";
 
 /** With credentials at hand, Firefox asks the server again well within this time. */
 const promptingMs = 800;
@@ -15,13 +15,11 @@ export function followDocumentResponses(share: Share, events: TabEvents, until: 
   const { onHeadersReceived, onSendHeaders, onCompleted, onErrorOccurred } = firefox.webRequest;
   let prompting: ReturnType<typeof setTimeout> | undefined;
   const wentOn = (): void => clearTimeout(prompting);
-  const answered = ({ url, statusCode, responseHeaders = [] }: RequestDetails): void => {
-    const header = (wanted: string): string =>
-      responseHeaders.find(({ name }) => name.toLowerCase() === wanted)?.value ?? "";
-    const type = header("content-type");
+  const answered = ({ url, statusCode, responseHeaders }: RequestDetails): void => {
+    const type = headerIn(responseHeaders, "content-type") ?? "";
     share.viewer = /^application\/pdf/i.test(type) ? "PDF" : /[/+]json\b/i.test(type) ? "JSON" : undefined;
     wentOn();
-    if (statusCode === 401 && header("www-authenticate"))
+    if (statusCode === 401 && headerIn(responseHeaders, "www-authenticate"))
       prompting = setTimeout(
         () => events.emit({ tabId, type: "failed", error: "INVALID_AUTH_CREDENTIALS", url }),
         promptingMs,

@@ -2,6 +2,7 @@ import type { Target } from "../generated/protocol";
 import { matchesGlob } from "../shared/glob";
 import type { Conditions } from "../shared/predicate-paths";
 import { Refusal } from "../shared/refusal";
+import { namesElement } from "./act/action";
 import { isVisible } from "./dom/geometry";
 import { windowOf } from "./dom/tree";
 import type { Page } from "./page";
@@ -21,7 +22,7 @@ export function wait(page: Page, conditions: Conditions, limit: TimeLimit): Prom
 function unmetCondition(page: Page, conditions: Conditions): string | undefined {
   const { load, url, text, predicate, hidden = false } = conditions;
   const root = page.documentOf(conditions);
-  const hasElement = conditions.selector !== undefined || conditions.ref !== undefined;
+  const hasElement = namesElement(conditions);
   // In a document that is still arriving, what is not there may only be late.
   if ((load && !hasLoaded(root, load)) || (hidden && root.readyState === "loading"))
     return "The page is still loading.";

@@ -4,6 +4,7 @@ import { isCredentialName } from "../../shared/redaction/credential-names";
 import { mask } from "../../shared/redaction/spans";
 import { DocumentGone, type PageDocument, type Wait } from "../page/document";
 import type { Documents } from "../page/documents";
+import { inPageWorld } from "../page/page-world";
 import type { Job } from "../tabs/job";
 import { scrubberOf, tallyOf } from "../tabs/redact";
 import type { Share } from "../tabs/shares";
@@ -35,14 +36,7 @@ async function react(
   maskAll: boolean,
   wait: Wait,
 ): Promise<object> {
-  const target = { tabId: share.tabId, documentIds: [document.id] };
-  const probing = chrome.scripting.executeScript({
-    target,
-    world: "MAIN",
-    injectImmediately: true,
-    func: probeReact,
-    args: [maxNodes],
-  });
+  const probing = inPageWorld(share, document, probeReact, maxNodes);
   const [injection] = await abortable(
     wait.signal,
     probing.catch(() => Promise.reject(new DocumentGone())),

@@ -3,13 +3,14 @@ import { abortable } from "../../shared/emitter";
 import { isRefusal } from "../../shared/refusal";
 import type { Share } from "../tabs/shares";
 import type { PageDocument } from "./document";
+import { inPageWorld } from "./page-world";
 
 /**
  * A code editor's text is in the page's own world, which the runtime cannot see into. The probe goes there only once a
  * call has failed for lack of that text, and the call is then made again.
  */
 export async function withEditorProbe<T>(
-  { tabId }: Share,
+  share: Share,
   document: PageDocument,
   signal: AbortSignal,
   call: () => Promise<T>,
@@ -18,13 +19,7 @@ export async function withEditorProbe<T>(
     return await call();
   } catch (cause) {
     if (!isRefusal(cause, "text_incomplete")) throw cause;
-    const injection = chrome.scripting.executeScript({
-      target: { tabId, documentIds: [document.id] },
-      world: "MAIN",
-      injectImmediately: true,
-      func: probe,
-      args: [editorEvents],
-    });
+    const injection = inPageWorld(share, document, probe, editorEvents);
     await abortable(
       signal,
       injection.catch(() => Promise.reject(cause)),

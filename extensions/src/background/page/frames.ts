@@ -30,6 +30,10 @@ function isWrittenByParent({ url }: FrameNode): boolean {
   return url === "about:srcdoc";
 }
 
+async function enterIfAllowed(share: Share, node: FrameNode): ReturnType<typeof enter> {
+  return isAllowed(share, node) ? enter(share, node, isWrittenByParent(node)) : undefined;
+}
+
 /** Names a tab's frames, and keeps a runtime in each one of another origin that the user has allowed. */
 export class Frames {
   readonly #foreignRuntimes = new Map<string, ForeignRuntime>();
@@ -52,7 +56,7 @@ export class Frames {
     const describe = async (node: FrameNode): Promise<Frame> => {
       const ref = this.#refOf(share, node);
       const parent = node.parent?.parent && this.#refOf(share, node.parent);
-      const facts = isAllowed(share, node) ? await enter(share, node, isWrittenByParent(node)) : undefined;
+      const facts = await enterIfAllowed(share, node);
       // Where a closed frame has gone since it was embedded is its own business.
       const url = facts ? node.url : node.url.replace(/[?#].*|(?<=^data:).*/s, "");
       return { ref, parent, url, name: facts?.name || undefined, accessible: facts !== undefined };
@@ -103,7 +107,7 @@ export class Frames {
 
   async #runtime(share: Share, top: PageDocument, node: FrameNode): Promise<FrameRuntime> {
     if (!node.parent) return { document: top };
-    const facts = isAllowed(share, node) ? await enter(share, node, isWrittenByParent(node)) : undefined;
+    const facts = await enterIfAllowed(share, node);
     if (facts?.sandboxed) return { document: await this.#foreignRuntime(share, node, "null"), root: node };
     if (!facts) {
       if (!(await frameTree(share)).some(({ documentId }) => documentId === node.documentId)) throw new DocumentGone();

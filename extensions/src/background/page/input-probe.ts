@@ -2,19 +2,14 @@ import { abortable } from "../../shared/emitter";
 import { inputEvents } from "../../shared/input-probe-protocol";
 import type { Share } from "../tabs/shares";
 import type { PageDocument } from "./document";
+import { inPageWorld } from "./page-world";
 
 const probed = new WeakSet<PageDocument>();
 
 /** Puts the probe in the page's own world, once. It does nothing there until the runtime tells it to watch. */
-export async function addInputProbe({ tabId }: Share, document: PageDocument, signal: AbortSignal): Promise<void> {
+export async function addInputProbe(share: Share, document: PageDocument, signal: AbortSignal): Promise<void> {
   if (probed.has(document)) return;
-  const injection = chrome.scripting.executeScript({
-    target: { tabId, documentIds: [document.id] },
-    world: "MAIN",
-    injectImmediately: true,
-    func: probe,
-    args: [inputEvents],
-  });
+  const injection = inPageWorld(share, document, probe, inputEvents);
   // A document that has gone says so at the next call.
   await abortable(
     signal,

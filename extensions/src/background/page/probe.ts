@@ -2,23 +2,18 @@ import type { PathStep } from "../../generated/protocol";
 import type { Probed } from "../../shared/predicate-paths";
 import type { Share } from "../tabs/shares";
 import { DocumentGone, type PageDocument } from "./document";
+import { inPageWorld } from "./page-world";
 
 /** Reads variables in the page's own world. The answers are the page's word, and go only to its runtime. */
 export async function probeVariables(
-  { tabId }: Share,
+  share: Share,
   document: PageDocument,
   frames: number[],
   paths: PathStep[][],
 ): Promise<Probed[]> {
-  const [injection] = await chrome.scripting
-    .executeScript({
-      target: { tabId, documentIds: [document.id] },
-      world: "MAIN",
-      injectImmediately: true,
-      func: probe,
-      args: [frames, paths],
-    })
-    .catch(() => Promise.reject(new DocumentGone()));
+  const [injection] = await inPageWorld(share, document, probe, frames, paths).catch(() =>
+    Promise.reject(new DocumentGone()),
+  );
   return Array.isArray(injection?.result) ? injection.result : [];
 }
 

@@ -1,9 +1,11 @@
 // Uploads: to a file input, through the button that opens its chooser, or by a drop.
+
 import type { FileInfo } from "../../generated/protocol";
 import { move } from "../../shared/input-steps";
 import { Refusal } from "../../shared/refusal";
 import { isFileInput } from "../dom/fields";
 import { innermostAt } from "../dom/geometry";
+import { centreOf } from "../dom/rects";
 import { isControl } from "../dom/roles";
 import { closest, is, isLive, shadowOf, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
@@ -112,7 +114,7 @@ async function press(element: Element, opened: (input: Element) => void, signal:
     scope.addEventListener("click", hearClick, { capture: true, signal });
     for (const type of ["submit", "reset"]) scope.addEventListener(type, holdForm, { capture: true, signal });
   }
-  const point = centreOf(element);
+  const point = centreOf(element.getBoundingClientRect());
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
     const action = type.endsWith("down") ? "press" : "release";
     await firePointer(type, element, {
@@ -131,11 +133,6 @@ function inputBehind(reported: Element | undefined): HTMLInputElement | undefine
 
 /** A drop goes to what is under the pointer, and bubbles from there. */
 function dropTarget(zone: Element): Element {
-  const under = innermostAt(zone.ownerDocument, centreOf(zone))?.element;
+  const under = innermostAt(zone.ownerDocument, centreOf(zone.getBoundingClientRect()))?.element;
   return under && within(zone, under) ? under : zone;
-}
-
-function centreOf(element: Element): { x: number; y: number } {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return { x: x + width / 2, y: y + height / 2 };
 }

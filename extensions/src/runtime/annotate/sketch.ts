@@ -1,4 +1,5 @@
 import type { Box, Point } from "../../generated/protocol";
+import { centreOf } from "../dom/rects";
 import type { Secrets } from "../secrets";
 import { between, moved, rounded } from "./boxes";
 import { elementFitting, elementPickedAt, isPicture } from "./fit";
@@ -37,8 +38,8 @@ export function areaSketch(from: Point): Sketch {
 }
 
 /** A line has no area, and is taken as a stroke over something. */
-function elementAlong({ x, y, width, height }: Box): Element | undefined {
-  const picked = elementPickedAt({ x: x + width / 2, y: y + height / 2 });
+function elementAlong(box: Box): Element | undefined {
+  const picked = elementPickedAt(centreOf(box));
   return picked && !isPicture(picked) ? picked : undefined;
 }
 

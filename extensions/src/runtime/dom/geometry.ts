@@ -1,5 +1,6 @@
 import type { Box, Point } from "../../generated/protocol";
 import { frameTransform } from "./frame-geometry";
+import { boxAround } from "./rects";
 import { areaAt, imageOf, shapeRect } from "./shapes";
 import { frameOf, isFrame, overlayHosts, type Scope, shadowOf, windowOf } from "./tree";
 
@@ -41,9 +42,7 @@ export function boxInViewport(node: Node, { x, y, width, height }: Box): Box {
     const { matrix } = frameTransform(frame);
     corners = corners.map((corner) => matrix.transformPoint(corner));
   }
-  const [across, down] = [corners.map((corner) => corner.x), corners.map((corner) => corner.y)];
-  const [left, top] = [Math.min(...across), Math.min(...down)];
-  return { x: left, y: top, width: Math.max(...across) - left, height: Math.max(...down) - top };
+  return boxAround(corners);
 }
 
 /** Rounded to that many parts of a pixel. */

@@ -1,5 +1,7 @@
 // What an `inert` attribute or a modal dialog has shut off.
+
 import { elementAt, isVisible } from "./geometry";
+import { centreOf } from "./rects";
 import { allMatching, closest, frameOf, windowOf, within } from "./tree";
 
 /** Good for one pass over a page that stands still. */
@@ -29,8 +31,7 @@ export class Inertness {
 }
 
 function isOnTop(element: Element): boolean {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return within(element, elementAt(element.ownerDocument, { x: x + width / 2, y: y + height / 2 }));
+  return within(element, elementAt(element.ownerDocument, centreOf(element.getBoundingClientRect())));
 }
 
 /** Banners say that they are modal too. A real one covers the page, or switches its pointer off. */

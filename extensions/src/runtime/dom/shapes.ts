@@ -1,5 +1,7 @@
 // Elements that are not boxes: the areas of an image map, and SVG's lines and curves.
+
 import type { Point } from "../../generated/protocol";
+import { boxAround } from "./rects";
 import { is, type Scope } from "./tree";
 
 export function areasOf(image: Element): Element[] {
@@ -25,10 +27,8 @@ export function shapeRect(element: Element): DOMRect | undefined {
   }
   const image = imageOf(element)?.getBoundingClientRect();
   if (!image) return undefined;
-  const corners = cornersOf(element as HTMLAreaElement, image);
-  const [across, down] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
-  const [left, top] = [Math.min(...across), Math.min(...down)];
-  return new DOMRect(image.x + left, image.y + top, Math.max(...across) - left, Math.max(...down) - top);
+  const { x, y, width, height } = boxAround(cornersOf(element as HTMLAreaElement, image));
+  return new DOMRect(image.x + x, image.y + y, width, height);
 }
 
 /** An area as a polygon on its image. */

@@ -1,5 +1,6 @@
 import type { Content, Target } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
+import { namesElement } from "../act/action";
 import { codeEditorOf } from "../dom/code-editors";
 import { isTextControl } from "../dom/fields";
 import { focusedIn } from "../dom/tree";
@@ -12,7 +13,7 @@ import { fieldAt } from "./getters";
 /** What is written in a field or an editor, or with no element what is selected. */
 export async function draft(page: Page, target: Target, mayDisturb: () => void): Promise<Content> {
   const element = page.one(target);
-  const named = target.selector !== undefined || target.ref !== undefined;
+  const named = namesElement(target);
   const text = named
     ? (await wholeValue(page, fieldAt(element), mayDisturb)).value
     : await selected(page, element.ownerDocument, mayDisturb);

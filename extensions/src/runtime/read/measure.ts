@@ -1,15 +1,16 @@
 // What a picture of the page, or of an element, has to cover.
+
 import type { Box, MeasureArgs, Measurement } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
+import { namesElement } from "../act/action";
 import { scrollersAround } from "../act/reach";
 import { boxInViewport, boxOf, isVisible } from "../dom/geometry";
-import { allScopes, frameOf, is, isFrame, isWholePage } from "../dom/tree";
+import { allMatching, frameOf, is, isFrame, isWholePage } from "../dom/tree";
 import type { Page } from "../page";
 
 /** The zoom is the worker's to fill in: a page cannot tell it from the pixel ratio. */
 export function measure(page: Page, args: MeasureArgs, reveal: (element: Element | null) => void): Measurement {
-  const named = args.selector !== undefined || args.ref !== undefined;
-  const element = named ? page.one(args) : frameOf(page.documentOf(args));
+  const element = namesElement(args) ? page.one(args) : frameOf(page.documentOf(args));
   if (element && !isVisible(element)) throw new Refusal("element_not_found", "The element is not visible.");
   reveal(element);
   const viewport = {
@@ -69,7 +70,5 @@ function innerScroller(): Element | undefined {
     element.clientHeight * element.clientWidth > (innerHeight * innerWidth) / 8 &&
     element !== document.scrollingElement &&
     (element === element.ownerDocument.scrollingElement || /auto|scroll/.test(getComputedStyle(element).overflowY));
-  return allScopes()
-    .flatMap((scope) => [...scope.querySelectorAll("*")])
-    .find(holdsMore);
+  return allMatching("*").values().find(holdsMore);
 }

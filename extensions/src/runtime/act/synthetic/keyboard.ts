@@ -1,6 +1,7 @@
 import { keyboardLayout, modifierBits } from "../../../generated/protocol";
 import type { KeyStep } from "../../../shared/input";
 import { fieldKindOf, isEditable, isTextControl } from "../../dom/fields";
+import { centreOf } from "../../dom/rects";
 import { innermostFocus, is, windowOf } from "../../dom/tree";
 import { buttons, clickByKey, isDropDown, links, submitImplicitly, toggles, warnOfActivation } from "./activation";
 import { motionOf, moveCaret, onApple, strideOf } from "./caret";
@@ -154,8 +155,8 @@ function onEscape(target: Element, warn: Warn): void {
 
 async function openMenu(target: Element, warn: Warn): Promise<void> {
   const view = windowOf(target);
-  const { x, y, width, height } = target.getBoundingClientRect();
-  const init = { ...bubbling, view, button: -1, clientX: x + width / 2, clientY: y + height / 2 };
+  const { x, y } = centreOf(target.getBoundingClientRect());
+  const init = { ...bubbling, view, button: -1, clientX: x, clientY: y };
   if (await fire(target, new view.PointerEvent("contextmenu", init)))
     warn("The page got the key, but input from script does not open the browser's own menu.");
 }
