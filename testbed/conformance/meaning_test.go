@@ -45,6 +45,15 @@ func TestAReadMeansWhatTheScreenMeans(t *testing.T) {
 		"counters and markers": reads(`<style>body { counter-reset: part 2 } h2::before { counter-increment: part; content: "§" counter(part) " " }</style>
 			<h2>One</h2><h2>Two</h2><ol type="a" start="2"><li>Bee</ol><ol style="list-style: none"><li>Bare</ol>`,
 			"## §3 One\n\n## §4 Two\n\n- b. Bee\n\n- Bare", "heading \"§3 One\" level=2\nheading \"§4 Two\" level=2\nlist\n  listitem \"b. Bee\"\nlist\n  listitem \"Bare\""),
+		"the number of an item, shown inside it": reads(`<style>ol { list-style: none } b::before { content: counter(list-item) ") " } i::before { content: counters(list-item, ".") " " }</style>
+			<ol start="4"><li><b>Four</b><li><b>Five</b><ol><li><i>Inner</i><li><i>Next</i></ol><li><i>Six</i></ol>`,
+			"", "list\n  listitem \"4) Four\"\n  listitem\n    text \"5) Five\"\n    list\n      listitem \"5.1 Inner\"\n      listitem \"5.2 Next\"\n  listitem \"6 Six\""),
+		"items that are blocks, and count by a rule": reads(`<style>li { display: block; counter-increment: list-item 2 } li::before { content: counter(list-item) ": " }</style>
+			<ol><li>Two<li>Four</ol><ol><li>Again</ol>`, "", "list\n  listitem \"2: Two\"\n  listitem \"4: Four\"\nlist\n  listitem \"2: Again\""),
+		"markers with a text of their own": reads(`<style>ol li::marker { content: "Step " counters(list-item, ".") } .done::marker { content: "✓" } .x::marker { content: "PLANT"; color: white }</style>
+			<ol start="2"><li>Mix<ol><li>Stir</ol></ol><ul><li class="done">Shop<li class="x">Cook</ul>`,
+			"- Step 2 Mix\n  - Step 2.1 Stir\n\n- ✓ Shop\n- Cook",
+			"list\n  listitem\n    text \"Step 2 Mix\"\n    list\n      listitem \"Step 2.1 Stir\"\nlist\n  listitem \"✓ Shop\"\n  listitem \"Cook\""),
 		"generated text that is hidden": reads(`<style>p::after { content: "PLANT" } .a::after { font-size: 0 } .b::after { color: white } .c::after { opacity: 0 }
 			.d::after { position: absolute; left: -9999px } .e::after { display: inline-block; width: 0; overflow: hidden }</style>
 			<p class="a">a<p class="b">b<p class="c">c<p class="d">d<p class="e">e`, "a\n\nb\n\nc\n\nd\n\ne", ""),

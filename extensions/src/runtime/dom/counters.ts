@@ -2,7 +2,7 @@
 import { is, parentOf } from "./tree";
 import { walk } from "./walk";
 
-export type Side = "::before" | "::after";
+export type Side = "::marker" | "::before" | "::after";
 
 interface Instance {
   value: number;
@@ -30,17 +30,15 @@ export class Counters {
     const found = new Map<Element, Partial<Record<Side, Map<string, number[]>>>>();
     const open = new Map<string, Instance[]>();
     const numbers = new ListNumbers();
-    // Numbering what is no item would shift the numbers of the items beside it.
-    const numberOf = (element: Element): number =>
-      (getComputedStyle(element).display === "list-item" ? numbers : new ListNumbers()).of(element);
-    const apply = (style: CSSStyleDeclaration, within: Element | null): void => {
-      const begin = (name: string): Instance => {
-        const instance = { value: 0, within };
-        open.set(name, [...(open.get(name) ?? []).filter((outer) => outer.within !== within), instance]);
-        return instance;
-      };
-      const current = (name: string): Instance => open.get(name)?.at(-1) ?? begin(name);
-      for (const [name, value] of changesIn(style.counterReset)) begin(name).value = value;
+    const begin = (name: string, within: Element | null): Instance => {
+      const instance = { value: 0, within };
+      open.set(name, [...(open.get(name) ?? []).filter((outer) => outer.within !== within), instance]);
+      return instance;
+    };
+    const apply = (style: CSSStyleDeclaration, within: Element | null, item?: Element): void => {
+      const current = (name: string): Instance => open.get(name)?.at(-1) ?? begin(name, within);
+      for (const [name, value] of changesIn(style.counterReset)) begin(name, within).value = value;
+      if (item && !style.counterIncrement.includes("list-item")) current("list-item").value = numbers.of(item);
       for (const [name, value] of changesIn(style.counterIncrement)) current(name).value += value;
       for (const [name, value] of changesIn(style.counterSet)) current(name).value = value;
     };
@@ -49,14 +47,17 @@ export class Counters {
       if (!style || style.content === "none" || style.display === "none") return;
       apply(style, element);
       const values = new Map([...open].map(([name, all]) => [name, all.map(({ value }) => value)]));
-      if (style.content.includes("counter(list-item")) values.set("list-item", [numberOf(element)]);
       found.set(element, { ...found.get(element), [side]: values });
     };
     walk(root.documentElement, {
       enter(element) {
         const style = getComputedStyle(element);
         if (style.display === "none") return false;
-        apply(style, parentOf(element));
+        apply(style, parentOf(element), style.display === "list-item" ? element : undefined);
+        // Firefox has this reset in a list's style, and Chrome does not.
+        if (element.matches("ol, ul, menu") && !style.counterReset.includes("list-item"))
+          begin("list-item", element).value = is(element, "ol") ? element.start - 1 : 0;
+        if (style.display === "list-item") generate(element, "::marker");
         generate(element, "::before");
         return true;
       },
@@ -95,9 +96,10 @@ export class ListNumbers {
     return this.#numbers.get(item) ?? 1;
   }
 
-  /** What stands before a list item, unless that is a bullet or nothing. */
+  /** What stands before a list item, unless that is a bullet, nothing, or generated text. */
   markerOf(item: Element, { display, listStyleType }: CSSStyleDeclaration): string | undefined {
     if (display !== "list-item" || /^(disc|circle|square|none|disclosure-\w+)$/.test(listStyleType)) return undefined;
+    if (getComputedStyle(item, "::marker").content !== "normal") return undefined;
     return listStyleType.startsWith('"')
       ? listStyleType.slice(1, -1).trim() || undefined
       : `${numeral(this.of(item), listStyleType)}.`;

@@ -1,4 +1,4 @@
-// The text of ::before and ::after.
+// The text of ::marker, ::before and ::after.
 
 import type { Appearance } from "./appearance";
 import { Counters, numeral, type Side } from "./counters";
@@ -44,7 +44,8 @@ export class GeneratedText {
       this.#withAttributesMasked(element, half).replace(/\p{Co}/gu, ""),
     );
     if (!drawn && !alternative) return undefined;
-    const apart = (text: string): string => (display === "inline" || display === "contents" ? text : ` ${text} `);
+    const inLine = side !== "::marker" && (display === "inline" || display === "contents");
+    const apart = (text: string): string => (inLine ? text : ` ${text} `);
     return {
       shown: apart(drawn.trim() ? drawn : (alternative ?? drawn)),
       spoken: alternative === undefined ? apart(drawn) : ` ${alternative} `,

@@ -29,7 +29,7 @@ export interface HoverEffect {
 }
 
 export const hoverClass = /(?<!\\):hover(?![\w-])/g;
-const pseudoElement = /(?<![\\:])::?(before|after)\b/g;
+const pseudoElement = /(?<![\\:])::?(marker|before|after)\b/g;
 const placing = "position left top transform scale width height max-width max-height clip clip-path".split(" ");
 const digests = new WeakMap<CSSStyleSheet, Digest>();
 
@@ -179,7 +179,7 @@ function select(scope: Scope, selectors: string[]): Element[] {
     try {
       return [...scope.querySelectorAll(selector)];
     } catch {
-      return []; // It is of another pseudo-element, such as ::marker.
+      return []; // It is of another pseudo-element, such as ::placeholder.
     }
   });
 }

@@ -7,7 +7,7 @@ import { isBlock, type Reader, smuggled, type View } from "./seen";
 
 /** What is added, beside the signs that keep raised digits and formulas from running together. */
 export interface Additions {
-  /** The text of ::before and ::after. */
+  /** The text of ::marker, ::before and ::after. */
   generated?: boolean;
   /** "(current)" and "(selected)". */
   states?: boolean;
@@ -50,6 +50,7 @@ export class AsShown implements Reader {
     if (marks && look.inMath && (look.concealed || look.opacity === 0)) marks = undefined;
     if (marks?.[0]) this.#write(marks[0], look);
     this.#closing.push(marks?.[1]);
+    if (look.display === "list-item") this.#generate(look, "::marker");
     this.#generate(look, "::before");
     return true;
   }
