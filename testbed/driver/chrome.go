@@ -150,7 +150,13 @@ func (c *Chrome) Targets(t testing.TB, prefix string) (found []*target.Info) {
 // StopWorker implements Browser.
 func (c *Chrome) StopWorker(t testing.TB) {
 	t.Helper()
-	CDP(t, c.Session(""), target.CloseTarget, target.CloseTargetParams{TargetID: c.WorkerID(t)})
+	id := c.WorkerID(t)
+	CDP(t, c.Session(""), target.CloseTarget, target.CloseTargetParams{TargetID: id})
+	// Under a debugger a worker keeps its id, so there the test has to tell by other means.
+	Eventually(t, "the worker has stopped", func() bool {
+		workers := c.Targets(t, c.ExtensionOrigin+"/background")
+		return len(workers) == 0 || workers[0].TargetID != id || workers[0].Attached
+	})
 }
 
 // Worker attaches to the extension's worker.

@@ -101,6 +101,7 @@ func TestTheOverlayInBothLanguagesAndBothSchemes(t *testing.T) {
 
 		// The worker's end takes nothing from the user, and does not let input in.
 		u.Browser.(*Chrome).StopWorker(t)
+		u.Abg.OK("get", "title", ref) // A read waits for the new link. A write could still go down the old one.
 		u.Abg.Fails("element_obscured", "key", ref, "Enter")
 		Equal(t, len(u.Abg.OK("annotate", ref).At("annotations").List()), 3)
 		tab.Press("Escape")
