@@ -100,7 +100,8 @@ func WaitUntil(t testing.TB, page Page, expression string) {
 // WaitFor waits for an element to be shown.
 func WaitFor(t testing.TB, page Page, selector string) {
 	t.Helper()
-	WaitUntil(t, page, query(selector)+".checkVisibility()")
+	// While style sheets are still arriving, one can outweigh the attribute.
+	WaitUntil(t, page, query(selector)+".checkVisibility() && !"+query(selector)+".closest('[hidden]')")
 }
 
 // openPopup returns the popup once it has heard from the worker.
