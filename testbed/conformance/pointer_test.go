@@ -85,6 +85,24 @@ func TestPointing(t *testing.T) {
 			p.says("card.textContent", "lane")
 		}},
 
+		"a drag just after a load, on a page that gives up at a resize": {"Start", func(_ *testing.T, p tab) {
+			page := p.Site.Page(`<p id="card">Card</p><p id="lane" style="margin-top: 200px">Lane</p>
+				<script>let held; onpointerdown = event => { event.preventDefault(); held = true }; onresize = () => held = false;
+				onpointerup = event => card.textContent = held ? event.target.id : "cancelled"</script>`)
+			for range 2 {
+				p.ok("navigate", page)
+				p.ok("drag", "--from-selector", "#card", "--to-selector", "#lane")
+				p.says("card.textContent", "lane")
+			}
+		}},
+
+		"a resize during a drag": {`<iframe height="300" srcdoc="<p id=card>Card</p><p id=lane style='margin-top: 100px'>Lane</p>
+			<script>onpointerdown = event => { event.preventDefault(); frameElement.height = 320; card.className = 'held' }</script>"></iframe>`,
+			func(t *testing.T, p tab) {
+				board := p.ok("frames").At("frames", 0, "ref").String()
+				Contains(t, p.ok("drag", "--frame", board, "--from-selector", "#card", "--to-selector", "#lane").At("warning"), "changed size")
+			}},
+
 		"HTML5 drag and drop": {`<p id="card" draggable="true" ondragstart="event.dataTransfer.setData('text/x-card', 'seven')" ondragend="ends++">Card</p>
 			<div id="bin" style="height: 200px" ondragover="return false" ondrop="got.push(event.dataTransfer.getData('text/x-card')); return false"></div>
 			<div id="wall" style="height: 200px"></div><input id="secret" type="password" value="Tr0ub4dor"><script>got = []; ends = 0</script>`,

@@ -9,6 +9,9 @@ import { Guard, type Hooks, type Place, type Ready } from "./guard";
 import { isAt, placeOf, pressEvents, stillAt } from "./pointing";
 import { inView } from "./reach";
 
+/** With its debugging bar shown, Chrome resizes the page some 150 ms after a load. Libraries cancel a drag at a resize. */
+const afterLoadMs = 400;
+
 export function dragging(page: Page, from: TargetOrPoint, to: TargetOrPoint): Action {
   const visible = (target: TargetOrPoint, element: Element): Place | undefined => {
     if (target.point) return placeOf(page, target, element);
@@ -26,6 +29,11 @@ export function dragging(page: Page, from: TargetOrPoint, to: TargetOrPoint): Ac
       if (!from.point) requireVisible(element);
       if (!to.point) requireVisible(findOther());
       requireEnabled(page, element);
+    },
+    async examine() {
+      const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+      const left = (load?.loadEventEnd ?? 0) + afterLoadMs - performance.now();
+      if (left > 0 && !document.hidden) await new Promise((resume) => setTimeout(resume, left));
     },
     reach(element) {
       const other = findOther();
@@ -59,6 +67,8 @@ class DragGuard extends Guard {
   #dropped = false;
   #reacted = false;
   #astray = false;
+  #held = false;
+  #resized = false;
   readonly #changes = new MutationObserver(() => (this.#reacted = true));
 
   constructor(page: Page, ready: Ready, hooks: Hooks, toElement: boolean) {
@@ -72,6 +82,8 @@ class DragGuard extends Guard {
     this.listen(["dragstart"], (event) => (this.#start = event));
     this.listen(["drop"], (event) => this.#drop(event, to.element), windowOf(to.element));
     this.listen(["pointerup"], () => (this.#astray = toElement && this.#destinationMoved()), windowOf(to.element));
+    this.listen(["pointerdown", "pointerup"], ({ type }) => (this.#held = type === "pointerdown"));
+    this.listen(["resize"], ({ eventPhase }) => (this.#resized ||= this.#held && eventPhase === Event.AT_TARGET));
     this.listen(["input", "scroll"], () => (this.#reacted = true));
     for (const scope of [element.ownerDocument, element.getRootNode()])
       this.#changes.observe(scope, { subtree: true, childList: true, attributes: true, characterData: true });
@@ -107,6 +119,8 @@ class DragGuard extends Guard {
       throw new Refusal("action_failed", "The element was dragged, but the place where it was let go takes no drop.");
     if (!native && this.#astray)
       return { warning: "The destination had moved when the pointer let go. Check where the element ended up." };
+    if (!native && this.#resized)
+      return { warning: "The window changed size during the drag, and some pages then cancel it. Check the page." };
     const { element } = this.ready;
     const unseen = element.localName === "canvas" || windowOf(element).getSelection()?.type === "Range";
     return native || this.#reacted || unseen
