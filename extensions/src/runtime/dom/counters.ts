@@ -52,12 +52,14 @@ export class Counters {
     walk(root.documentElement, {
       enter(element) {
         const style = getComputedStyle(element);
-        if (style.display === "none") return false;
-        apply(style, parentOf(element), style.display === "list-item" ? element : undefined);
+        const { display } = style;
+        if (display === "none") return false;
+        const item = display === "list-item" ? element : undefined;
+        apply(style, parentOf(element), item);
         // Firefox has this reset in a list's style, and Chrome does not.
         if (element.matches("ol, ul, menu") && !style.counterReset.includes("list-item"))
           begin("list-item", element).value = is(element, "ol") ? element.start - 1 : 0;
-        if (style.display === "list-item") generate(element, "::marker");
+        if (item) generate(item, "::marker");
         generate(element, "::before");
         return true;
       },
