@@ -4,6 +4,7 @@ import type { Conditions } from "../shared/predicate-paths";
 import { Refusal } from "../shared/refusal";
 import { namesElement } from "./act/action";
 import { isVisible } from "./dom/geometry";
+import { loadTimingOf } from "./dom/load-timing";
 import { windowOf } from "./dom/tree";
 import type { Page } from "./page";
 import { holds } from "./predicate/evaluate";
@@ -37,7 +38,7 @@ function unmetCondition(page: Page, conditions: Conditions): string | undefined 
 }
 
 function hasLoaded(root: Document, stage: string): boolean {
-  const [timing] = windowOf(root).performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const timing = loadTimingOf(root);
   return (
     root.readyState === "complete" || (stage === "domcontentloaded" && (timing?.domContentLoadedEventEnd ?? 0) > 0)
   );

@@ -1,6 +1,7 @@
 import type { Point } from "../../generated/protocol";
 import { Refusal } from "../../shared/refusal";
 import type { InputOutcome, TargetOrPoint } from "../../shared/runtime-protocol";
+import { loadTimingOf } from "../dom/load-timing";
 import { isElement, isForeignFrame, windowOf, within } from "../dom/tree";
 import type { Page } from "../page";
 import { NotYet, nextFrame } from "../until";
@@ -31,8 +32,7 @@ export function dragging(page: Page, from: TargetOrPoint, to: TargetOrPoint): Ac
       requireEnabled(page, element);
     },
     async examine() {
-      const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-      const left = (load?.loadEventEnd ?? 0) + afterLoadMs - performance.now();
+      const left = (loadTimingOf(document)?.loadEventEnd ?? 0) + afterLoadMs - performance.now();
       if (left > 0 && !document.hidden) await new Promise((resume) => setTimeout(resume, left));
     },
     reach(element) {

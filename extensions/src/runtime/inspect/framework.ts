@@ -1,6 +1,7 @@
 // The reports of `framework` that the runtime can make in its own world.
 import { type Metric, onCLS, onFCP, onINP, onLCP, onTTFB } from "web-vitals";
 import { Refusal } from "../../shared/refusal";
+import { loadTimingOf } from "../dom/load-timing";
 
 /** The library reports what the browser had buffered once the page is idle, and no event says that it has no more. */
 const reportingMs = 300;
@@ -26,7 +27,7 @@ async function webVitals(): Promise<object> {
     }
   }
   await new Promise((resume) => setTimeout(resume, reportingMs));
-  const [loading] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const loading = loadTimingOf(document);
   const at = (time = 0): number | undefined => Math.round(time) || undefined;
   return {
     available: true,

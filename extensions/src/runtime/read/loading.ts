@@ -1,4 +1,5 @@
-import { allMatching, allScopes, windowOf, within } from "../dom/tree";
+import { loadTimingOf } from "../dom/load-timing";
+import { allMatching, allScopes, within } from "../dom/tree";
 import { Visibility } from "../dom/visibility";
 
 const busy = ['[aria-busy="true"]', "[role=progressbar]:not([aria-valuenow])", "progress:not([value])"];
@@ -6,7 +7,7 @@ const busy = ['[aria-busy="true"]', "[role=progressbar]:not([aria-valuenow])", "
 /** Whether the document is still arriving, or shows by a spinner that its content is. */
 export function isLoading(root: Element): boolean {
   const { ownerDocument } = root;
-  const [timing] = windowOf(root).performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const timing = loadTimingOf(root);
   const runsScripts = ownerDocument.readyState === "interactive" && timing?.domContentLoadedEventStart === 0;
   if (ownerDocument.readyState === "loading" || runsScripts) return true;
   const visibility = new Visibility();
